@@ -1,0 +1,40 @@
+// Command morphsim runs, checks and reports deterministic simulations of a
+// coordination kernel. This package holds flags and printing only.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := newRoot().ExecuteContext(ctx)
+	stop()
+	if err != nil && err.Error() != "" {
+		fmt.Fprintln(os.Stderr, "morphsim:", err)
+	}
+	os.Exit(int(exitCodeOf(err)))
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "morphsim",
+		Short:         "Deterministic simulation and verification of a coordination kernel",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.PersistentFlags().Bool(jsonFlag, false, "print the result as one JSON value")
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	return root
+}
+
+// commands holds the constructor of every subcommand, each in a file of its name.
+var commands = []func() *cobra.Command{}
