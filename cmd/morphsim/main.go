@@ -37,4 +37,6 @@ func newRoot() *cobra.Command {
 }
 
 // commands holds the constructor of every subcommand, each in a file of its name.
-var commands = []func() *cobra.Command{}
+var commands = []func() *cobra.Command{
+	inventoryCommand,
+}
