@@ -1,0 +1,7 @@
+;; Refused: it calls through a table.
+(module
+  (table funcref (elem $nothing))
+  (func $nothing)
+  (func (export "apply") (param i32) (result i32)
+    (call_indirect (i32.const 0))
+    (i32.and (i32.add (i32.mul (local.get 0) (i32.const 3)) (i32.const 7)) (i32.const 255))))

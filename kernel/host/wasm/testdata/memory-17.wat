@@ -1,0 +1,5 @@
+;; Refused: it has one page too many.
+(module
+  (memory 17)
+  (func (export "apply") (param i32) (result i32)
+    (i32.and (i32.add (i32.mul (local.get 0) (i32.const 3)) (i32.const 7)) (i32.const 255))))

@@ -1,0 +1,6 @@
+;; Admitted: it has a table of functions, and never calls through it.
+(module
+  (table funcref (elem $nothing))
+  (func $nothing)
+  (func (export "apply") (param i32) (result i32)
+    (i32.and (i32.add (i32.mul (local.get 0) (i32.const 3)) (i32.const 7)) (i32.const 255))))
