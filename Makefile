@@ -24,3 +24,20 @@ fuzz-modules:
 
 bench-modules:
 	$(GO) test ./kernel/host/wasm -run '^$$' -bench .
+
+.PHONY: tlc tlc-record fuzz-tla bench-tla
+
+# Runs TLC, from the jar that TLA2TOOLS_JAR names, on the project's configurations and the agreement specs.
+tlc: build
+	$(MORPHSIM) model --engine tlc
+	$(GO) test ./tla -count 1 -run 'TestTLC/agreement'
+
+# Runs TLC on whatever has changed since its result was recorded, and records it.
+tlc-record:
+	$(GO) test ./tla -count 1 -timeout 1h -run TestTLCGivesItsRecordedResults -record
+
+fuzz-tla:
+	$(GO) test ./tla -run '^$$' -fuzz FuzzCompile -fuzztime 2m -fuzzminimizetime 1x
+
+bench-tla:
+	$(GO) test ./tla -run '^$$' -bench .

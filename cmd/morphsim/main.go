@@ -40,4 +40,5 @@ func newRoot() *cobra.Command {
 var commands = []func() *cobra.Command{
 	capabilityCommand,
 	inventoryCommand,
+	modelCommand,
 }

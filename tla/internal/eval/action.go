@@ -1,0 +1,219 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/morphsim/morphsim/tla/internal/syntax"
+	"github.com/morphsim/morphsim/tla/internal/value"
+)
+
+// An action is compiled into a search that gives the next state its values, left
+// to right, and calls a continuation for each way in which the formula can hold.
+// It branches where TLC does, so that the two count the same generated states.
+
+// A label names the definition that a step came from.
+type label struct {
+	name string
+	args []valueFunc
+}
+
+// action compiles e, to be followed by then. While naming is true, e is still
+// one of the alternatives of the whole formula, and its definitions name the step.
+func (c *compiler) action(e *syntax.Expr, sc *scope, naming bool, then func()) func() {
+	defer c.descend(e)()
+	if x, ok := c.expand(e, sc); ok {
+		return c.definedAction(e, sc, x, naming, then)
+	}
+	switch e.Op {
+	case syntax.And:
+		for _, conjunct := range slices.Backward(e.Args[1:]) {
+			then = c.laterAction(conjunct, sc, then)
+		}
+		return c.action(e.Args[0], sc, false, then)
+	case syntax.Or:
+		return inTurn(each(e.Args, sc, func(e *syntax.Expr, sc *scope) func() { return c.action(e, sc, naming, then) })...)
+	case syntax.Exists:
+		over, inner := c.binder(e.Binds, sc)
+		body := c.action(e.Args[0], inner, naming, then)
+		visit := func() bool { body(); return false }
+		return func() { over.any(visit) }
+	case syntax.ForAll:
+		return c.universalAction(e, sc, then)
+	case syntax.If, syntax.Case:
+		arm := arms(c, e, sc, func(body *syntax.Expr) func() { return c.action(body, sc, false, then) })
+		return func() { arm()() }
+	case "=>":
+		return branch(c.predicate(e.Args[0], sc), c.action(e.Args[1], sc, false, then), then)
+	case syntax.Unchanged:
+		return c.unchanged(e.Args[0], sc, then)
+	case syntax.Stutter:
+		return inTurn(c.action(e.Args[0], sc, naming, then), c.unchanged(e.Args[1], sc, then))
+	case "=", `\in`:
+		if index, ok := c.target(e.Args[0], sc, c.primed); ok {
+			return branch(func() bool { return c.next[index] == 0 }, c.assignment(e, sc, index, then), guarded(c.predicate(e, sc), then))
+		}
+	default:
+	}
+	return guarded(c.predicate(e, sc), then)
+}
+
+func guarded(holds func() bool, then func()) func() {
+	return func() {
+		if holds() {
+			then()
+		}
+	}
+}
+
+func branch(holds func() bool, then, otherwise func()) func() {
+	return func() {
+		if holds() {
+			then()
+		} else {
+			otherwise()
+		}
+	}
+}
+
+func inTurn(alternatives ...func()) func() {
+	return func() {
+		for _, alternative := range alternatives {
+			alternative()
+		}
+	}
+}
+
+// laterAction compiles a conjunct other than the first. Once the next state is whole, it is only a test.
+func (c *compiler) laterAction(e *syntax.Expr, sc *scope, then func()) func() {
+	holds, search := c.predicate(e, sc), c.action(e, sc, false, then)
+	return func() {
+		if c.unassigned > 0 {
+			search()
+		} else if holds() {
+			then()
+		}
+	}
+}
+
+func (c *compiler) definedAction(e *syntax.Expr, sc *scope, x expansion, naming bool, then func()) func() {
+	body := c.action(x.body, x.scope, naming, then)
+	if forget := x.forgetter(); forget != nil {
+		body = inTurn(forget, body)
+	}
+	if !naming || e.Op != syntax.Name || c.lookUp(e.Text, sc) != c.globals[e.Text] {
+		return body
+	}
+	named := &label{name: e.Text}
+	if c.measure(func() { named.args = c.values(e.Args, sc) }).level == actionLevel {
+		named.args = nil
+	}
+	return func() {
+		outer := c.label
+		c.label = named
+		body()
+		c.label = outer
+	}
+}
+
+// universalAction compiles \A as the conjunction of its instances: the first,
+// and then the others from the last, as TLC takes them. Each instance runs inside
+// the continuation of the one before, so it puts back the slots that they share.
+func (c *compiler) universalAction(e *syntax.Expr, sc *scope, then func()) func() {
+	firstSlot := len(c.slots)
+	over, inner := c.binder(e.Binds, sc)
+	var pending [][]value.Value
+	var later func()
+	var shared []*value.Value
+	resume := func() {
+		if len(pending) == 0 {
+			then()
+			return
+		}
+		saved, waiting := newRow(), pending
+		for _, cell := range shared {
+			saved = append(saved, *cell)
+		}
+		pending = waiting[:len(waiting)-1]
+		over.restore(waiting[len(waiting)-1])
+		later()
+		pending = waiting
+		for i, cell := range shared {
+			*cell = saved[i]
+		}
+	}
+	holds, first := c.predicate(e.Args[0], inner), c.action(e.Args[0], inner, false, resume)
+	later = branch(func() bool { return c.unassigned > 0 }, first, guarded(holds, resume))
+	shared = c.slots[firstSlot:]
+	return func() {
+		bindings := over.all()
+		if len(bindings) == 0 {
+			then()
+			return
+		}
+		outer := pending
+		pending = bindings[1:]
+		over.restore(bindings[0])
+		first()
+		pending = outer
+	}
+}
+
+// target returns the variable whose next value e is, if it is one.
+func (c *compiler) target(e *syntax.Expr, sc *scope, primed bool) (index int, ok bool) {
+	defer c.descend(e)()
+	if x, ok := c.expand(e, sc); ok {
+		return c.target(x.body, x.scope, primed)
+	}
+	if e.Op == syntax.Prime && !primed {
+		return c.target(e.Args[0], sc, true)
+	}
+	return c.variableIndex[e.Text], primed && e.Op == syntax.Name && c.lookUp(e.Text, sc) == nil
+}
+
+func (c *compiler) assign(index int, v value.Value, then func()) {
+	c.next[index] = v
+	c.unassigned--
+	then()
+	c.unassigned++
+	c.next[index] = 0
+}
+
+// assignment compiles x' = e or x' \in e, for when x' has no value yet.
+func (c *compiler) assignment(e *syntax.Expr, sc *scope, index int, then func()) func() {
+	if e.Op == "=" {
+		compute := c.value(e.Args[1], sc)
+		return func() { c.assign(index, compute(), then) }
+	}
+	elements := c.elements(e.Args[1], sc)
+	return func() {
+		c.heedInterrupt(e)
+		for _, element := range elements() {
+			c.assign(index, element, then)
+		}
+	}
+}
+
+func (c *compiler) unchanged(e *syntax.Expr, sc *scope, then func()) func() {
+	defer c.descend(e)()
+	if x, ok := c.expand(e, sc); ok && x.added == 0 {
+		return c.unchanged(x.body, x.scope, then)
+	}
+	if e.Op == syntax.Tuple {
+		for _, item := range slices.Backward(e.Args) {
+			then = c.unchanged(item, sc, then)
+		}
+		return then
+	}
+	same := c.same(e, sc)
+	index, isVariable := c.target(e, sc, true)
+	if !isVariable {
+		return guarded(same, then)
+	}
+	return func() {
+		if c.next[index] == 0 {
+			c.assign(index, c.current[index], then)
+		} else if c.next[index] == c.current[index] {
+			then()
+		}
+	}
+}

@@ -1,0 +1,260 @@
+package eval
+
+import (
+	"math"
+
+	"github.com/morphsim/morphsim/tla/internal/syntax"
+	"github.com/morphsim/morphsim/tla/internal/value"
+)
+
+// Operators are expanded where they are used, so these bound a formula after expansion.
+const (
+	maxNodes = 2_000_000
+	maxDepth = 5_000
+)
+
+// A level says what an expression may read.
+type level int
+
+const (
+	constantLevel level = iota
+	stateLevel
+	actionLevel
+)
+
+// A compiler turns one formula into closures, which read the states and slots that it holds.
+type compiler struct {
+	*Spec
+	current, next State
+	unassigned    int // how many variables of next have no value yet
+	// slots holds the bound names and remembered arguments. Without recursion, each needs only one.
+	slots []*value.Value
+	// label is the named action that is being tried.
+	label *label
+
+	highest level // the most that this formula may read
+	primed  bool  // whether variables now mean their next values
+	reads   reads // of the expression being compiled
+	depth   int
+}
+
+// reads sums up what an expression depends on.
+type reads struct {
+	level     level
+	outermost int // the lowest slot
+}
+
+var readsNothing = reads{outermost: math.MaxInt}
+
+func (r *reads) add(other reads) {
+	r.level, r.outermost = max(r.level, other.level), min(r.outermost, other.outermost)
+}
+
+func (s *Spec) newCompiler(highest level) *compiler {
+	n := len(s.Variables)
+	return &compiler{Spec: s, current: make(State, n), next: make(State, n), highest: highest, reads: readsNothing}
+}
+
+// A scope is one local name, linked to those around it. The nil scope has only the module's names.
+type scope struct {
+	name  string
+	outer *scope
+
+	constant value.Value  // a name whose value is known,
+	slot     int          // or else one that a quantifier binds,
+	body     *syntax.Expr // or else a definition or an argument, with its own scope
+	params   []syntax.Word
+	within   *scope
+	// memory is the slot that keeps the value of the body while the name is in scope.
+	memory *memory
+}
+
+type memory struct {
+	cell   *value.Value
+	primed bool
+	used   bool
+}
+
+func (c *compiler) lookUp(name string, sc *scope) *scope {
+	for ; sc != nil; sc = sc.outer {
+		if sc.name == name {
+			return sc
+		}
+	}
+	return c.globals[name]
+}
+
+func (c *compiler) newSlot() int {
+	c.slots = append(c.slots, new(value.Value))
+	return len(c.slots) - 1
+}
+
+// bind gives a name a new slot.
+func (c *compiler) bind(name string, sc *scope) (*scope, *value.Value) {
+	slot := c.newSlot()
+	return &scope{name: name, outer: sc, slot: slot}, c.slots[slot]
+}
+
+// define names an expression. It is evaluated only if it is needed, as TLA+ requires.
+func (c *compiler) define(name string, params []syntax.Word, body *syntax.Expr, within, sc *scope) *scope {
+	defined := &scope{name: name, outer: sc, body: body, params: params, within: within}
+	if params == nil && (body.Args != nil || body.Binds != nil) {
+		slot := c.newSlot()
+		defined.memory = &memory{cell: c.slots[slot], primed: c.primed}
+	}
+	return defined
+}
+
+// An expansion is the meaning of a LET, or of a defined name applied to its arguments.
+type expansion struct {
+	body  *syntax.Expr
+	scope *scope
+	added int // how many names of the scope are new
+}
+
+// expand opens one definition, if e is one.
+func (c *compiler) expand(e *syntax.Expr, sc *scope) (expansion, bool) {
+	if e.Op == syntax.Let {
+		for _, def := range e.Defs {
+			sc = c.define(def.Name.Text, def.Params, def.Body, sc, sc)
+		}
+		return expansion{body: e.Args[0], scope: sc, added: len(e.Defs)}, true
+	}
+	if e.Op != syntax.Name {
+		return expansion{}, false
+	}
+	named := c.lookUp(e.Text, sc)
+	if named == nil || named.body == nil {
+		return expansion{}, false
+	}
+	inner := named.within
+	for i, param := range named.params {
+		inner = c.define(param.Text, nil, e.Args[i], sc, inner)
+	}
+	return expansion{body: named.body, scope: inner, added: len(named.params)}, true
+}
+
+// forgetter returns what must run on each entry to an expansion whose body has
+// been compiled: it clears what was remembered last time. It is nil if nothing is.
+func (x expansion) forgetter() func() {
+	var cells []*value.Value
+	for sc, left := x.scope, x.added; left > 0; sc, left = sc.outer, left-1 {
+		if sc.memory != nil && sc.memory.used {
+			cells = append(cells, sc.memory.cell)
+		}
+	}
+	if cells == nil {
+		return nil
+	}
+	return func() {
+		for _, cell := range cells {
+			*cell = 0
+		}
+	}
+}
+
+func entering[T any](x expansion, body func() T) func() T {
+	forget := x.forgetter()
+	if forget == nil {
+		return body
+	}
+	return func() T { forget(); return body() }
+}
+
+// descend counts one node against the limits, and returns what to call on leaving it.
+func (c *compiler) descend(e *syntax.Expr) (ascend func()) {
+	c.nodes++
+	if c.depth++; c.depth > maxDepth || c.nodes > maxNodes {
+		e.Pos.Fail("with its definitions expanded, this formula is past the limit of %d terms or %d levels", maxNodes, maxDepth)
+	}
+	return func() { c.depth-- }
+}
+
+// measure compiles something, and returns what it reads apart from slots of its own.
+func (c *compiler) measure(compile func()) reads {
+	outer, firstSlot := c.reads, len(c.slots)
+	c.reads = readsNothing
+	compile()
+	inner := c.reads
+	if inner.outermost >= firstSlot {
+		inner.outermost = readsNothing.outermost
+	}
+	c.reads = outer
+	c.reads.add(inner)
+	return inner
+}
+
+// remembering evaluates compute only while a cell is empty.
+func remembering(cell *value.Value, compute valueFunc) valueFunc {
+	return func() value.Value {
+		if *cell == 0 {
+			*cell = compute()
+		}
+		return *cell
+	}
+}
+
+// name compiles a constant, a variable, a bound name or a defined one.
+func (c *compiler) name(e *syntax.Expr, sc *scope) valueFunc {
+	named := c.lookUp(e.Text, sc)
+	switch {
+	case named == nil:
+		return c.variable(e)
+	case named.constant != 0:
+		return literal(named.constant)
+	case named.body == nil:
+		c.reads.add(reads{outermost: named.slot})
+		cell := c.slots[named.slot]
+		return func() value.Value { return *cell }
+	}
+	var compute valueFunc
+	read := c.measure(func() { compute = c.expanded(e, sc) })
+	if m := named.memory; m != nil && m.primed == c.primed && read.level < actionLevel && read != readsNothing {
+		m.used = true
+		return remembering(m.cell, compute)
+	}
+	return compute
+}
+
+func (c *compiler) expanded(e *syntax.Expr, sc *scope) valueFunc {
+	x, _ := c.expand(e, sc)
+	return entering(x, c.value(x.body, x.scope))
+}
+
+func (c *compiler) variable(e *syntax.Expr) valueFunc {
+	if c.highest == constantLevel {
+		e.Pos.Fail("the variable %s stands where only constants may", e.Text)
+	}
+	index := c.variableIndex[e.Text]
+	if !c.primed {
+		c.reads.level = max(c.reads.level, stateLevel)
+		cell := &c.current[index]
+		return func() value.Value { return *cell }
+	}
+	c.reads.level = actionLevel
+	cell := &c.next[index]
+	return func() value.Value {
+		if *cell == 0 {
+			e.Pos.Fail("%s is read before the formula has given it a value", c.nextName(index))
+		}
+		return *cell
+	}
+}
+
+// nextName is how the formula writes the variable that it assigns.
+func (c *compiler) nextName(index int) string {
+	if c.highest == actionLevel {
+		return c.Variables[index] + "'"
+	}
+	return c.Variables[index]
+}
+
+// priming compiles something in which variables mean their next values.
+func priming[T any](c *compiler, at syntax.Pos, compile func() T) T {
+	if c.highest < actionLevel || c.primed {
+		at.Fail("a prime or UNCHANGED stands where there is no next state")
+	}
+	c.primed = true
+	defer func() { c.primed = false }()
+	return compile()
+}
