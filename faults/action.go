@@ -1,0 +1,86 @@
+// Package faults says what goes wrong in a run: rules, named schedules and random
+// schedules. One grammar of rules serves study files, the search and saved
+// failures. It drives the engine of package sim, and knows no controller.
+package faults
+
+import "github.com/morphsim/morphsim/sim/trace"
+
+// The faults that fixtures carry out, beside those of the engine.
+const (
+	Blind   trace.Action = "blind"
+	Rotate  trace.Action = "rotate"
+	Revoke  trace.Action = "revoke"
+	Expire  trace.Action = "expire"
+	Prolong trace.Action = "prolong"
+)
+
+// The points at which a fault can strike, beside messages.
+const (
+	Decision trace.What = "decision"
+	Mandate  trace.What = "mandate"
+	Job      trace.What = "job"
+)
+
+// A target is the class of thing that an action strikes.
+type target uint8
+
+const (
+	aMessage     target = iota
+	aCoordinator        // a volatile process, at a time or when a message sets it off
+	anOwner             // a durable process, likewise
+	aPoint              // something that a fixture offers up with sim.Context.Fault
+)
+
+// An action is one kind of fault, with how rules may use it.
+type action struct {
+	name   trace.Action
+	target target
+	// points lists the values of "what" for an action that strikes points.
+	points []trace.What
+	// lasts says that the action needs a length.
+	lasts bool
+	// summary is the line that `morphsim list` shows.
+	summary string
+}
+
+var actions = []action{
+	{name: trace.Drop, target: aMessage, summary: "the message is lost"},
+	{name: trace.Delay, target: aMessage, lasts: true, summary: "the message arrives late, perhaps behind later ones"},
+	{name: trace.Duplicate, target: aMessage, summary: "a copy of the message arrives too"},
+	{name: trace.Crash, target: aCoordinator, summary: "a coordinator loses its memory and the message, then restarts"},
+	{name: trace.Pause, target: aCoordinator, lasts: true, summary: "a coordinator stalls, and wakes beside its replacement"},
+	{name: trace.Partition, target: aCoordinator, lasts: true, summary: "nothing reaches or leaves a process"},
+	{name: trace.Down, target: anOwner, lasts: true, summary: "nothing reaches an owner or the store"},
+	{name: Blind, target: anOwner, lasts: true, summary: "an owner acts, but answers unknown when asked about an identity"},
+	{name: trace.Skew, target: anOwner, summary: "a clock runs ahead or behind, within the declared bound"},
+	{name: Rotate, target: anOwner, summary: "an owner moves to a new epoch, and refuses plans made for the old one"},
+	{name: Revoke, target: aCoordinator, summary: "a coordinator's mandate is revoked"},
+	{name: Expire, target: aPoint, points: []trace.What{Mandate, Decision}, lasts: true, summary: "a grant is signed with a short life"},
+	{name: Prolong, target: aPoint, points: []trace.What{Job}, lasts: true, summary: "a job runs long"},
+}
+
+func actionNamed(name trace.Action) (*action, bool) {
+	for i := range actions {
+		if actions[i].name == name {
+			return &actions[i], true
+		}
+	}
+	return nil, false
+}
+
+// Actions lists every kind of fault.
+func Actions() []trace.Action {
+	names := make([]trace.Action, len(actions))
+	for i, a := range actions {
+		names[i] = a.name
+	}
+	return names
+}
+
+// Summary says in a line what a kind of fault does.
+func Summary(name trace.Action) string {
+	if a, ok := actionNamed(name); ok {
+		return a.summary
+	}
+	return ""
+}

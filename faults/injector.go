@@ -1,0 +1,140 @@
+package faults
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+// An Injector plays a list of valid rules against one run. It is a sim.Adversary.
+type Injector struct {
+	rules       []liveRule
+	source      sim.Source
+	phaseLength sim.Time
+
+	// What follows is kept only while departures are being written down.
+	departures *[]Rule
+	seen       map[sim.Point]int64
+	point      sim.Point
+}
+
+type liveRule struct {
+	*Rule
+	action  *action
+	matches int64
+	stream  sim.Stream
+}
+
+// NewInjector returns the adversary for some rules. Each rule draws from a stream
+// of its own. Phase 0 starts at time 0.
+func NewInjector(rules []Rule, source sim.Source, phaseLength sim.Time) *Injector {
+	in := &Injector{rules: make([]liveRule, len(rules)), source: source, phaseLength: phaseLength}
+	for i := range rules {
+		a, ok := actionNamed(rules[i].Do)
+		if !ok {
+			panic("faults: a rule was not validated: " + rules[i].String())
+		}
+		in.rules[i] = liveRule{Rule: &rules[i], action: a}
+	}
+	return in
+}
+
+// WriteDepartures makes the injector append to list one exact rule for each fault
+// that fires. Played in place of the original rules, these make the same run.
+func (in *Injector) WriteDepartures(list *[]Rule) {
+	in.departures, in.seen = list, map[sim.Point]int64{}
+}
+
+// Timed implements sim.Adversary.
+func (in *Injector) Timed() []sim.TimedFault {
+	var timed []sim.TimedFault
+	for i := range in.rules {
+		if at := in.rules[i].At; at.Set {
+			if fault, ok := in.fault(i, sim.Time(at.Value)); ok {
+				timed = append(timed, sim.TimedFault{At: sim.Time(at.Value), Fault: fault})
+			}
+		}
+	}
+	return timed
+}
+
+// Strike implements sim.Adversary.
+func (in *Injector) Strike(now sim.Time, point sim.Point, to []sim.Fault) []sim.Fault {
+	if in.seen != nil {
+		in.seen[point]++
+		in.point = point
+	}
+	isMessage := point.What == trace.Request || point.What == trace.Reply || point.What == trace.Notice
+	for i := range in.rules {
+		r := &in.rules[i]
+		if r.At.Set || isMessage == (r.action.target == aPoint) || !in.matches(r, now, &point) {
+			continue
+		}
+		r.matches++
+		if r.Nth.Set && !r.Nth.Value.Contains(r.matches) {
+			continue
+		}
+		if r.Probability.Set && Probability(in.stream(i).Below(uint64(Certain))) >= r.Probability.Value {
+			continue
+		}
+		if fault, ok := in.fault(i, now); ok {
+			to = append(to, fault)
+		}
+	}
+	return to
+}
+
+func (in *Injector) matches(r *liveRule, now sim.Time, point *sim.Point) bool {
+	return (r.What == "" || r.What == point.What) &&
+		(r.Op == "" || r.Op == point.Op) &&
+		(r.From == "" || r.From == point.From) &&
+		(r.To == "" || r.To == point.To) &&
+		(r.action.target != aPoint || slices.Contains(r.action.points, point.What)) &&
+		(!r.During.Set || r.During.Value.Contains(int64(now))) &&
+		(!r.Phases.Set || r.Phases.Value.Contains(int64(now/in.phaseLength)))
+}
+
+// fault makes a rule's fault. A condition that would last no time is no fault.
+func (in *Injector) fault(index int, now sim.Time) (sim.Fault, bool) {
+	r := &in.rules[index]
+	fault := sim.Fault{Do: r.Do, Who: r.Who, Volatile: r.action.target == aCoordinator, Rule: index}
+	switch span := r.For.Value; {
+	case r.By.Set:
+		fault.For = sim.Time(r.By.Value)
+	case r.ForPhases.Set:
+		end := (now/in.phaseLength + sim.Time(r.ForPhases.Value)) * in.phaseLength
+		fault.For = max(end-now, 0)
+	case span.From == span.To:
+		fault.For = sim.Time(span.From)
+	default:
+		fault.For = sim.Time(sim.Between(in.stream(index), span.From, span.To))
+	}
+	return fault, fault.For > 0 || !r.action.lasts || r.Do == Expire
+}
+
+func (in *Injector) stream(index int) sim.Stream {
+	r := &in.rules[index]
+	if r.stream == nil {
+		r.stream = in.source.Stream("rule " + strconv.Itoa(index))
+	}
+	return r.stream
+}
+
+// Fired implements sim.Adversary.
+func (in *Injector) Fired(fault sim.Fault) {
+	if in.departures == nil {
+		return
+	}
+	r := in.rules[fault.Rule]
+	exact := Rule{Do: r.Do, Who: r.Who, At: r.At, By: r.By}
+	if !r.At.Set {
+		exact.What, exact.Op, exact.From, exact.To = in.point.What, in.point.Op, in.point.From, in.point.To
+		exact.Nth = Some(Exactly(in.seen[in.point]))
+	}
+	if !r.By.Set && (r.action.lasts || fault.For != 0) {
+		exact.For = Some(Exactly(fault.For))
+	}
+	*in.departures = append(*in.departures, exact)
+}

@@ -1,0 +1,77 @@
+package world
+
+import (
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/transition"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+// A Controller carries out transitions: one machine for each, and a new one after each crash.
+type Controller struct {
+	Name, Summary string
+	// Keeps lists the records that it journals. Invariants about the others are skipped.
+	Keeps []trace.Keeping
+	// Static marks a controller that ignores the policy: it is told the real need,
+	// and holds a specialist from before phase 0 to the end.
+	Static bool
+	// New makes the machine for one transition. The machine reports Holding once
+	// it has won, closes on kernel.RetireSignal, and then reports Ended.
+	New func(Assignment) kernel.Machine
+}
+
+// An Assignment is what a controller's machine is given when it starts.
+type Assignment struct {
+	// Config holds the grant, whom to trust, the admission policy and a fitting timeout.
+	transition.Config
+	// Coordinator is the name of the transition's coordinator in traces and rules.
+	Coordinator trace.Actor
+	// Incarnation is 0 at first, and differs for each restart and replacement.
+	Incarnation int
+}
+
+// A Policy says when a specialist is wanted. A controller carries that out.
+type Policy struct {
+	Name, Summary string
+	// Decide is asked in step 2 of each phase, and again whenever the specialist
+	// comes to be held or is gone. It keeps no state. An error abandons the run.
+	Decide func(Situation) (Wish, error)
+}
+
+// A Wish is a policy's answer.
+type Wish string
+
+// What a policy can ask for. Recruit counts only with no specialist, and once in a
+// phase; Dismiss only with one held.
+const (
+	Keep    Wish = "keep"
+	Recruit Wish = "recruit"
+	Dismiss Wish = "retire"
+)
+
+// A Post is how the mission's specialist stands, as far as the controller knows.
+type Post string
+
+// The states of the post.
+const (
+	Vacant     Post = "vacant"
+	Recruiting Post = "recruiting"
+	Held       Post = "held"
+	Retiring   Post = "retiring"
+)
+
+// A Situation is all that a policy is told.
+type Situation struct {
+	Phase  int `json:"phase"`
+	Phases int `json:"phases"`
+	// Forecast says, for each phase, whether a specialist is forecast to be needed.
+	Forecast []bool `json:"forecast"`
+	// Waiting counts the variance tasks that wait, this phase's arrivals included.
+	Waiting int `json:"waiting"`
+	// Idle counts the phases in a row, this one included, in which none has waited.
+	Idle int `json:"idle"`
+	// IdlePhases is the param idle_phases.
+	IdlePhases int  `json:"idle_phases"`
+	Post       Post `json:"post"`
+	// Recruited is the phase in which the last recruitment began, or -1.
+	Recruited int `json:"recruited"`
+}

@@ -1,0 +1,161 @@
+// Package world holds the types in which a scenario, and one run of it, are
+// described. Studies, searches and saved failures all come down to a Setup, and a
+// Scenario turns a Setup into a trace.
+package world
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/kernel/host"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+// A Scenario is a family of worlds. Each list is an axis with its default values;
+// a scenario with an empty one does not have that axis.
+type Scenario struct {
+	Name, Summary string
+	// Controllers is the default axis. Kernel-only scenarios list just the kernel.
+	Controllers []Controller
+	// Pluggable says that the scenario runs any Controller, not only those listed.
+	Pluggable bool
+	// Policies are the built-in ones. The first alone is the default.
+	Policies []Policy
+	// Demands are the named ones. A scenario that has any also takes the user's own.
+	Demands []Demand
+	Cases   []string
+	// Faults are the named schedules. The first is "none".
+	Faults []NamedFaults
+	Params []Param
+	// Assumptions lists what a search may break here.
+	Assumptions []Assumption
+
+	// Validate, if set, reports params that do not fit together.
+	Validate func(*Setup) error
+	// Surface says what faults can strike in the world of a setup.
+	Surface func(*Setup) faults.Surface
+	// Build makes the world of a setup that has been resolved and validated.
+	Build func(*Setup) (*sim.World, error)
+}
+
+// NamedFaults is a built-in schedule. Its rules may depend on the params.
+type NamedFaults struct {
+	Name, Summary string
+	Rules         func(Params) []faults.Rule
+}
+
+// NoFaults is the schedule that every scenario has.
+func NoFaults() NamedFaults {
+	return NamedFaults{Name: "none", Summary: "nothing goes wrong", Rules: func(Params) []faults.Rule { return nil }}
+}
+
+// A Setup is everything that one run depends on.
+type Setup struct {
+	Controller Controller
+	Policy     Policy
+	Demand     Demand
+	Case       string
+	// Params holds the values given. Resolve adds the defaults.
+	Params Params
+	// Rules are the faults, each of which has passed Validate.
+	Rules []faults.Rule
+	Seed  uint32
+	// Choices makes every choice but a mission's arithmetic. Nil is sim.Seed(Seed).
+	Choices sim.Source
+	// Searching is set by a search and its saved failures. A scenario with a fixed
+	// fixture then draws a random one from Choices.
+	Searching bool
+	// Break makes a fixture break one promise.
+	Break Assumption
+	// Store holds this run's journals and heads, and must be empty. Nil is memory.
+	Store host.Store
+	// Departures, if set, receives one exact rule for each fault that fires.
+	Departures *[]faults.Rule
+}
+
+// Resolve returns the setup with every default filled in.
+func (s *Scenario) Resolve(setup Setup) Setup {
+	setup.Params = s.WithDefaults(setup.Params)
+	if setup.Choices == nil {
+		setup.Choices = sim.Seed(setup.Seed)
+	}
+	if setup.Controller.Name == "" {
+		setup.Controller = s.Controllers[len(s.Controllers)-1]
+	}
+	if setup.Policy.Name == "" && len(s.Policies) > 0 {
+		setup.Policy = s.Policies[0]
+	}
+	if setup.Demand.Name == "" && len(s.Demands) > 0 {
+		setup.Demand = s.Demands[0]
+	}
+	if setup.Case == "" && len(s.Cases) > 0 {
+		setup.Case = s.Cases[0]
+	}
+	return setup
+}
+
+// Check reports why a setup cannot run: a param out of range, params that do not
+// fit together, or a rule that names something the world lacks. It is meant for
+// users' input, once for each cell.
+func (s *Scenario) Check(setup Setup) error {
+	setup = s.Resolve(setup)
+	if err := s.checkParams(setup.Params); err != nil {
+		return err
+	}
+	if s.Validate != nil {
+		if err := s.Validate(&setup); err != nil {
+			return err
+		}
+	}
+	if setup.Break != "" {
+		if _, err := Find("assumption", string(setup.Break), s.Assumptions, Assumption.String); err != nil {
+			return err
+		}
+	}
+	surface := s.Surface(&setup)
+	for i, rule := range setup.Rules {
+		if err := surface.Check(rule); err != nil {
+			return &RuleError{Index: i, Rule: rule, Err: err}
+		}
+	}
+	return nil
+}
+
+// A RuleError says which of a setup's rules does not fit its world.
+type RuleError struct {
+	Index int
+	Rule  faults.Rule
+	Err   error
+}
+
+func (e *RuleError) Error() string { return fmt.Sprintf("rule %s: %v", e.Rule, e.Err) }
+func (e *RuleError) Unwrap() error { return e.Err }
+
+// Simulate makes one run. An error means that there is no verdict.
+func (s *Scenario) Simulate(setup Setup) (trace.Trace, error) {
+	setup = s.Resolve(setup)
+	w, err := s.Build(&setup)
+	if err != nil {
+		return nil, err
+	}
+	return w.Run()
+}
+
+// Find returns the element with a name, or an error that lists the valid choices.
+func Find[T any](what, name string, among []T, nameOf func(T) string) (T, error) {
+	if at := slices.IndexFunc(among, func(t T) bool { return nameOf(t) == name }); at >= 0 {
+		return among[at], nil
+	}
+	var none T
+	if len(among) == 0 {
+		return none, fmt.Errorf("unknown %s %q: this scenario has none", what, name)
+	}
+	names := make([]string, len(among))
+	for i, t := range among {
+		names[i] = nameOf(t)
+	}
+	return none, fmt.Errorf("unknown %s %q; valid choices: %s", what, name, strings.Join(names, ", "))
+}

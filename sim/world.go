@@ -1,0 +1,188 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+// MaxSteps bounds a run, so that processes which never let time pass cannot hang it.
+const MaxSteps = 5_000_000
+
+// ErrTooLong is the error of a run that passes its limit of steps.
+var ErrTooLong = errors.New("the run passed its limit of steps")
+
+const (
+	never  = Time(math.MaxInt64)
+	always = Time(math.MinInt64)
+)
+
+// Options set up a world.
+type Options struct {
+	// Start is the time at which the world begins. No fault fires before time 0.
+	Start Time
+	// Latency is how long an undisturbed message takes.
+	Latency Time
+	// Grace is how long the run may go on after the calm begins and the last
+	// delayed thing has happened.
+	Grace Time
+	// Adversary decides the faults. Nil is none.
+	Adversary Adversary
+	// Steps replaces MaxSteps, if it is not 0.
+	Steps int
+}
+
+// A World is a set of processes and the events that are pending between them.
+type World struct {
+	options Options
+	now     Time
+	slots   []slot
+	queue   queue
+	context Context
+	current event
+
+	calm      bool
+	lingering Time // when the last delayed thing happens
+	deadline  Time
+	messages  trace.MessageID
+	strikes   []Fault
+	trace     trace.Trace
+	sends     []trace.Send
+	delivers  []trace.Deliver
+	err       error
+}
+
+// New returns an empty world whose trace opens with begin.
+func New(begin *trace.Begin, options Options) *World {
+	if options.Steps == 0 {
+		options.Steps = MaxSteps
+	}
+	w := &World{options: options, now: options.Start, deadline: never, trace: make(trace.Trace, 0, 256)}
+	w.context.world = w
+	w.record(engine, begin)
+	if options.Adversary != nil {
+		for _, timed := range options.Adversary.Timed() {
+			w.schedule(max(timed.At, 0), event{Input: Input{Kind: struck, Fault: &timed.Fault}})
+		}
+	}
+	return w
+}
+
+// engine is the actor of the events that belong to no process.
+const engine trace.Actor = "sim"
+
+// Add adds a process, which starts at the current time.
+func (w *World) Add(spec Spec) ID {
+	id := w.addSlot(spec.Name, spec.Boot, ID(len(w.slots)))
+	if spec.Boot == nil {
+		w.slots[id].process = spec.Durable
+	}
+	return id
+}
+
+func (w *World) addSlot(name trace.Actor, boot func(int) Process, original ID) ID {
+	id := ID(len(w.slots))
+	w.slots = append(w.slots, slot{name: name, boot: boot, original: original, pausedUntil: always, cutUntil: always})
+	if boot != nil {
+		w.bootProcess(id)
+	}
+	w.schedule(w.now, event{to: id, Input: Input{Kind: Started}})
+	return id
+}
+
+func (w *World) bootProcess(id ID) {
+	original := &w.slots[w.slots[id].original]
+	w.slots[id].process = original.boot(original.incarnations)
+	original.incarnations++
+}
+
+// Lookup finds a process by name.
+func (w *World) Lookup(name trace.Actor) (ID, bool) {
+	for id := range w.slots {
+		if w.slots[id].name == name {
+			return ID(id), true
+		}
+	}
+	return 0, false
+}
+
+// Run applies the earliest event until none is left or the calm period runs out,
+// and returns the trace. The error is a process's own, or ErrTooLong.
+func (w *World) Run() (trace.Trace, error) {
+	for steps := 0; len(w.queue.heap) > 0 && w.err == nil; steps++ {
+		if steps == w.options.Steps {
+			return w.trace, fmt.Errorf("%w (%d) at time %d", ErrTooLong, steps, w.now)
+		}
+		at := w.queue.take(0, &w.current).at
+		if w.current.Kind == cancelled {
+			continue
+		}
+		if at > w.deadline {
+			w.now = w.deadline
+			return w.finish(trace.EndDeadline)
+		}
+		w.now = at
+		w.apply(&w.current)
+	}
+	return w.finish(trace.EndQuiet)
+}
+
+func (w *World) finish(cause trace.EndCause) (trace.Trace, error) {
+	if w.err != nil {
+		return w.trace, w.err
+	}
+	for id := range w.slots {
+		if w.slots[id].boot == nil {
+			w.step(ID(id), &Input{Kind: Finished})
+		}
+	}
+	w.record(engine, &trace.End{Cause: cause})
+	return w.trace, w.err
+}
+
+// apply makes one event happen. It is the only way in which a world changes.
+func (w *World) apply(e *event) {
+	if e.Kind == struck {
+		w.strikeTimed(e.Fault)
+		return
+	}
+	target := &w.slots[e.to]
+	if w.now < target.pausedUntil {
+		w.postpone(e, target.pausedUntil)
+		return
+	}
+	switch e.Kind {
+	case TimedOut:
+		target.forgetTimer(e.Timer)
+	case Received:
+		if !w.arrive(e) {
+			return
+		}
+	case told:
+		e.Kind = Received
+	case restarted:
+		w.restart(e.to)
+		return
+	default:
+	}
+	if target.process != nil {
+		w.step(e.to, &e.Input)
+	}
+}
+
+func (w *World) step(id ID, in *Input) {
+	w.context.self = id
+	w.slots[id].process.Step(&w.context, in)
+}
+
+func (w *World) schedule(at Time, e event) eventIndex {
+	index, place := w.queue.push(at)
+	*place = e
+	return index
+}
+
+func (w *World) record(actor trace.Actor, body trace.Body) {
+	w.trace = append(w.trace, trace.Event{Time: w.now, Actor: actor, Body: body})
+}
