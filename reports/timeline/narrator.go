@@ -1,0 +1,135 @@
+package timeline
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+// A narrator knows what a sentence about one event needs from the others.
+type narrator struct {
+	messages map[trace.MessageID]*message
+	// names maps the digits that stand for a proposal in an identity to its name.
+	names  map[string]string
+	stages map[trace.Actor]trace.Stage
+}
+
+// A sentence is what there is to say about an event. With no text, that is nothing.
+type sentence struct {
+	text string
+	tone Tone
+	// folds marks a sentence that changes nothing by being said again.
+	folds bool
+}
+
+func say(format string, args ...any) sentence { return sentence{text: fmt.Sprintf(format, args...)} }
+
+func (s sentence) in(tone Tone) sentence { s.tone = tone; return s }
+func (s sentence) folding() sentence     { s.folds = true; return s }
+
+// identityDigits is how much of a proposal's digest starts each of its identities.
+const identityDigits = 12
+
+func newNarrator(t trace.Trace) *narrator {
+	n := &narrator{messages: map[trace.MessageID]*message{}, names: map[string]string{}, stages: map[trace.Actor]trace.Stage{}}
+	taken := map[string]int{}
+	for _, event := range t {
+		proposal, ok := event.Body.(*trace.Proposal)
+		if !ok || proposal.Name == "" {
+			continue
+		}
+		digits := fmt.Sprintf("%x", proposal.Digest[:identityDigits/2])
+		if n.names[digits] != "" {
+			continue
+		}
+		n.names[digits] = proposal.Name
+		if taken[proposal.Name]++; taken[proposal.Name] > 1 {
+			n.names[digits] += fmt.Sprintf("#%d", taken[proposal.Name])
+		}
+	}
+	return n
+}
+
+func (n *narrator) sentence(event trace.Event) sentence {
+	for _, tell := range tellers {
+		if s, known := tell(n, event); known {
+			return s
+		}
+	}
+	return sentence{text: fields(event.Body)}
+}
+
+// tellers holds one function for each family of events. Each reports whether it knows the event.
+var tellers = []func(*narrator, trace.Event) (sentence, bool){
+	(*narrator).network,
+	(*narrator).engine,
+	(*narrator).coordinator,
+	(*narrator).owner,
+	(*narrator).store,
+	(*narrator).mission,
+}
+
+var digests = regexp.MustCompile(`(?:sha256:)?\b[0-9a-f]{64}\b|\b[0-9a-f]{12}\b`)
+
+// readable puts proposals' names in place of their digests, and shortens other digests.
+func (n *narrator) readable(text string) string {
+	return printable(digests.ReplaceAllStringFunc(text, func(match string) string {
+		digits := strings.TrimPrefix(match, "sha256:")
+		if name, ok := n.names[digits[:identityDigits]]; ok {
+			return name
+		}
+		return digits[:identityDigits]
+	}))
+}
+
+// fields shows any event as its kind and its fields, in their order.
+func fields(body trace.Body) string {
+	text := strings.ReplaceAll(string(body.Kind()), "_", " ")
+	object, _ := json.Marshal(body) // a body that is in a trace has a JSON form
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	_, _ = decoder.Token() // the opening brace
+	for separator := ": "; decoder.More(); separator = ", " {
+		key, _ := decoder.Token()
+		var value json.RawMessage
+		if decoder.Decode(&value) != nil {
+			break
+		}
+		text += fmt.Sprintf("%s%s %s", separator, key, brief(string(value)))
+	}
+	return text
+}
+
+var unquoted = strings.NewReplacer(`\"`, "", `"`, "")
+
+// brief shows a JSON value without its quotes, and cuts a long one short.
+func brief(value string) string {
+	const longest = 160
+	text := []rune(unquoted.Replace(digests.ReplaceAllStringFunc(value, func(match string) string {
+		return strings.TrimPrefix(match, "sha256:")[:identityDigits]
+	})))
+	if len(text) > longest {
+		return string(text[:longest]) + "..."
+	}
+	return string(text)
+}
+
+func list[T ~string](items []T) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = string(item)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// optional returns a value after its prefix, or nothing for the zero value.
+func optional[T comparable](prefix string, value T) string {
+	var zero T
+	if value == zero {
+		return ""
+	}
+	return fmt.Sprint(prefix, value)
+}
