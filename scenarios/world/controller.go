@@ -17,6 +17,16 @@ type Controller struct {
 	// New makes the machine for one transition. The machine reports Holding once
 	// it has won, closes on kernel.RetireSignal, and then reports Ended.
 	New func(Assignment) kernel.Machine
+	// Open, if set, takes the place of New for a controller whose machines share
+	// something for the length of a run, such as another program.
+	Open func() (Session, error)
+}
+
+// A Session makes the machines of one run.
+type Session interface {
+	New(Assignment) kernel.Machine
+	// Close is called once, when the run is over. An error leaves it with no verdict.
+	Close() error
 }
 
 // An Assignment is what a controller's machine is given when it starts.

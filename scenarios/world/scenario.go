@@ -4,6 +4,7 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -135,8 +136,16 @@ func (e *RuleError) Error() string { return fmt.Sprintf("rule %s: %v", e.Rule, e
 func (e *RuleError) Unwrap() error { return e.Err }
 
 // Simulate makes one run. An error means that there is no verdict.
-func (s *Scenario) Simulate(setup Setup) (trace.Trace, error) {
+func (s *Scenario) Simulate(setup Setup) (_ trace.Trace, err error) {
 	setup = s.Resolve(setup)
+	if open := setup.Controller.Open; open != nil {
+		session, openErr := open()
+		if openErr != nil {
+			return nil, openErr
+		}
+		defer func() { err = cmp.Or(session.Close(), err) }()
+		setup.Controller.New = session.New
+	}
 	w, err := s.Build(&setup)
 	if err != nil {
 		return nil, err
