@@ -1,0 +1,190 @@
+package work
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/morphsim/morphsim/kernel"
+)
+
+// A ledger is what a task's journal adds up to.
+type ledger struct {
+	read int            // how many records it has taken in
+	last *kernel.Record // the latest of them
+
+	revision  *Revision
+	parent    kernel.Digest // what the next revision cites
+	graph     Graph
+	lost      []Resource
+	items     map[ItemID]progress
+	installed Catalogue
+	verdicts  []Verdict
+
+	attempt   *attempt // the one under way
+	attempts  int
+	spent     int64
+	unsettled int // intents with no outcome, an Acquirer's included
+	// history has every attempt that gave a result, whether or not it still stands.
+	history map[InvocationID]*attempt
+
+	ended   bool
+	refusal *Refusal
+}
+
+// progress is how an item has fared since it last started afresh.
+type progress struct {
+	result   *Result
+	retained bool
+	need     *Need
+	failure  *Failure // the latest
+	failures int
+}
+
+// An attempt is an invocation with what has been journalled of it.
+type attempt struct {
+	Invocation
+	payload  kernel.Payload
+	grant    *kernel.Grant
+	intended bool
+	result   *Result
+}
+
+var errOutOfPlace = errors.New("it does not follow from the records before it")
+
+// follow takes in the records that are new, or all of them if the journal was reloaded.
+func (l *ledger) follow(journal kernel.Journal) error {
+	if l.read == 0 || len(journal) < l.read || journal[l.read-1] != l.last {
+		*l = ledger{items: map[ItemID]progress{}, installed: Catalogue{}, history: map[InvocationID]*attempt{}}
+	}
+	for _, record := range journal[l.read:] {
+		if err := l.take(record); err != nil {
+			return fmt.Errorf("record %d (%s): %w", l.read+1, record.Type, err)
+		}
+		l.read, l.last = l.read+1, record
+	}
+	return nil
+}
+
+func (l *ledger) take(record *kernel.Record) error {
+	switch record.Type {
+	case RevisionRecord:
+		l.parent = record.Data.Digest()
+		return apply(record, l.onRevision)
+	case VerdictRecord:
+		return apply(record, func(v *Verdict) error { l.verdicts = append(l.verdicts, *v); return nil })
+	case InvocationRecord:
+		return apply(record, func(i *Invocation) error { return l.onInvocation(i, record.Data) })
+	case ApprovalRecord:
+		return apply(record, l.onApproval)
+	case kernel.ReceiptRecord, kernel.RefusalRecord:
+		l.unsettled--
+	case kernel.IntentRecord:
+		l.unsettled++
+		if a := l.attempt; a != nil && a.grant != nil && record.Proposal == a.grant.Decision.Proposal {
+			a.intended = true
+		}
+	case ResultRecord:
+		return apply(record, l.onResult)
+	case FailureRecord:
+		return apply(record, l.onFailure)
+	case NeedRecord:
+		return apply(record, func(n *Need) error { l.items[n.Item] = progress{need: n}; return nil })
+	case InstallRecord:
+		return apply(record, func(i *Installation) error { l.installed[i.Operation] = i.Implementation; return nil })
+	case EndRecord:
+		return apply(record, func(e *ending) error { l.ended, l.refusal = true, e.Refusal; return nil })
+	default:
+	}
+	return nil
+}
+
+func apply[T any](record *kernel.Record, on func(*T) error) error {
+	data, err := kernel.Decode[T](record.Data)
+	if err != nil {
+		return err
+	}
+	return on(&data)
+}
+
+func (l *ledger) onRevision(revision *Revision) error {
+	if revision.Format != Format {
+		return fmt.Errorf("it has format %d, and this build reads format %d", revision.Format, Format)
+	}
+	l.revision = revision
+	if revision.Graph != nil {
+		l.graph = *revision.Graph
+	}
+	if revision.Lost != "" {
+		l.lost = append(l.lost, revision.Lost)
+	}
+	if revision.Change != "" {
+		l.verdicts = append(l.verdicts, Verdict{Change: revision.Change, Way: revision.Way})
+	}
+	void := func(id ItemID) bool {
+		_, remains := l.graph.Item(id)
+		return !remains || slices.Contains(revision.Recompute, id)
+	}
+	maps.DeleteFunc(l.items, func(id ItemID, _ progress) bool { return void(id) })
+	for id, kept := range l.items {
+		kept.retained = kept.result != nil
+		l.items[id] = kept
+	}
+	if l.attempt != nil && void(l.attempt.Item) {
+		l.attempt = nil // and its approval with it
+	}
+	return nil
+}
+
+func (l *ledger) onInvocation(invocation *Invocation, payload kernel.Payload) error {
+	if _, known := l.graph.Item(invocation.Item); !known || l.attempt != nil {
+		return errOutOfPlace
+	}
+	l.attempt = &attempt{Invocation: *invocation, payload: payload}
+	l.attempts++
+	l.spent += invocation.Cost
+	return nil
+}
+
+func (l *ledger) onApproval(grant *kernel.Grant) error {
+	if l.attempt == nil || len(grant.Proposal.Plan) != 1 {
+		return errOutOfPlace
+	}
+	l.attempt.grant = grant
+	return nil
+}
+
+func (l *ledger) onResult(result *Result) error {
+	if l.attempt == nil || l.attempt.ID != result.Invocation || !fill(l.attempt.Outputs, result.Outputs) {
+		return errOutOfPlace
+	}
+	l.items[l.attempt.Item] = progress{result: result}
+	l.attempt.result = result
+	l.history[result.Invocation], l.attempt = l.attempt, nil
+	return nil
+}
+
+func (l *ledger) onFailure(failure *Failure) error {
+	l.items[failure.Item] = progress{failure: failure, failures: l.items[failure.Item].failures + 1}
+	l.attempt = nil
+	return nil
+}
+
+// resolve returns the arguments of an item whose sources all have results, in slot order.
+func (l *ledger) resolve(item *Item) []Argument {
+	arguments := make([]Argument, len(item.Inputs))
+	for slot, input := range item.Inputs {
+		if input.From == nil {
+			arguments[slot] = Argument{Name: input.Name, Value: Value{Type: input.Type, Data: *input.Literal}}
+			continue
+		}
+		source, _ := l.graph.Item(input.From.Item)
+		made := l.items[source.ID]
+		arguments[slot] = Argument{
+			Name: input.Name, Value: made.result.Outputs[source.output(input.From.Output)],
+			Source: &made.result.Provenance, Retained: made.retained,
+		}
+	}
+	return arguments
+}
