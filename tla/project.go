@@ -48,6 +48,9 @@ func Configurations() ([]Configuration, error) { return configurationsIn(project
 // Supersession returns the spec of the paper's scope.
 func Supersession() Source { return embedded("Supersession.tla") }
 
+// Transition returns the spec of the protocol as it is built.
+func Transition() Source { return embedded("Transition.tla") }
+
 func embedded(name string) Source {
 	source, err := sourceIn(project, name)
 	if err != nil {

@@ -46,6 +46,8 @@ func (c *compiler) member(e *syntax.Expr, sc *scope) memberFunc {
 		return c.ofKind(value.Function, e, c.functionMember(e, sc))
 	case `\cup`, `\cap`, `\`:
 		return combined(e.Op, c.member(e.Args[0], sc), c.member(e.Args[1], sc))
+	case "UNION":
+		return c.unionMember(e, sc)
 	case syntax.Filter:
 		return c.filterMember(e, sc)
 	case syntax.If, syntax.Case:
@@ -79,6 +81,16 @@ func (c *compiler) listedMember(e *syntax.Expr, sc *scope) memberFunc {
 		elements := c.Store.Elements(set)
 		return len(elements) > 0 && c.equal(v, elements[len(elements)-1], e) // never equal, but it may be of the wrong kind
 	}
+}
+
+func (c *compiler) unionMember(e *syntax.Expr, sc *scope) memberFunc {
+	family := e.Args[0]
+	if family.Op != syntax.Map {
+		return c.listedMember(e, sc)
+	}
+	over, inner := c.binder(family.Binds, sc)
+	has := c.member(family.Args[0], inner)
+	return func(v value.Value) bool { return over.any(func() bool { return has(v) }) }
 }
 
 func (c *compiler) filterMember(e *syntax.Expr, sc *scope) memberFunc {
