@@ -76,9 +76,13 @@ func (w *World) strikeProcess(id ID, fault Fault) bool {
 	return true
 }
 
-func (w *World) crash(id ID, fault Fault) {
+func (w *World) halt(id ID) {
 	w.slots[id].process = nil
 	w.cancelTimers(id)
+}
+
+func (w *World) crash(id ID, fault Fault) {
+	w.halt(id)
 	w.schedule(w.now+fault.For, event{to: id, Input: Input{Kind: restarted}})
 }
 

@@ -4,7 +4,8 @@
 //
 // A World is plain data that applies one pending event at a time. Run always
 // takes the earliest, with ties in the order of scheduling. Every departure from
-// prompt, reliable delivery comes from an Adversary.
+// prompt, reliable delivery comes from an Adversary, or from a caller who
+// chooses each Move.
 package sim
 
 import "github.com/morphsim/morphsim/sim/trace"

@@ -123,7 +123,7 @@ func (w *World) Run() (trace.Trace, error) {
 			w.now = w.deadline
 			return w.finish(trace.EndDeadline)
 		}
-		w.now = at
+		w.now = max(w.now, at) // a move may have waited past it
 		w.apply(&w.current)
 	}
 	return w.finish(trace.EndQuiet)

@@ -64,6 +64,8 @@ type Setup struct {
 	// Rules are the faults, each of which has passed Validate.
 	Rules []faults.Rule
 	Seed  uint32
+	// Moves, if there are any, are made first. The faults then stop.
+	Moves []sim.Move
 	// Choices makes every choice but a mission's arithmetic. Nil is sim.Seed(Seed).
 	Choices sim.Source
 	// Searching is set by a search and its saved failures. A scenario with a fixed
@@ -149,6 +151,9 @@ func (s *Scenario) Simulate(setup Setup) (_ trace.Trace, err error) {
 	w, err := s.Build(&setup)
 	if err != nil {
 		return nil, err
+	}
+	if len(setup.Moves) > 0 {
+		return w.Play(setup.Moves)
 	}
 	return w.Run()
 }
