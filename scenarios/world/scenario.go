@@ -33,6 +33,9 @@ type Scenario struct {
 	Params []Param
 	// Assumptions lists what a search may break here.
 	Assumptions []Assumption
+	// Fixtures and Caveats are sentences for a report's statement of limits: what
+	// stands in for something real, and what the results do not show.
+	Fixtures, Caveats []string
 
 	// Validate, if set, reports params that do not fit together.
 	Validate func(*Setup) error
