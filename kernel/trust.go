@@ -86,7 +86,7 @@ func (t *Trust) checkSignature(g *Grant, name Principal, signed Digest, signatur
 		if issuer.Name != name || name == g.Proposal.Proposer {
 			continue
 		}
-		if t.verify(issuer.Key, signed, signature) {
+		if t.Verifies(issuer.Key, signed, signature) {
 			return ""
 		}
 		return BadSignature
@@ -94,7 +94,8 @@ func (t *Trust) checkSignature(g *Grant, name Principal, signed Digest, signatur
 	return UntrustedIssuer
 }
 
-func (t *Trust) verify(key ed25519.PublicKey, signed Digest, signature Signature) bool {
+// Verifies reports whether a signature of a digest was made with a key.
+func (t *Trust) Verifies(key ed25519.PublicKey, signed Digest, signature Signature) bool {
 	if t.Verify != nil {
 		return t.Verify(key, signed, signature)
 	}

@@ -3,5 +3,9 @@
 //
 // [Measure] is the bounded, read-only walk. It reaches a file system only
 // through [Directory], which kernel/host/workspace implements for a real one
-// and package simfs for a simulated one. The package itself does no I/O.
+// and package simfs for a simulated one.
+//
+// [New] is the protocol that settles a [Claim]. It has each measurement made by
+// an owner, under a grant and after a recorded intent, and weighs the receipts.
+// The package itself does no I/O.
 package inventory

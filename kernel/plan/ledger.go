@@ -1,0 +1,185 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/morphsim/morphsim/kernel"
+)
+
+// A plan's own records, beside the intents and outcomes of its effects.
+const (
+	steerRecord      kernel.RecordType = "plan_steer"
+	entryRecord      kernel.RecordType = "plan_entry"
+	firingRecord     kernel.RecordType = "plan_firing"
+	findingRecord    kernel.RecordType = "plan_finding"
+	submissionRecord kernel.RecordType = "plan_submission"
+	checkRecord      kernel.RecordType = "plan_check"
+	mismatchRecord   kernel.RecordType = "plan_mismatch"
+	approvalRecord   kernel.RecordType = "plan_approval"
+	exitRecord       kernel.RecordType = "plan_exit"
+	offerRecord      kernel.RecordType = "plan_offer"
+	rulingRecord     kernel.RecordType = "plan_ruling"
+	swappedRecord    kernel.RecordType = "plan_swapped"
+	stampRecord      kernel.RecordType = "plan_stamp"
+	resultRecord     kernel.RecordType = "plan_result"
+)
+
+// A ledger is what a plan's journal adds up to.
+type ledger struct {
+	plan *Plan
+	read int            // how many records it covers
+	last *kernel.Record // the last of them
+
+	index int // of the row that is active, or next to be
+	row   activeRow
+
+	steers     []Steer
+	tries      int
+	content    Content // of the last checkpoint
+	checkpoint kernel.Digest
+	lessons    []kernel.Digest
+
+	// As of the last promotion: its epoch, its content, and how many lessons there were.
+	accepted kernel.Epoch
+	promoted Content
+	bundled  int
+
+	result Result
+	ended  bool
+}
+
+// An activeRow is how far a row has got.
+type activeRow struct {
+	entry  *Entry
+	steers []kernel.Digest // since the entry
+	hits   []kernel.Digest // since the entry
+
+	firings  int
+	untried  []kernel.Address // the sources that the firing under way has left
+	found    bool             // the latest query had a hit
+	rescoped bool             // the scope has changed since the latest query began
+
+	mismatches int
+	mismatchAt kernel.Time
+	submission *Submission
+	content    kernel.Digest // of the submission
+	results    []CheckResult
+	tries      map[effect]*approval // the latest at each effect
+
+	exited  bool
+	offer   *Offer
+	rulings map[Subject]*Ruling
+	swapped bool
+}
+
+func (r *activeRow) attempt() int { return r.mismatches + 1 }
+
+// follow brings the ledger up to a journal, from its start if it is another copy.
+func (l *ledger) follow(plan *Plan, journal kernel.Journal) error {
+	if l.read == 0 || l.read > len(journal) || journal[l.read-1] != l.last {
+		*l = ledger{plan: plan, content: plan.Base, promoted: plan.Base}
+	}
+	for _, record := range journal[l.read:] {
+		if err := l.add(record); err != nil {
+			return fmt.Errorf("plan %q: record %d (%s): %w", plan.Name, l.read+1, record.Type, err)
+		}
+		l.read, l.last = l.read+1, record
+	}
+	return nil
+}
+
+func (l *ledger) add(record *kernel.Record) error {
+	switch record.Type {
+	case steerRecord:
+		return apply(record, l.addSteer)
+	case entryRecord:
+		return apply(record, l.row.addEntry)
+	case firingRecord:
+		l.row.firings, l.row.untried, l.row.rescoped = l.row.firings+1, Sources(), false
+	case findingRecord:
+		return apply(record, l.row.addFinding)
+	case submissionRecord:
+		return apply(record, l.row.addSubmission)
+	case checkRecord:
+		return apply(record, func(result CheckResult) { l.row.results = append(l.row.results, result) })
+	case mismatchRecord:
+		return apply(record, l.row.addMismatch)
+	case approvalRecord:
+		return apply(record, l.addApproval)
+	case exitRecord:
+		return apply(record, l.addExit)
+	case offerRecord:
+		return apply(record, func(offer Offer) { l.row.offer, l.row.rulings = &offer, map[Subject]*Ruling{} })
+	case rulingRecord:
+		return apply(record, func(ruling Ruling) { l.row.rulings[ruling.Subject] = &ruling })
+	case swappedRecord:
+		l.row.swapped = true
+	case stampRecord:
+		return apply(record, l.addStamp)
+	case resultRecord:
+		l.ended = true
+	default:
+	}
+	return nil
+}
+
+func apply[T any](record *kernel.Record, add func(T)) error {
+	data, err := kernel.Decode[T](record.Data)
+	if err == nil {
+		add(data)
+	}
+	return err
+}
+
+func (l *ledger) addSteer(steer Steer) {
+	l.steers = append(l.steers, steer)
+	if row := &l.row; row.entry != nil && row.entry.Row == steer.Row {
+		row.steers, row.rescoped = append(row.steers, steer.Note), row.rescoped || steer.ChangesScope
+	}
+}
+
+func (r *activeRow) addEntry(entry Entry) { r.entry, r.found = &entry, len(entry.Hits) > 0 }
+
+func (r *activeRow) addFinding(f finding) {
+	r.hits, r.found, r.untried = append(r.hits, f.Hits...), len(f.Hits) > 0, r.untried[1:]
+	if r.found {
+		r.untried = nil
+	}
+}
+
+func (r *activeRow) addSubmission(s Submission) {
+	r.submission, r.content, r.results, r.tries = &s, s.Content.Digest(), nil, map[effect]*approval{}
+}
+
+func (r *activeRow) addMismatch(m mismatch) {
+	r.mismatches, r.mismatchAt, r.submission = r.mismatches+1, m.At, nil
+}
+
+func (l *ledger) addApproval(a approval) {
+	if a.Grant != nil {
+		a.request = a.invocation(l.plan, l.tries).Request(a.Grant)
+	}
+	l.row.tries[a.effect] = &a
+	l.tries++
+}
+
+func (l *ledger) addExit(e exit) {
+	l.content, l.checkpoint = l.row.submission.Content, digest("checkpoint", e.Checkpoint)
+	l.lessons = append(l.lessons, e.Lesson)
+	l.result.Rows++
+	if l.row.exited = true; !l.plan.Rows[l.index].Gate {
+		l.advance()
+	}
+}
+
+func (l *ledger) addStamp(stamp Stamp) {
+	if stamp.Outcome != Promoted {
+		l.result.Halted = &stamp
+		return
+	}
+	l.accepted, l.promoted, l.bundled = stamp.Head.Epoch, l.content, len(l.lessons)
+	l.result.Promotions++
+	l.advance()
+}
+
+func (l *ledger) advance() { l.index, l.row = l.index+1, activeRow{} }

@@ -1,0 +1,100 @@
+package plan
+
+import (
+	"encoding/hex"
+
+	"github.com/morphsim/morphsim/kernel"
+)
+
+// Config is everything that a plan's coordinator is made from. The same Config
+// must be given again after a crash.
+type Config struct {
+	Plan  *Plan
+	Trust *kernel.Trust
+	// Approver grants each effect, as it does for a task of package work.
+	Approver kernel.Address
+	// Timeout is how long the coordinator waits for any answer before asking again,
+	// and the least time between two attempts at anything that was refused.
+	Timeout kernel.Time
+}
+
+// New returns the coordinator of a plan that has passed Validate. It ends with a
+// [Result] as its output.
+func New(config Config) *kernel.Coordinator {
+	return kernel.NewCoordinator(JournalOf(config.Plan), &protocol{Config: config}, config.Timeout)
+}
+
+// JournalOf names the journal of a plan by the plan's digest, so that no other
+// plan can continue from it.
+func JournalOf(plan *Plan) kernel.JournalID {
+	sum := plan.Digest()
+	return kernel.JournalID("plan-" + hex.EncodeToString(sum[:]))
+}
+
+// A Result is how a plan ended.
+type Result struct {
+	// Rows counts the verified rows, and Promotions the gates that promoted.
+	Rows       int `json:"rows"`
+	Promotions int `json:"promotions"`
+	// Halted is the stamp of the gate that did not promote, if there was one.
+	Halted *Stamp `json:"halted,omitempty"`
+}
+
+// A protocol's ledger only spares it from reading the whole journal at each step.
+type protocol struct {
+	Config
+	ledger ledger
+}
+
+// Next implements kernel.Protocol. The journal alone says which stage it is in.
+func (p *protocol) Next(view *kernel.View) kernel.Step {
+	l := &p.ledger
+	if err := l.follow(p.Plan, view.Journal); err != nil {
+		return kernel.Fail(err)
+	}
+	switch {
+	case l.ended:
+		return kernel.End(kernel.Encode(l.result))
+	case l.index == len(p.Plan.Rows) || l.result.Halted != nil:
+		return write(resultRecord, l.result)
+	case l.row.exited:
+		return p.gate(view)
+	case l.row.submission != nil:
+		return p.exit(view)
+	}
+	if steer, pending := p.nextSteer(view); pending {
+		return write(steerRecord, steer)
+	}
+	switch {
+	case l.row.entry == nil:
+		return p.enter(view)
+	case len(l.row.untried) > 0:
+		return p.fallBack(view)
+	}
+	if firing, due := l.row.nextFiring(); due {
+		return write(firingRecord, firing)
+	}
+	return p.work(view)
+}
+
+// active returns the row that is active, or next to be.
+func (p *protocol) active() *Row { return &p.Plan.Rows[p.ledger.index] }
+
+func write[T any](recordType kernel.RecordType, data T) kernel.Step {
+	return kernel.Write(&kernel.Record{Type: recordType, Data: kernel.Encode(data)})
+}
+
+// ask puts a query to an owner, and returns the answer or else the step towards it.
+// A refusal, or an answer that cannot be read, is asked for again after a timeout.
+func ask[Answer, Question any](view *kernel.View, to kernel.Address, op kernel.Op, question Question) (*Answer, kernel.Step) {
+	request := &kernel.Request{To: to, Op: op, Input: kernel.Encode(question)}
+	reply, answered := view.Answer(request)
+	if !answered {
+		return nil, kernel.Ask(request)
+	}
+	answer, err := kernel.Decode[Answer](reply.Output)
+	if reply.Outcome != kernel.Applied || err != nil {
+		return nil, kernel.Retry()
+	}
+	return &answer, kernel.Step{}
+}
