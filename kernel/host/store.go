@@ -37,7 +37,7 @@ func Serve(ctx context.Context, store Store, request *kernel.Request) (*kernel.R
 	case request.Op == kernel.ReadLineage:
 		reply.Lineage, err = store.Lineage(ctx, request.Scope, request.From)
 	default:
-		err = fmt.Errorf("the store cannot serve this %q request", request.Op)
+		err = Permanent(fmt.Errorf("the store cannot serve this %q request", request.Op))
 	}
 	if err != nil {
 		return nil, err
