@@ -41,3 +41,9 @@ fuzz-tla:
 
 bench-tla:
 	$(GO) test ./tla -run '^$$' -bench .
+
+.PHONY: test-postgres
+
+# Each test starts a temporary server of its own. Needs Linux and Debian's postgresql.
+test-postgres:
+	$(GO) test -tags postgres -count 1 -run Postgres ./kernel/host/... ./verify/... ./cmd/morphsim
