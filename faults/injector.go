@@ -76,7 +76,7 @@ func (in *Injector) Strike(now sim.Time, point sim.Point, to []sim.Fault) []sim.
 		if r.Nth.Set && !r.Nth.Value.Contains(r.matches) {
 			continue
 		}
-		if r.Probability.Set && Probability(in.stream(i).Below(uint64(Certain))) >= r.Probability.Value {
+		if r.Probability.Set && !r.Probability.Value.Draw(in.stream(i)) {
 			continue
 		}
 		if fault, ok := in.fault(i, now); ok {

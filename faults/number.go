@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/morphsim/morphsim/sim"
 )
 
 // A Probability is an exact chance, in billionths.
@@ -33,6 +35,9 @@ func ParseProbability(text string) (Probability, error) {
 	}
 	return Probability(value), nil
 }
+
+// Draw is true with this probability. It always takes one draw.
+func (p Probability) Draw(from sim.Stream) bool { return Probability(from.Below(uint64(Certain))) < p }
 
 // String returns the shortest decimal that means the same.
 func (p Probability) String() string {

@@ -1,0 +1,166 @@
+// Package contention is the world in which several proposals race for each head,
+// over several epochs and tenants, while a client submits jobs regardless of fences.
+package contention
+
+import (
+	"fmt"
+
+	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/scenarios/internal/baseline"
+	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+const (
+	proposals world.ParamName = "proposals"
+	epochs    world.ParamName = "epochs"
+	tenants   world.ParamName = "tenants"
+	budget    world.ParamName = "budget"
+)
+
+// The world's times, in ticks. A round is one epoch's race, and the phase of its rules.
+const (
+	latency sim.Time = 2
+	timeout sim.Time = 20
+	round   sim.Time = 128
+	// longestLag is how long after its round opens a proposal may start.
+	longestLag sim.Time = 24
+	// aftermath is how long faults go on after the last round, while transitions close.
+	aftermath = 2 * round
+)
+
+// Scenario returns the scenario contention.
+func Scenario() *world.Scenario {
+	span := func(from, to int64) faults.Span { return faults.Span{From: from, To: to} }
+	return &world.Scenario{
+		Name: "contention", Summary: "several proposals race for each head, over several epochs and tenants",
+		Controllers: controllers(), Pluggable: true,
+		Faults: []world.NamedFaults{
+			world.NoFaults(),
+			{Name: "lossy", Summary: "messages are lost, delayed and duplicated, each one time in twenty", Rules: lossy},
+			{Name: "crashing", Summary: "coordinators crash, or pause and wake beside a replacement", Rules: crashing},
+		},
+		Params: []world.Param{
+			{Name: proposals, Summary: "proposals that race for each head", Range: span(1, 32), Search: span(2, 8), Default: world.Constant(4)},
+			{Name: epochs, Summary: "rounds of proposals, each against the latest head", Range: span(1, 16), Search: span(1, 3), Default: world.Constant(3)},
+			{Name: tenants, Summary: "tenants, each with a head and a budget of its own", Range: span(1, 8), Search: span(1, 2), Default: world.Constant(2)},
+			{Name: budget, Summary: "the most units that one tenant may have reserved at once", Range: span(0, 1_000_000), Search: span(6, 48), Default: world.Constant(64)},
+		},
+		Assumptions: world.Assumptions(), Fixtures: fixtures(),
+		Caveats: []string{"The plans, the times and the rates of faults are made up. They exercise the protocol, and model no real deployment."},
+		Surface: func(setup *world.Setup) faults.Surface { return raceOf(setup.Params).surface() },
+		Build: func(setup *world.Setup) (*sim.World, error) {
+			return raceOf(setup.Params).build("contention", setup), nil
+		},
+	}
+}
+
+func controllers() []world.Controller {
+	return []world.Controller{baseline.Minimal(), baseline.Durable(), fixture.Kernel()}
+}
+
+func fixtures() []string {
+	return []string{"The issuer, the owners, the store, the network and the client are fixtures in a simulator, and proposals are scripted."}
+}
+
+func oneIn(n faults.Probability) faults.Optional[faults.Probability] {
+	return faults.Some(faults.Certain / n)
+}
+
+func upTo(ticks sim.Time) faults.Optional[faults.Span] {
+	return faults.Some(faults.Span{From: 1, To: int64(ticks)})
+}
+
+func lossy(world.Params) []faults.Rule {
+	return []faults.Rule{
+		{Do: trace.Drop, Probability: oneIn(20)},
+		{Do: trace.Delay, Probability: oneIn(20), For: upTo(3 * timeout)},
+		{Do: trace.Duplicate, Probability: oneIn(20), For: upTo(3 * timeout)},
+	}
+}
+
+func crashing(world.Params) []faults.Rule {
+	return []faults.Rule{
+		{Do: trace.Crash, Probability: oneIn(50), For: upTo(timeout)},
+		{Do: trace.Pause, Probability: oneIn(200), For: upTo(5 * timeout)},
+	}
+}
+
+// A race is the shape of a world.
+type race struct {
+	proposals, epochs, tenants int
+	budget                     int64
+	plans                      [][]kernel.Op
+	// scripted starts all proposals at once, sends no notices and leaves nothing to chance.
+	scripted bool
+}
+
+// plans go on after their reservation with these verbs. Between them they use every
+// owner, two resources that run jobs, and an effect that cannot be undone.
+var plans = [][]kernel.Op{
+	{kernel.Attach},
+	{kernel.Activate},
+	{kernel.Enrol, kernel.Attach},
+	{kernel.Announce, kernel.Activate},
+	{kernel.Activate, kernel.Assign},
+	{kernel.Activate, kernel.Attach},
+}
+
+var ownerOf = map[kernel.Op]kernel.Address{
+	kernel.Reserve: fixture.Budget, kernel.Activate: fixture.Lifecycle, kernel.Attach: fixture.Team,
+	kernel.Enrol: fixture.Membership, kernel.Announce: fixture.Membership, kernel.Assign: fixture.Work,
+}
+
+var owners = []kernel.Address{fixture.Budget, fixture.Lifecycle, fixture.Membership, fixture.Team, fixture.Work}
+
+func raceOf(p world.Params) race {
+	return race{proposals: int(p[proposals]), epochs: int(p[epochs]), tenants: int(p[tenants]), budget: p[budget], plans: plans}
+}
+
+func (r race) horizon() sim.Time { return sim.Time(r.epochs)*round + aftermath }
+
+// name is that of a proposal and its coordinator. Its numbers count from 0 here and from 1 in the name.
+func name(tenant, epoch, slot int) string {
+	return fmt.Sprintf("t%d-e%d-p%d", tenant+1, epoch+1, slot+1)
+}
+
+func (r race) surface() faults.Surface {
+	s := faults.Surface{
+		Owners: []trace.Actor{trace.Actor(kernel.Store)}, Others: []trace.Actor{directorName, fixture.ClientName},
+		Ops: fixture.Ops(
+			kernel.Reserve, kernel.Activate, kernel.Attach, kernel.Enrol, kernel.Assign, kernel.Announce,
+			kernel.Checkpoint, kernel.Fence, kernel.Release, kernel.Retire, kernel.Detach, kernel.Expel, kernel.Unassign,
+		),
+		Actions: append(faults.Common(), faults.Prolong), Horizon: r.horizon(), Timeout: timeout,
+	}
+	s.Ops = append(s.Ops, fixture.JobOp, trace.Op(kernel.HeadMoved))
+	for _, owner := range owners {
+		s.Owners = append(s.Owners, trace.Actor(owner))
+	}
+	for tenant := range r.tenants {
+		for epoch := range r.epochs {
+			for slot := range r.proposals {
+				s.Coordinators = append(s.Coordinators, trace.Actor(name(tenant, epoch, slot)))
+			}
+		}
+	}
+	return s
+}
+
+func (r race) build(scenario string, setup *world.Setup) *sim.World {
+	site := fixture.NewSite(scenario, setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: round, Budget: r.budget})
+	choices := setup.Choices
+	if r.scripted {
+		choices = sim.Choices{}
+	}
+	d := newDirector(site, r, choices)
+	client := site.AddClient(choices, timeout)
+	for _, owner := range owners {
+		d.owners[owner] = site.AddResources(owner, &fixture.Resources{Client: client})
+	}
+	site.Direct(directorName, d)
+	return site.World
+}

@@ -1,0 +1,25 @@
+// Package scenarios is the registry of the worlds that join the kernel to fixture
+// authorities. Package world holds the types in which they are described.
+package scenarios
+
+import (
+	"github.com/morphsim/morphsim/scenarios/internal/contention"
+	"github.com/morphsim/morphsim/scenarios/internal/mission"
+	"github.com/morphsim/morphsim/scenarios/world"
+)
+
+// All returns every scenario. The caller may change what it gets, for example to
+// add a controller.
+func All() []*world.Scenario {
+	return []*world.Scenario{
+		mission.Scenario(),
+		mission.Authority(),
+		contention.Supersession(),
+		contention.Scenario(),
+	}
+}
+
+// Find returns a scenario by name, or an error that lists the valid choices.
+func Find(name string) (*world.Scenario, error) {
+	return world.Find("scenario", name, All(), func(s *world.Scenario) string { return s.Name })
+}

@@ -1,0 +1,51 @@
+package contention
+
+import (
+	"slices"
+
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+)
+
+// Supersession judges the scenario supersession. It also measures the turns of the paper's trace.
+var Supersession = ledger.NewCourt(verdict.Rubric{
+	Scenario: "supersession",
+	Metrics: slices.Concat(metrics, []verdict.Metric{
+		{Name: "peak_teams", Kind: verdict.Count, Headline: true, Meaning: "the most teams that were active at once"},
+		{Name: "loser_fence_recovered", Kind: verdict.Flag, Meaning: "the loser learned of its fence by reconciling"},
+		{Name: "winner_detach_waited", Kind: verdict.Flag, Meaning: "the winner's removal of its team had to wait for a job"},
+	}),
+}, func(l *ledger.Ledger) ledger.Judge { return &supersessionJudge{judge: judge{Ledger: l}} })
+
+type supersessionJudge struct {
+	judge
+	peak                         int64
+	fences                       []trace.OperationID
+	fenceRecovered, detachWaited bool
+}
+
+func (j *supersessionJudge) Observe(event *trace.Event) {
+	j.judge.Observe(event)
+	switch body := event.Body.(type) {
+	case *trace.Effect:
+		j.peak = max(j.peak, j.count(func(r *ledger.Resource) bool { return r.Verb == trace.OpAttach && !r.Undone }).Number)
+		if body.Verb == trace.OpFence {
+			j.fences = append(j.fences, body.Operation)
+		}
+	case *trace.Send:
+		to := j.Coordinator(body.To)
+		if to == nil || to.Change == nil {
+			return
+		}
+		if to.Change.Head != nil {
+			j.detachWaited = j.detachWaited || body.Outcome == trace.NotYet
+		} else if body.Op == trace.OpReconcile && body.Outcome == trace.Applied {
+			j.fenceRecovered = j.fenceRecovered || slices.Contains(j.fences, body.Operation)
+		}
+	}
+}
+
+func (j *supersessionJudge) Score() []verdict.Value {
+	return append(j.judge.Score(), verdict.Number(j.peak), verdict.Bool(j.fenceRecovered), verdict.Bool(j.detachWaited))
+}

@@ -1,0 +1,139 @@
+package ledger
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+)
+
+// This file follows coordinators, and judges eventually-closed and valid-completes.
+
+// A Coordinator is one job of coordination, across crashes and replacements.
+type Coordinator struct {
+	Name trace.Actor
+	// Change is the transition that it carries out. It is nil under another protocol.
+	Change *Change
+	// Launched is when it started.
+	Launched trace.Time
+	// Stage is the latest that any of its processes reported. Ended is final.
+	Stage trace.Stage
+	// Told says that it has been ordered to retire.
+	Told bool
+
+	launch    *trace.Launch
+	processes []*process
+	// unsettled and settled are the identities that it has used, without and with a final answer.
+	unsettled []*trace.Send
+	settled   []trace.OperationID
+	requests  int
+	// hurried says that the order to retire found it at work, with no time wasted.
+	hurried bool
+}
+
+// A process is a coordinator's original, or its replacement.
+type process struct {
+	name    trace.Actor
+	of      *Coordinator
+	stage   trace.Stage
+	waiting *trace.Send // its last request, until any reply comes
+	last    *trace.Send
+}
+
+// Coordinator returns the coordinator that a process works for, or nil.
+func (l *Ledger) Coordinator(actor trace.Actor) *Coordinator {
+	if p := l.processes[actor]; p != nil {
+		return p.of
+	}
+	return nil
+}
+
+func (l *Ledger) launch(launch *trace.Launch) {
+	coordinator := &Coordinator{Name: launch.Coordinator, Change: l.changes[launch.Proposal], Launched: l.Now(), launch: launch}
+	l.Coordinators = append(l.Coordinators, coordinator)
+	l.addProcess(launch.Coordinator, coordinator)
+	if coordinator.Change != nil {
+		coordinator.Change.Coordinator = coordinator
+	} else if launch.Proposal != (trace.Digest{}) {
+		l.Violate(verdict.LinkedEvidence, "%s carries out a proposal that the trace does not hold", launch.Coordinator)
+	}
+}
+
+func (l *Ledger) addProcess(name trace.Actor, of *Coordinator) {
+	p := &process{name: name, of: of}
+	l.processes[name], of.processes = p, append(of.processes, p)
+}
+
+func (l *Ledger) replace(name trace.Actor, replacement *trace.Replacement) {
+	if coordinator := l.Coordinator(replacement.Of); coordinator != nil {
+		l.addProcess(name, coordinator)
+	}
+}
+
+func (l *Ledger) status(actor trace.Actor, status *trace.Status) {
+	p := l.processes[actor]
+	if p == nil {
+		l.Violate(verdict.TrueRecord, "%s reports a status, but was never launched", actor)
+		return
+	}
+	if p.stage = status.Stage; p.of.Stage != trace.Ended {
+		p.of.Stage = status.Stage
+	}
+	switch change := p.of.Change; {
+	case status.Stage == trace.Blocked:
+		l.Reach(blocked)
+	case change == nil:
+	case status.Stage == trace.Ended:
+		l.saysEnded(change)
+	case status.Stage != trace.Holding:
+	case change.Head == nil:
+		l.Violate(verdict.TrueRecord, "%s says that it has won, but the head never accepted it", actor)
+	case status.Resource != "" && change.Resource(status.Resource) == nil:
+		l.Violate(verdict.TrueRecord, "%s says that it holds %s, which nobody made for it", actor, status.Resource)
+	}
+}
+
+// requestsPerStep is far more than any controller needs for one step of a plan, with no faults.
+const requestsPerStep = 16
+
+func (l *Ledger) retire(order *trace.Retire) {
+	if c := l.Coordinator(order.Coordinator); c != nil {
+		c.Told = true
+		atWork := c.processes[0].waiting != nil || c.Launched == l.Now()
+		c.hurried = atWork && c.Change != nil && c.requests <= requestsPerStep*(len(c.Change.Plan)+1)
+	}
+}
+
+func (l *Ledger) checkClosed(c *Coordinator) {
+	for _, p := range c.processes {
+		if p.stage != trace.Ended && (p.stage != trace.Holding || c.Told) {
+			l.Violate(verdict.EventuallyClosed, "%s has not ended: %s", p.name, p.waitsFor())
+		}
+	}
+}
+
+func (p *process) waitsFor() string {
+	switch {
+	case p.stage == trace.Holding:
+		return "it was told to retire, and still holds"
+	case p.last == nil:
+		return "it has sent no request"
+	}
+	request := fmt.Sprintf("%s to %s", cmp.Or(string(p.last.Operation), string(p.last.Op)), p.last.To)
+	if p.last.Op == trace.OpReconcile || p.last.Op == trace.OpSeal {
+		request = string(p.last.Op) + " of " + request
+	}
+	return fmt.Sprintf("it is %s, and its last request was %s", cmp.Or(p.stage, trace.Working), request)
+}
+
+// checkCompleted keeps a controller from passing by refusing everything.
+func (l *Ledger) checkCompleted(c *Coordinator) {
+	change := c.Change
+	if l.Successor(change) != nil || change.turnedDown || c.hurried {
+		return
+	}
+	if l.flawInGrant(change, c.launch.Decision, c.launch.Mandate, l.Now()+l.Trust.SkewBound) == "" {
+		l.Violate(verdict.ValidCompletes, "%s is valid, met no fault, no refusal and no winning rival, and still did not win", change.Name)
+	}
+}
