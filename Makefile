@@ -1,7 +1,14 @@
 GO ?= go
 MORPHSIM := bin/morphsim
 
-.PHONY: build run test
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+
+# Every build tag in the tree, so that lint sees the tests that make test leaves out.
+TAGS = $(shell grep -rh '^//go:build [a-z]*$$' --include='*_test.go' . | cut -d' ' -f2 | sort -u | grep -vxE 'unix|linux|windows' | paste -sd, -)
+# targets lists this file's targets whose names start with a prefix.
+targets = $(shell sed -n 's/^\($(1)[a-z-]*\):.*/\1/p' Makefile)
+
+.PHONY: build run test lint bench soak
 
 build:
 	CGO_ENABLED=0 $(GO) build -trimpath -o $(MORPHSIM) ./cmd/morphsim
@@ -11,6 +18,15 @@ run: build
 
 test:
 	$(GO) test ./...
+
+lint:
+	$(GO) vet -tags '$(TAGS)' ./...
+	$(GO) run $(GOLANGCI_LINT) run --build-tags '$(TAGS)'
+
+bench: $(call targets,bench-)
+
+# The long searches, every mutant and the fuzzers. It takes an hour or two.
+soak: $(call targets,soak-) $(call targets,fuzz-)
 
 .PHONY: modules fuzz-modules bench-modules
 
