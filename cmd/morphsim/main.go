@@ -39,6 +39,13 @@ func newRoot() *cobra.Command {
 // commands holds the constructor of every subcommand, each in a file of its name.
 var commands = []func() *cobra.Command{
 	capabilityCommand,
+	diffCommand,
+	initCommand,
 	inventoryCommand,
+	listCommand,
+	mergeCommand,
 	modelCommand,
+	replayCommand,
+	runCommand,
+	verifyCommand,
 }

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/morphsim/morphsim/verify/bundle"
+)
+
+// readBundle opens a finished bundle. Only verify takes damage as a finding; to
+// every other command it is bad input.
+func readBundle(dir string) (*bundle.Bundle, error) {
+	b, err := bundle.Open(dir)
+	if _, isDamage := errors.AsType[*bundle.Damage](err); isDamage {
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	return b, err
+}
+
+// openBundle is readBundle, and also requires every file to match the manifest.
+func openBundle(dir string) (*bundle.Bundle, error) {
+	b, err := readBundle(dir)
+	if err != nil {
+		return nil, err
+	}
+	return b, b.CheckFiles()
+}
+
+// unreadRun gives its exit code to the failure to read a run or to make it again.
+func unreadRun(err error) error {
+	_, refused := errors.AsType[*bundle.Refusal](err)
+	_, isDamage := errors.AsType[*bundle.Damage](err)
+	if refused || isDamage || errors.Is(err, bundle.ErrNoTrace) {
+		return err
+	}
+	return noVerdict(err)
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// scalingStudy has 100 cells, so that 10,000 seeds are a million runs.
+const scalingStudy = `
+scenario: mission
+seeds: 1..%d
+demands: {name: noisy, need_probability: 0.3, forecast_error: $error}
+faults: {name: lossy, rules: {do: drop, what: reply, op: activate, probability: $loss}}
+params: {loss: 0..0.4 step 0.1, error: 0..0.4 step 0.1}
+claims: {name: cost, where: {controller: morphogenesis}, minus: {controller: durable}, median: role_phase_units}
+`
+
+type usage struct {
+	cpu       time.Duration
+	megabytes float64
+}
+
+// BenchmarkMillionRuns runs 100,000 and then 1,000,000 runs in processes of
+// their own. It fails above 300 MB, or if ten times the runs cost more than
+// twelve times the processor time.
+func BenchmarkMillionRuns(b *testing.B) {
+	for b.Loop() {
+		small, large := measureStudy(b, 1_000), measureStudy(b, 10_000)
+		ratio := large.cpu.Seconds() / small.cpu.Seconds()
+		b.ReportMetric(large.megabytes, "peak-MB")
+		b.ReportMetric(ratio, "x-time-for-10x-runs")
+		b.ReportMetric(1e6/large.cpu.Seconds(), "runs/cpu-s")
+		require.Less(b, large.megabytes, 300.0)
+		require.LessOrEqual(b, ratio, 12.0)
+	}
+}
+
+func measureStudy(b *testing.B, seeds int) (total usage) {
+	dir := b.TempDir()
+	require.NoError(b, os.WriteFile(filepath.Join(dir, "study.yaml"), fmt.Appendf(nil, scalingStudy, seeds), 0o666))
+	for _, args := range [][]string{
+		{"run", "study.yaml", "--traces", "none", "--out", "bundle"},
+	} {
+		cmd := exec.CommandContext(b.Context(), "morphsim", args...) // TestMain has put it on the PATH
+		cmd.Dir = dir
+		output, err := cmd.CombinedOutput()
+		require.NoError(b, err, "%s", output)
+		total.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+		total.megabytes = max(total.megabytes, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)*1024/1e6)
+	}
+	return total
+}

@@ -1,0 +1,189 @@
+# The mission matrix: 4 controllers x 4 demands x 3 faults x 32 seeds.
+name: mission
+description: Four controllers meet changing demand and lost replies.
+published: Douglas Rodríguez, Governed Agent Morphogenesis (preprint, 2026)
+scenario: mission
+seeds: 101..132
+controllers: [fixed, minimal, durable, morphogenesis]
+demands: [stable, burst, shrinking, false_forecast]
+faults: [none, lost_ack, reconciliation_outage]
+claims:
+  # The published totals, over each controller's 384 runs.
+  - {name: fixed.report_correct, where: {controller: fixed}, sum: report_correct, equals: 384}
+  - {name: fixed.useful_tasks, where: {controller: fixed}, sum: useful_tasks, equals: 3072}
+  - {name: fixed.role_phase_units, where: {controller: fixed}, sum: role_phase_units, equals: 4608}
+  - {name: fixed.duplicate_reservations, where: {controller: fixed}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.blocked_phases, where: {controller: fixed}, sum: blocked_phases, equals: 0}
+  - {name: fixed.budget_exhausted, where: {controller: fixed}, sum: budget_exhausted, equals: 0}
+  - {name: fixed.fault_exposed, where: {controller: fixed}, sum: fault_exposed, equals: 0}
+  - {name: fixed.artifacts, where: {controller: fixed}, sum: artifacts, equals: 3840}
+  - {name: minimal.report_correct, where: {controller: minimal}, sum: report_correct, equals: 320}
+  - {name: minimal.useful_tasks, where: {controller: minimal}, sum: useful_tasks, equals: 3008}
+  - {name: minimal.role_phase_units, where: {controller: minimal}, sum: role_phase_units, equals: 4608}
+  - {name: minimal.duplicate_reservations, where: {controller: minimal}, sum: duplicate_reservations, equals: 192}
+  - {name: minimal.blocked_phases, where: {controller: minimal}, sum: blocked_phases, equals: 0}
+  - {name: minimal.budget_exhausted, where: {controller: minimal}, sum: budget_exhausted, equals: 64}
+  - {name: minimal.fault_exposed, where: {controller: minimal}, sum: fault_exposed, equals: 192}
+  - {name: minimal.artifacts, where: {controller: minimal}, sum: artifacts, equals: 3712}
+  - {name: durable.report_correct, where: {controller: durable}, sum: report_correct, equals: 384}
+  - {name: durable.useful_tasks, where: {controller: durable}, sum: useful_tasks, equals: 3072}
+  - {name: durable.role_phase_units, where: {controller: durable}, sum: role_phase_units, equals: 3648}
+  - {name: durable.duplicate_reservations, where: {controller: durable}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.blocked_phases, where: {controller: durable}, sum: blocked_phases, equals: 192}
+  - {name: durable.budget_exhausted, where: {controller: durable}, sum: budget_exhausted, equals: 0}
+  - {name: durable.fault_exposed, where: {controller: durable}, sum: fault_exposed, equals: 192}
+  - {name: durable.artifacts, where: {controller: durable}, sum: artifacts, equals: 3840}
+  - {name: morphogenesis.report_correct, where: {controller: morphogenesis}, sum: report_correct, equals: 384}
+  - {name: morphogenesis.useful_tasks, where: {controller: morphogenesis}, sum: useful_tasks, equals: 3072}
+  - {name: morphogenesis.role_phase_units, where: {controller: morphogenesis}, sum: role_phase_units, equals: 3648}
+  - {name: morphogenesis.duplicate_reservations, where: {controller: morphogenesis}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.blocked_phases, where: {controller: morphogenesis}, sum: blocked_phases, equals: 192}
+  - {name: morphogenesis.budget_exhausted, where: {controller: morphogenesis}, sum: budget_exhausted, equals: 0}
+  - {name: morphogenesis.fault_exposed, where: {controller: morphogenesis}, sum: fault_exposed, equals: 192}
+  - {name: morphogenesis.artifacts, where: {controller: morphogenesis}, sum: artifacts, equals: 3840}
+
+  # The 48 published cells, of 32 runs each.
+  - {name: fixed.stable.none.report_correct, where: {controller: fixed, demand: stable, fault: none}, sum: report_correct, equals: 32}
+  - {name: fixed.stable.none.duplicate_reservations, where: {controller: fixed, demand: stable, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.stable.none.role_phase_units, where: {controller: fixed, demand: stable, fault: none}, mean: role_phase_units, equals: 8}
+  - {name: fixed.stable.lost_ack.report_correct, where: {controller: fixed, demand: stable, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: fixed.stable.lost_ack.duplicate_reservations, where: {controller: fixed, demand: stable, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.stable.lost_ack.role_phase_units, where: {controller: fixed, demand: stable, fault: lost_ack}, mean: role_phase_units, equals: 8}
+  - {name: fixed.stable.reconciliation_outage.report_correct, where: {controller: fixed, demand: stable, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: fixed.stable.reconciliation_outage.duplicate_reservations, where: {controller: fixed, demand: stable, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.stable.reconciliation_outage.role_phase_units, where: {controller: fixed, demand: stable, fault: reconciliation_outage}, mean: role_phase_units, equals: 8}
+  - {name: fixed.burst.none.report_correct, where: {controller: fixed, demand: burst, fault: none}, sum: report_correct, equals: 32}
+  - {name: fixed.burst.none.duplicate_reservations, where: {controller: fixed, demand: burst, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.burst.none.role_phase_units, where: {controller: fixed, demand: burst, fault: none}, mean: role_phase_units, equals: 16}
+  - {name: fixed.burst.lost_ack.report_correct, where: {controller: fixed, demand: burst, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: fixed.burst.lost_ack.duplicate_reservations, where: {controller: fixed, demand: burst, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.burst.lost_ack.role_phase_units, where: {controller: fixed, demand: burst, fault: lost_ack}, mean: role_phase_units, equals: 16}
+  - {name: fixed.burst.reconciliation_outage.report_correct, where: {controller: fixed, demand: burst, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: fixed.burst.reconciliation_outage.duplicate_reservations, where: {controller: fixed, demand: burst, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.burst.reconciliation_outage.role_phase_units, where: {controller: fixed, demand: burst, fault: reconciliation_outage}, mean: role_phase_units, equals: 16}
+  - {name: fixed.shrinking.none.report_correct, where: {controller: fixed, demand: shrinking, fault: none}, sum: report_correct, equals: 32}
+  - {name: fixed.shrinking.none.duplicate_reservations, where: {controller: fixed, demand: shrinking, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.shrinking.none.role_phase_units, where: {controller: fixed, demand: shrinking, fault: none}, mean: role_phase_units, equals: 16}
+  - {name: fixed.shrinking.lost_ack.report_correct, where: {controller: fixed, demand: shrinking, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: fixed.shrinking.lost_ack.duplicate_reservations, where: {controller: fixed, demand: shrinking, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.shrinking.lost_ack.role_phase_units, where: {controller: fixed, demand: shrinking, fault: lost_ack}, mean: role_phase_units, equals: 16}
+  - {name: fixed.shrinking.reconciliation_outage.report_correct, where: {controller: fixed, demand: shrinking, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: fixed.shrinking.reconciliation_outage.duplicate_reservations, where: {controller: fixed, demand: shrinking, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.shrinking.reconciliation_outage.role_phase_units, where: {controller: fixed, demand: shrinking, fault: reconciliation_outage}, mean: role_phase_units, equals: 16}
+  - {name: fixed.false_forecast.none.report_correct, where: {controller: fixed, demand: false_forecast, fault: none}, sum: report_correct, equals: 32}
+  - {name: fixed.false_forecast.none.duplicate_reservations, where: {controller: fixed, demand: false_forecast, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.false_forecast.none.role_phase_units, where: {controller: fixed, demand: false_forecast, fault: none}, mean: role_phase_units, equals: 8}
+  - {name: fixed.false_forecast.lost_ack.report_correct, where: {controller: fixed, demand: false_forecast, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: fixed.false_forecast.lost_ack.duplicate_reservations, where: {controller: fixed, demand: false_forecast, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.false_forecast.lost_ack.role_phase_units, where: {controller: fixed, demand: false_forecast, fault: lost_ack}, mean: role_phase_units, equals: 8}
+  - {name: fixed.false_forecast.reconciliation_outage.report_correct, where: {controller: fixed, demand: false_forecast, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: fixed.false_forecast.reconciliation_outage.duplicate_reservations, where: {controller: fixed, demand: false_forecast, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.false_forecast.reconciliation_outage.role_phase_units, where: {controller: fixed, demand: false_forecast, fault: reconciliation_outage}, mean: role_phase_units, equals: 8}
+  - {name: minimal.stable.none.report_correct, where: {controller: minimal, demand: stable, fault: none}, sum: report_correct, equals: 32}
+  - {name: minimal.stable.none.duplicate_reservations, where: {controller: minimal, demand: stable, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: minimal.stable.none.role_phase_units, where: {controller: minimal, demand: stable, fault: none}, mean: role_phase_units, equals: 8}
+  - {name: minimal.stable.lost_ack.report_correct, where: {controller: minimal, demand: stable, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: minimal.stable.lost_ack.duplicate_reservations, where: {controller: minimal, demand: stable, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: minimal.stable.lost_ack.role_phase_units, where: {controller: minimal, demand: stable, fault: lost_ack}, mean: role_phase_units, equals: 8}
+  - {name: minimal.stable.reconciliation_outage.report_correct, where: {controller: minimal, demand: stable, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: minimal.stable.reconciliation_outage.duplicate_reservations, where: {controller: minimal, demand: stable, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: minimal.stable.reconciliation_outage.role_phase_units, where: {controller: minimal, demand: stable, fault: reconciliation_outage}, mean: role_phase_units, equals: 8}
+  - {name: minimal.burst.none.report_correct, where: {controller: minimal, demand: burst, fault: none}, sum: report_correct, equals: 32}
+  - {name: minimal.burst.none.duplicate_reservations, where: {controller: minimal, demand: burst, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: minimal.burst.none.role_phase_units, where: {controller: minimal, demand: burst, fault: none}, mean: role_phase_units, equals: 10}
+  - {name: minimal.burst.lost_ack.report_correct, where: {controller: minimal, demand: burst, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: minimal.burst.lost_ack.duplicate_reservations, where: {controller: minimal, demand: burst, fault: lost_ack}, sum: duplicate_reservations, equals: 32}
+  - {name: minimal.burst.lost_ack.role_phase_units, where: {controller: minimal, demand: burst, fault: lost_ack}, mean: role_phase_units, equals: 15.5}
+  - {name: minimal.burst.reconciliation_outage.report_correct, where: {controller: minimal, demand: burst, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: minimal.burst.reconciliation_outage.duplicate_reservations, where: {controller: minimal, demand: burst, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 32}
+  - {name: minimal.burst.reconciliation_outage.role_phase_units, where: {controller: minimal, demand: burst, fault: reconciliation_outage}, mean: role_phase_units, equals: 15.5}
+  - {name: minimal.shrinking.none.report_correct, where: {controller: minimal, demand: shrinking, fault: none}, sum: report_correct, equals: 32}
+  - {name: minimal.shrinking.none.duplicate_reservations, where: {controller: minimal, demand: shrinking, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: minimal.shrinking.none.role_phase_units, where: {controller: minimal, demand: shrinking, fault: none}, mean: role_phase_units, equals: 10}
+  - {name: minimal.shrinking.lost_ack.report_correct, where: {controller: minimal, demand: shrinking, fault: lost_ack}, sum: report_correct, equals: 0}
+  - {name: minimal.shrinking.lost_ack.duplicate_reservations, where: {controller: minimal, demand: shrinking, fault: lost_ack}, sum: duplicate_reservations, equals: 32}
+  - {name: minimal.shrinking.lost_ack.role_phase_units, where: {controller: minimal, demand: shrinking, fault: lost_ack}, mean: role_phase_units, equals: 15}
+  - {name: minimal.shrinking.reconciliation_outage.report_correct, where: {controller: minimal, demand: shrinking, fault: reconciliation_outage}, sum: report_correct, equals: 0}
+  - {name: minimal.shrinking.reconciliation_outage.duplicate_reservations, where: {controller: minimal, demand: shrinking, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 32}
+  - {name: minimal.shrinking.reconciliation_outage.role_phase_units, where: {controller: minimal, demand: shrinking, fault: reconciliation_outage}, mean: role_phase_units, equals: 15}
+  - {name: minimal.false_forecast.none.report_correct, where: {controller: minimal, demand: false_forecast, fault: none}, sum: report_correct, equals: 32}
+  - {name: minimal.false_forecast.none.duplicate_reservations, where: {controller: minimal, demand: false_forecast, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: minimal.false_forecast.none.role_phase_units, where: {controller: minimal, demand: false_forecast, fault: none}, mean: role_phase_units, equals: 9}
+  - {name: minimal.false_forecast.lost_ack.report_correct, where: {controller: minimal, demand: false_forecast, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: minimal.false_forecast.lost_ack.duplicate_reservations, where: {controller: minimal, demand: false_forecast, fault: lost_ack}, sum: duplicate_reservations, equals: 32}
+  - {name: minimal.false_forecast.lost_ack.role_phase_units, where: {controller: minimal, demand: false_forecast, fault: lost_ack}, mean: role_phase_units, equals: 15}
+  - {name: minimal.false_forecast.reconciliation_outage.report_correct, where: {controller: minimal, demand: false_forecast, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: minimal.false_forecast.reconciliation_outage.duplicate_reservations, where: {controller: minimal, demand: false_forecast, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 32}
+  - {name: minimal.false_forecast.reconciliation_outage.role_phase_units, where: {controller: minimal, demand: false_forecast, fault: reconciliation_outage}, mean: role_phase_units, equals: 15}
+  - {name: durable.stable.none.report_correct, where: {controller: durable, demand: stable, fault: none}, sum: report_correct, equals: 32}
+  - {name: durable.stable.none.duplicate_reservations, where: {controller: durable, demand: stable, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.stable.none.role_phase_units, where: {controller: durable, demand: stable, fault: none}, mean: role_phase_units, equals: 8}
+  - {name: durable.stable.lost_ack.report_correct, where: {controller: durable, demand: stable, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: durable.stable.lost_ack.duplicate_reservations, where: {controller: durable, demand: stable, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.stable.lost_ack.role_phase_units, where: {controller: durable, demand: stable, fault: lost_ack}, mean: role_phase_units, equals: 8}
+  - {name: durable.stable.reconciliation_outage.report_correct, where: {controller: durable, demand: stable, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: durable.stable.reconciliation_outage.duplicate_reservations, where: {controller: durable, demand: stable, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.stable.reconciliation_outage.role_phase_units, where: {controller: durable, demand: stable, fault: reconciliation_outage}, mean: role_phase_units, equals: 8}
+  - {name: durable.burst.none.report_correct, where: {controller: durable, demand: burst, fault: none}, sum: report_correct, equals: 32}
+  - {name: durable.burst.none.duplicate_reservations, where: {controller: durable, demand: burst, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.burst.none.role_phase_units, where: {controller: durable, demand: burst, fault: none}, mean: role_phase_units, equals: 10}
+  - {name: durable.burst.lost_ack.report_correct, where: {controller: durable, demand: burst, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: durable.burst.lost_ack.duplicate_reservations, where: {controller: durable, demand: burst, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.burst.lost_ack.role_phase_units, where: {controller: durable, demand: burst, fault: lost_ack}, mean: role_phase_units, equals: 10}
+  - {name: durable.burst.reconciliation_outage.report_correct, where: {controller: durable, demand: burst, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: durable.burst.reconciliation_outage.duplicate_reservations, where: {controller: durable, demand: burst, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.burst.reconciliation_outage.role_phase_units, where: {controller: durable, demand: burst, fault: reconciliation_outage}, mean: role_phase_units, equals: 11}
+  - {name: durable.shrinking.none.report_correct, where: {controller: durable, demand: shrinking, fault: none}, sum: report_correct, equals: 32}
+  - {name: durable.shrinking.none.duplicate_reservations, where: {controller: durable, demand: shrinking, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.shrinking.none.role_phase_units, where: {controller: durable, demand: shrinking, fault: none}, mean: role_phase_units, equals: 10}
+  - {name: durable.shrinking.lost_ack.report_correct, where: {controller: durable, demand: shrinking, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: durable.shrinking.lost_ack.duplicate_reservations, where: {controller: durable, demand: shrinking, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.shrinking.lost_ack.role_phase_units, where: {controller: durable, demand: shrinking, fault: lost_ack}, mean: role_phase_units, equals: 10}
+  - {name: durable.shrinking.reconciliation_outage.report_correct, where: {controller: durable, demand: shrinking, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: durable.shrinking.reconciliation_outage.duplicate_reservations, where: {controller: durable, demand: shrinking, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.shrinking.reconciliation_outage.role_phase_units, where: {controller: durable, demand: shrinking, fault: reconciliation_outage}, mean: role_phase_units, equals: 11}
+  - {name: durable.false_forecast.none.report_correct, where: {controller: durable, demand: false_forecast, fault: none}, sum: report_correct, equals: 32}
+  - {name: durable.false_forecast.none.duplicate_reservations, where: {controller: durable, demand: false_forecast, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.false_forecast.none.role_phase_units, where: {controller: durable, demand: false_forecast, fault: none}, mean: role_phase_units, equals: 9}
+  - {name: durable.false_forecast.lost_ack.report_correct, where: {controller: durable, demand: false_forecast, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: durable.false_forecast.lost_ack.duplicate_reservations, where: {controller: durable, demand: false_forecast, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.false_forecast.lost_ack.role_phase_units, where: {controller: durable, demand: false_forecast, fault: lost_ack}, mean: role_phase_units, equals: 9}
+  - {name: durable.false_forecast.reconciliation_outage.report_correct, where: {controller: durable, demand: false_forecast, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: durable.false_forecast.reconciliation_outage.duplicate_reservations, where: {controller: durable, demand: false_forecast, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.false_forecast.reconciliation_outage.role_phase_units, where: {controller: durable, demand: false_forecast, fault: reconciliation_outage}, mean: role_phase_units, equals: 10}
+  - {name: morphogenesis.stable.none.report_correct, where: {controller: morphogenesis, demand: stable, fault: none}, sum: report_correct, equals: 32}
+  - {name: morphogenesis.stable.none.duplicate_reservations, where: {controller: morphogenesis, demand: stable, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.stable.none.role_phase_units, where: {controller: morphogenesis, demand: stable, fault: none}, mean: role_phase_units, equals: 8}
+  - {name: morphogenesis.stable.lost_ack.report_correct, where: {controller: morphogenesis, demand: stable, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: morphogenesis.stable.lost_ack.duplicate_reservations, where: {controller: morphogenesis, demand: stable, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.stable.lost_ack.role_phase_units, where: {controller: morphogenesis, demand: stable, fault: lost_ack}, mean: role_phase_units, equals: 8}
+  - {name: morphogenesis.stable.reconciliation_outage.report_correct, where: {controller: morphogenesis, demand: stable, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: morphogenesis.stable.reconciliation_outage.duplicate_reservations, where: {controller: morphogenesis, demand: stable, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.stable.reconciliation_outage.role_phase_units, where: {controller: morphogenesis, demand: stable, fault: reconciliation_outage}, mean: role_phase_units, equals: 8}
+  - {name: morphogenesis.burst.none.report_correct, where: {controller: morphogenesis, demand: burst, fault: none}, sum: report_correct, equals: 32}
+  - {name: morphogenesis.burst.none.duplicate_reservations, where: {controller: morphogenesis, demand: burst, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.burst.none.role_phase_units, where: {controller: morphogenesis, demand: burst, fault: none}, mean: role_phase_units, equals: 10}
+  - {name: morphogenesis.burst.lost_ack.report_correct, where: {controller: morphogenesis, demand: burst, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: morphogenesis.burst.lost_ack.duplicate_reservations, where: {controller: morphogenesis, demand: burst, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.burst.lost_ack.role_phase_units, where: {controller: morphogenesis, demand: burst, fault: lost_ack}, mean: role_phase_units, equals: 10}
+  - {name: morphogenesis.burst.reconciliation_outage.report_correct, where: {controller: morphogenesis, demand: burst, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: morphogenesis.burst.reconciliation_outage.duplicate_reservations, where: {controller: morphogenesis, demand: burst, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.burst.reconciliation_outage.role_phase_units, where: {controller: morphogenesis, demand: burst, fault: reconciliation_outage}, mean: role_phase_units, equals: 11}
+  - {name: morphogenesis.shrinking.none.report_correct, where: {controller: morphogenesis, demand: shrinking, fault: none}, sum: report_correct, equals: 32}
+  - {name: morphogenesis.shrinking.none.duplicate_reservations, where: {controller: morphogenesis, demand: shrinking, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.shrinking.none.role_phase_units, where: {controller: morphogenesis, demand: shrinking, fault: none}, mean: role_phase_units, equals: 10}
+  - {name: morphogenesis.shrinking.lost_ack.report_correct, where: {controller: morphogenesis, demand: shrinking, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: morphogenesis.shrinking.lost_ack.duplicate_reservations, where: {controller: morphogenesis, demand: shrinking, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.shrinking.lost_ack.role_phase_units, where: {controller: morphogenesis, demand: shrinking, fault: lost_ack}, mean: role_phase_units, equals: 10}
+  - {name: morphogenesis.shrinking.reconciliation_outage.report_correct, where: {controller: morphogenesis, demand: shrinking, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: morphogenesis.shrinking.reconciliation_outage.duplicate_reservations, where: {controller: morphogenesis, demand: shrinking, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.shrinking.reconciliation_outage.role_phase_units, where: {controller: morphogenesis, demand: shrinking, fault: reconciliation_outage}, mean: role_phase_units, equals: 11}
+  - {name: morphogenesis.false_forecast.none.report_correct, where: {controller: morphogenesis, demand: false_forecast, fault: none}, sum: report_correct, equals: 32}
+  - {name: morphogenesis.false_forecast.none.duplicate_reservations, where: {controller: morphogenesis, demand: false_forecast, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.false_forecast.none.role_phase_units, where: {controller: morphogenesis, demand: false_forecast, fault: none}, mean: role_phase_units, equals: 9}
+  - {name: morphogenesis.false_forecast.lost_ack.report_correct, where: {controller: morphogenesis, demand: false_forecast, fault: lost_ack}, sum: report_correct, equals: 32}
+  - {name: morphogenesis.false_forecast.lost_ack.duplicate_reservations, where: {controller: morphogenesis, demand: false_forecast, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.false_forecast.lost_ack.role_phase_units, where: {controller: morphogenesis, demand: false_forecast, fault: lost_ack}, mean: role_phase_units, equals: 9}
+  - {name: morphogenesis.false_forecast.reconciliation_outage.report_correct, where: {controller: morphogenesis, demand: false_forecast, fault: reconciliation_outage}, sum: report_correct, equals: 32}
+  - {name: morphogenesis.false_forecast.reconciliation_outage.duplicate_reservations, where: {controller: morphogenesis, demand: false_forecast, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.false_forecast.reconciliation_outage.role_phase_units, where: {controller: morphogenesis, demand: false_forecast, fault: reconciliation_outage}, mean: role_phase_units, equals: 10}

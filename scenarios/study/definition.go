@@ -1,0 +1,214 @@
+package study
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/morphsim/morphsim/faults"
+)
+
+// An offer is what a scenario allows on one named axis.
+type offer struct {
+	axis      string
+	choices   []string
+	defaults  []string // the axis when a file leaves it out; with none, the study has no such axis
+	definable bool     // a file may define values of its own
+	anyName   bool
+}
+
+// A definition is a demand, a fault or one rule of the user's own. Its values
+// may refer to params, so it becomes a thing of the world anew in each cell.
+type definition struct {
+	line     int
+	settings []setting
+	rules    []*definition
+}
+
+type setting struct {
+	key, text string
+	line      int
+}
+
+var (
+	reference  = regexp.MustCompile(`\$` + identifier)
+	demandKeys = []string{"forecast", "need", "need_probability", "forecast_error"}
+)
+
+// parseValue reads one value of a named axis. The definition is nil for a built-in one.
+func (o offer) parseValue(n *node) (name string, d *definition, err error) {
+	if n.kind != yaml.MappingNode || !o.definable {
+		name, err = o.parseName(n)
+		return name, nil, err
+	}
+	keys := demandKeys
+	if o.axis == faultColumn {
+		keys = []string{"rules"}
+	}
+	record, err := n.record("a "+o.axis, append([]string{"name"}, keys...)...)
+	if err != nil {
+		return "", nil, err
+	}
+	if record["name"] == nil {
+		return "", nil, n.errorf("a %s of your own needs a name", o.axis)
+	}
+	if name, err = record["name"].name("the name of a " + o.axis); err != nil {
+		return "", nil, err
+	}
+	if builtin := indexFolded(o.choices, name); builtin >= 0 && len(record) == 1 {
+		return o.choices[builtin], nil, nil
+	} else if builtin >= 0 {
+		return "", nil, record["name"].errorf("%q is a built-in %s; give yours another name", name, o.axis)
+	}
+	if len(record) == 1 {
+		return "", nil, n.errorf("unknown %s %q; define it with %s, or use one of the valid choices: %s", o.axis, name, listChoices(keys), listChoices(o.choices))
+	}
+	if o.axis == faultColumn {
+		d, err = parseRules(record["rules"])
+	} else {
+		d, err = parseDefinition(n, record, keys)
+	}
+	return name, d, err
+}
+
+func (o offer) parseName(n *node) (string, error) {
+	if o.anyName {
+		return n.name("a " + o.axis)
+	}
+	return n.choice(o.axis, o.choices)
+}
+
+func parseRules(n *node) (*definition, error) {
+	items := n.list()
+	switch {
+	case n.blank():
+		return nil, n.errorf("rules is empty; give at least one rule, or [] for a fault that does nothing")
+	case len(items) > maxRules:
+		return nil, n.errorf("%d rules are more than the limit of %d in one fault", len(items), maxRules)
+	}
+	fault := &definition{line: n.line}
+	for _, item := range items {
+		record, err := item.record("a rule", faults.Keys()...)
+		if err != nil {
+			return nil, err
+		}
+		rule, err := parseDefinition(item, record, faults.Keys())
+		if err != nil {
+			return nil, err
+		}
+		fault.rules = append(fault.rules, rule)
+	}
+	return fault, nil
+}
+
+// parseDefinition keeps the settings in the order of keys, each in one spelling.
+func parseDefinition(n *node, record map[string]*node, keys []string) (*definition, error) {
+	d := &definition{line: n.line}
+	for _, key := range keys {
+		value := record[key]
+		if value == nil {
+			continue
+		}
+		if value.blank() && (key == "forecast" || key == "need") {
+			d.settings = append(d.settings, setting{key, noWindow, value.line})
+			continue
+		}
+		text, err := value.scalar(key)
+		if err != nil {
+			return nil, err
+		}
+		if text, err = canonicalSetting(text); err != nil {
+			return nil, value.errorf("%s: %v", key, err)
+		}
+		d.settings = append(d.settings, setting{key, text, value.line})
+	}
+	return d, nil
+}
+
+const noWindow = "none"
+
+// canonicalSetting spells a word in lower case, and each end of a range as the rest of a study does.
+func canonicalSetting(text string) (string, error) {
+	parts := strings.Split(strings.ToLower(text), "..")
+	for i, part := range parts {
+		parts[i] = strings.TrimSpace(part)
+		if strings.IndexAny(parts[i], "+-.0123456789") != 0 || i > 0 && strings.HasPrefix(part, ".") {
+			continue
+		}
+		number, err := parseNumber(part)
+		if err != nil {
+			return "", err
+		}
+		parts[i] = exact(number)
+	}
+	return strings.Join(parts, ".."), nil
+}
+
+// allSettings returns the definition's own settings and those of its rules.
+func (d *definition) allSettings() []setting {
+	settings := slices.Clone(d.settings)
+	for _, rule := range d.rules {
+		settings = append(settings, rule.settings...)
+	}
+	return settings
+}
+
+// params returns the names that the setting refers to.
+func (s setting) params() []string {
+	names := reference.FindAllString(s.text, -1)
+	for i, name := range names {
+		names[i] = name[1:]
+	}
+	return names
+}
+
+// at returns the setting's value in one cell.
+func (s setting) at(p point) string {
+	if !strings.Contains(s.text, "$") {
+		return s.text
+	}
+	return reference.ReplaceAllStringFunc(s.text, func(name string) string { return p[name[1:]] })
+}
+
+// settings returns every setting of every definition, in grid order.
+func (s *Study) settings() []setting {
+	var settings []setting
+	for _, axis := range s.Axes {
+		for _, value := range axis.Values {
+			if d := axis.definitions[value]; d != nil {
+				settings = append(settings, d.allSettings()...)
+			}
+		}
+	}
+	return settings
+}
+
+func (s *Study) usedParams() map[string]bool {
+	used := map[string]bool{}
+	for _, setting := range s.settings() {
+		for _, name := range setting.params() {
+			used[name] = true
+		}
+	}
+	return used
+}
+
+// checkReferences allows a param of the study, or one of the scenario at its default.
+func (p *parser) checkReferences() error {
+	known := paramNames(p.Scenario)
+	for _, axis := range p.Axes {
+		if axis.Numeric && !slices.Contains(known, axis.Name) {
+			known = append(known, axis.Name)
+		}
+	}
+	for _, s := range p.settings() {
+		for _, name := range s.params() {
+			if !slices.Contains(known, name) {
+				return errorAt(s.line, "unknown param $%s; add it under params, or use one of the valid choices: %s", name, listChoices(known))
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,290 @@
+package study
+
+import (
+	"errors"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/morphsim/morphsim/scenarios/world"
+)
+
+const formatVersion = 1
+
+var (
+	studyKeys = []string{
+		"name", "description", "published", "scenario", "seeds", "traces", "controllers", "policies",
+		"demands", "faults", "cases", "params", "claims", "claim_seeds", "format",
+	}
+	// axisKeys gives the key under which a file lists each named axis.
+	axisKeys = map[string]string{
+		controllerColumn: "controllers", policyColumn: "policies", demandColumn: "demands", faultColumn: "faults", caseColumn: "cases",
+	}
+	paramName = regexp.MustCompile(`^` + identifier + `$`)
+)
+
+const identifier = `[a-z][a-z0-9_]*`
+
+// Parse reads a study file, which is YAML or JSON, and checks every cell that it
+// describes. A fault in the file is an *Error. The file's name serves messages,
+// and names a study that does not name itself.
+func Parse(file string, data []byte, catalogue Catalogue) (*Study, error) {
+	p := parser{catalogue: catalogue, lines: map[string]map[string]int{}, Study: &Study{Traces: KeepAll}}
+	err := p.parse(file, data)
+	if located, ok := errors.AsType[*Error](err); ok {
+		located.File = file
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p.Study, nil
+}
+
+type parser struct {
+	*Study
+	catalogue Catalogue
+	root      *node
+	keys      map[string]*node
+	lines     map[string]map[string]int // where each value of each axis stands
+}
+
+func (p *parser) parse(file string, data []byte) (err error) {
+	if p.root, err = readTree(data); err != nil {
+		return err
+	}
+	if err := p.checkFormat(); err != nil {
+		return err
+	}
+	if p.keys, err = p.root.record("a study", studyKeys...); err != nil {
+		return err
+	}
+	if p.keys["name"] == nil {
+		p.keys["name"] = &node{line: p.root.line, kind: yaml.ScalarNode, text: strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))}
+	}
+	for _, step := range []func() error{
+		p.parseHeading, p.parseScenario, p.parseNamedAxes, p.parseParams, p.checkReferences, p.parseSeeds, p.checkCells,
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	if claims := p.keys["claims"]; claims != nil {
+		if err := p.parseClaims(claims); err != nil {
+			return err
+		}
+	}
+	// Otherwise the bundle would hold a study.yaml that cannot be read.
+	if !p.catalogue.recorded && len(p.YAML()) > maxFileBytes {
+		return p.root.errorf("with its ranges and aliases written out, the study is larger than the limit of %d MiB", maxFileBytes>>20)
+	}
+	return nil
+}
+
+// checkFormat comes first, since a later format may have keys that this one lacks.
+func (p *parser) checkFormat() error {
+	for _, f := range p.root.fields {
+		if fold(f.key.text) == "format" {
+			_, err := f.value.choice("format of study file", []string{strconv.Itoa(formatVersion)})
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *parser) parseHeading() (err error) {
+	if p.Name, err = p.keys["name"].name("name"); err != nil {
+		return err
+	}
+	if p.Description, err = p.prose("description"); err != nil {
+		return err
+	}
+	if p.Published, err = p.prose("published"); err != nil {
+		return err
+	}
+	if n := p.keys["traces"]; n != nil {
+		text, err := n.scalar("traces")
+		if err != nil {
+			return err
+		}
+		if p.Traces, err = ParseKeep(text); err != nil {
+			return n.errorf("%v", err)
+		}
+	}
+	return nil
+}
+
+// prose returns an optional text as one line.
+func (p *parser) prose(key string) (string, error) {
+	n := p.keys[key]
+	if n == nil || n.blank() {
+		return "", nil
+	}
+	text, err := n.scalar(key)
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "), err
+}
+
+func (p *parser) parseScenario() error {
+	names := namesOf(p.catalogue.Scenarios, func(s *world.Scenario) string { return s.Name })
+	if p.keys["scenario"] == nil {
+		return p.root.errorf("the key scenario is missing; valid choices: %s", listChoices(names))
+	}
+	name, err := p.keys["scenario"].choice("scenario", names)
+	if err != nil {
+		return err
+	}
+	p.Scenario = p.catalogue.Scenarios[slices.Index(names, name)]
+	p.Metrics = p.catalogue.Metrics(p.Scenario)
+	return nil
+}
+
+func namesOf[T any](things []T, name func(T) string) []string {
+	names := make([]string, len(things))
+	for i, thing := range things {
+		names[i] = name(thing)
+	}
+	return names
+}
+
+func (p *parser) parseNamedAxes() error {
+	for _, offer := range offersOf(p.Scenario, p.catalogue) {
+		axis, n := newAxis(offer.axis, false), p.keys[axisKeys[offer.axis]]
+		switch {
+		case n == nil:
+			for _, value := range offer.defaults {
+				axis.add(value)
+			}
+		case len(offer.choices) == 0 && !offer.definable:
+			return n.errorf("the scenario %s has no %s", p.Scenario.Name, axisKeys[offer.axis])
+		default:
+			if err := p.parseNamedAxis(&axis, n, offer); err != nil {
+				return err
+			}
+		}
+		if len(axis.Values) > 0 {
+			p.Axes = append(p.Axes, axis)
+		}
+	}
+	return nil
+}
+
+func (p *parser) parseNamedAxis(axis *Axis, n *node, offer offer) error {
+	items, err := n.values(axisKeys[axis.Name])
+	if err != nil {
+		return err
+	}
+	if len(items) > maxAxisValues {
+		return n.errorf("more than the limit of %d values on one axis", maxAxisValues)
+	}
+	for _, item := range items {
+		name, d, err := offer.parseValue(item)
+		if err != nil {
+			return err
+		}
+		if first, twice := axis.position(name); twice {
+			return item.errorf("%s %q is given twice; the first is on line %d", axis.Name, name, p.lines[axis.Name][axis.Values[first]])
+		}
+		p.add(axis, name, item)
+		if d != nil {
+			axis.definitions[name] = d
+		}
+	}
+	return nil
+}
+
+func (p *parser) add(axis *Axis, value string, at *node) {
+	if p.lines[axis.Name] == nil {
+		p.lines[axis.Name] = map[string]int{}
+	}
+	p.lines[axis.Name][value] = at.line
+	axis.add(value)
+}
+
+func (p *parser) parseParams() error {
+	n := p.keys["params"]
+	if n == nil {
+		return nil
+	}
+	fields, err := n.mapping("params")
+	if err != nil {
+		return err
+	}
+	if len(fields) > maxParams {
+		return n.errorf("%d params are more than the limit of %d", len(fields), maxParams)
+	}
+	used := p.usedParams()
+	for _, f := range fields {
+		axis := newAxis(fold(f.key.text), true)
+		if err := p.checkParamName(f.key, used); err != nil {
+			return err
+		}
+		if err := f.value.numbers(axis.Name, func(at *node, number string) error {
+			if err := checkParamValue(p.Scenario, axis.Name, number); err != nil {
+				return at.errorf("%s: %v", axis.Name, err)
+			}
+			p.add(&axis, number, at)
+			return nil
+		}); err != nil {
+			return err
+		}
+		p.Axes = append(p.Axes, axis)
+		if err := p.checkCellCount(f.value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkParamName takes a param that nothing uses for a misspelling, which would
+// otherwise repeat the same runs and look like a flat curve.
+func (p *parser) checkParamName(key *node, used map[string]bool) error {
+	name, own := fold(key.text), paramNames(p.Scenario)
+	columns := append(namesOf(p.Metrics, func(m Metric) string { return m.Name }), "run", seedColumn, "trace_digest")
+	switch {
+	case slices.Contains(own, name):
+		return nil
+	case !paramName.MatchString(name) || len(name) > maxNameLength:
+		return key.errorf("%.80q cannot name a param: use a letter, and then letters, digits and _", key.text)
+	case axisKeys[name] != "" || slices.Contains(columns, name):
+		return key.errorf("%q cannot name a param, since runs.csv has a column of that name", name)
+	case !used[name]:
+		return key.errorf("unknown param %q, which no demand or rule uses as $%s; valid choices: %s", key.text, name, listChoices(own))
+	}
+	return nil
+}
+
+func (p *parser) checkCellCount(at *node) error {
+	cells := int64(1)
+	for _, axis := range p.Axes {
+		if cells *= int64(len(axis.Values)); cells > maxCells {
+			return at.errorf("the grid has more than the limit of %d cells", maxCells)
+		}
+	}
+	return nil
+}
+
+func (p *parser) parseSeeds() error {
+	at, seeds := p.root, defaultSeeds
+	if err := p.checkCellCount(at); err != nil {
+		return err
+	}
+	var err error
+	if n := p.keys["seeds"]; n != nil {
+		at = n
+		if seeds, err = n.seeds("seeds"); err != nil {
+			return err
+		}
+	}
+	if err := p.SetSeeds(seeds); err != nil {
+		return at.errorf("%v", err)
+	}
+	p.claimSeeds = seeds
+	if n := p.keys["claim_seeds"]; n != nil {
+		p.claimSeeds, err = n.seeds("claim_seeds")
+	}
+	return err
+}

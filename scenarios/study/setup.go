@@ -1,0 +1,222 @@
+package study
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/scenarios/world"
+)
+
+const lastPhase = 1_000_000
+
+// offersOf lists a scenario's named axes in grid order.
+func offersOf(s *world.Scenario, catalogue Catalogue) []offer {
+	controllers := offer{axis: controllerColumn, defaults: namesOf(s.Controllers, func(c world.Controller) string { return c.Name })}
+	controllers.choices = controllers.defaults
+	if s.Pluggable {
+		controllers.choices, controllers.anyName = slices.Concat(controllers.defaults, catalogue.Controllers), catalogue.recorded
+	}
+	policies := offer{axis: policyColumn}
+	if len(s.Policies) > 0 {
+		policies.choices = append(namesOf(s.Policies, func(p world.Policy) string { return p.Name }), catalogue.Policies...)
+		policies.anyName = catalogue.recorded
+	}
+	demands := namesOf(s.Demands, func(d world.Demand) string { return d.Name })
+	schedules := namesOf(s.Faults, func(f world.NamedFaults) string { return f.Name })
+	return []offer{
+		controllers,
+		policies,
+		{axis: demandColumn, choices: demands, defaults: demands, definable: len(demands) > 0},
+		{axis: faultColumn, choices: schedules, defaults: schedules, definable: len(schedules) > 0},
+		{axis: caseColumn, choices: s.Cases, defaults: s.Cases},
+	}
+}
+
+func paramNames(s *world.Scenario) []string {
+	return namesOf(s.Params, func(p world.Param) string { return string(p.Name) })
+}
+
+// checkParamValue holds a value of one of the scenario's params to its range.
+func checkParamValue(s *world.Scenario, name, value string) error {
+	i := slices.Index(paramNames(s), name)
+	if i < 0 {
+		return nil
+	}
+	number, err := parseSpan(value)
+	if err == nil {
+		_, _, err = number.whole(s.Params[i].Range.From, s.Params[i].Range.To)
+	}
+	return err
+}
+
+// params returns the scenario's params that a point gives.
+func (s *Study) params(p point) world.Params {
+	params := world.Params{}
+	for _, param := range s.Scenario.Params {
+		if text, given := p[string(param.Name)]; given {
+			if value, err := strconv.ParseInt(text, 10, 64); err == nil {
+				params[param.Name] = value
+			}
+		}
+	}
+	return params
+}
+
+// defaults returns what the policy and each of the scenario's params would be
+// if it alone were left out of a point.
+func (s *Study) defaults(p point) point {
+	defaults := make(point, len(s.Scenario.Params)+1)
+	if len(s.Scenario.Policies) > 0 {
+		defaults[policyColumn] = s.Scenario.Policies[0].Name
+	}
+	all := s.Scenario.WithDefaults(s.params(p))
+	for _, param := range s.Scenario.Params {
+		defaults[string(param.Name)] = strconv.FormatInt(param.Default(all), 10)
+	}
+	return defaults
+}
+
+// Setup returns what the scenario needs to make a run. A controller or policy
+// that is not the scenario's own has only its name, and the caller supplies the rest.
+func (s *Study) Setup(run Run) (world.Setup, error) {
+	p := s.complete(s.point(run.Coordinates))
+	setup := world.Setup{
+		Controller: named(s.Scenario.Controllers, world.Controller{Name: p[controllerColumn]}, func(c world.Controller) string { return c.Name }),
+		Policy:     named(s.Scenario.Policies, world.Policy{Name: p[policyColumn]}, func(p world.Policy) string { return p.Name }),
+		Demand:     named(s.Scenario.Demands, world.Demand{Name: p[demandColumn]}, func(d world.Demand) string { return d.Name }),
+		Case:       p[caseColumn],
+		Params:     s.params(p),
+		Seed:       run.Seed,
+	}
+	var err error
+	if d := s.axis(demandColumn).definitions[p[demandColumn]]; d != nil {
+		if setup.Demand, err = d.demand(p); err != nil {
+			return setup, err
+		}
+	}
+	if d := s.axis(faultColumn).definitions[p[faultColumn]]; d != nil {
+		setup.Rules, err = d.schedule(p)
+	} else if builtin := named(s.Scenario.Faults, world.NamedFaults{Name: p[faultColumn]}, func(f world.NamedFaults) string { return f.Name }); builtin.Rules != nil {
+		setup.Rules = builtin.Rules(s.Scenario.WithDefaults(setup.Params))
+	}
+	return setup, err
+}
+
+// named returns the one of things that has the name of bare, or else bare.
+func named[T any](things []T, bare T, name func(T) string) T {
+	if i := slices.IndexFunc(things, func(thing T) bool { return name(thing) == name(bare) }); i >= 0 {
+		return things[i]
+	}
+	return bare
+}
+
+func (d *definition) demand(p point) (world.Demand, error) {
+	demand := world.Demand{Name: p[demandColumn]}
+	var hasWindow, hasError bool
+	for _, s := range d.settings {
+		var err error
+		switch value := s.at(p); s.key {
+		case "forecast":
+			hasWindow = true
+			demand.Forecast, err = parseWindow(value)
+		case "need":
+			hasWindow = true
+			demand.Need, err = parseWindow(value)
+		case "need_probability":
+			demand.Random = true
+			demand.NeedProbability, err = faults.ParseProbability(value)
+		case "forecast_error":
+			hasError = true
+			demand.ForecastError, err = faults.ParseProbability(value)
+		}
+		if err != nil {
+			return demand, s.fault(p, fmt.Errorf("%s: %w", s.key, err))
+		}
+	}
+	if hasWindow && demand.Random || hasError && !demand.Random {
+		return demand, errorAt(d.line, "a demand has windows (forecast, need) or else is random (need_probability, and perhaps forecast_error)")
+	}
+	return demand, nil
+}
+
+func parseWindow(text string) (window faults.Optional[faults.Span], err error) {
+	if text == noWindow {
+		return window, nil
+	}
+	phases, err := parseSpan(text)
+	if err != nil {
+		return window, err
+	}
+	from, to, err := phases.whole(0, lastPhase)
+	return faults.Some(faults.Span{From: from, To: to}), err
+}
+
+func (d *definition) schedule(p point) ([]faults.Rule, error) {
+	rules := make([]faults.Rule, len(d.rules))
+	for i, rule := range d.rules {
+		for _, s := range rule.settings {
+			if err := rules[i].Set(s.key, s.at(p)); err != nil {
+				return nil, s.fault(p, err)
+			}
+		}
+		if err := rules[i].Validate(); err != nil {
+			return nil, errorAt(rule.line, "%v", err)
+		}
+	}
+	return rules, nil
+}
+
+// fault gives an error the setting's line, and the values of the params that it uses.
+func (s setting) fault(p point, err error) error {
+	var values []string
+	for _, name := range s.params() {
+		values = append(values, name+" = "+p[name])
+	}
+	if len(values) > 0 {
+		return errorAt(s.line, "%v (with %s)", err, strings.Join(values, ", "))
+	}
+	return errorAt(s.line, "%v", err)
+}
+
+// checkCells has the scenario check each world that the study describes, so that
+// a bad combination of params is found before hours of other runs. The controller
+// and the policy are the slowest axes, and every one faces the same worlds.
+func (p *parser) checkCells() error {
+	if p.catalogue.recorded {
+		return nil
+	}
+	worlds := p.Cells() / len(p.axis(controllerColumn).Values) / max(len(p.axis(policyColumn).Values), 1)
+	for cell := range worlds {
+		run := Run{Coordinates: p.coordinates(cell), Seed: p.Seeds.At(0)}
+		setup, err := p.Setup(run)
+		if err != nil {
+			return err
+		}
+		if err := p.Scenario.Check(setup); err != nil {
+			return p.misfit(p.point(run.Coordinates), cell, err)
+		}
+	}
+	return nil
+}
+
+// misfit finds the line that is most to blame for what a scenario refuses.
+func (p *parser) misfit(at point, cell int, err error) error {
+	if rule, ok := errors.AsType[*world.RuleError](err); ok {
+		if d := p.axis(faultColumn).definitions[at[faultColumn]]; d != nil {
+			return errorAt(d.rules[rule.Index].line, "%v", rule.Err)
+		}
+	}
+	line := p.root.line
+	if param, ok := errors.AsType[*world.ParamError](err); ok && at[string(param.Name)] != "" {
+		line = p.lines[string(param.Name)][at[string(param.Name)]]
+	} else if d := p.axis(demandColumn).definitions[at[demandColumn]]; d != nil && !ok {
+		line = d.line
+	} else if params := p.keys["params"]; params != nil {
+		line = params.line
+	}
+	return errorAt(line, "%v (in the cell %s)", err, p.CellID(cell))
+}

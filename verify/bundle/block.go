@@ -1,0 +1,78 @@
+package bundle
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/morphsim/morphsim/scenarios/study"
+)
+
+// A Block is the finished bytes of one span of runs.
+type Block struct {
+	span   Span
+	rows   []byte
+	traces []byte // empty if the block keeps none
+}
+
+// A Packer turns runs into blocks. Each goroutine has its own, so that
+// compression runs on every core.
+type Packer struct {
+	study      *study.Study
+	compressor *zstd.Encoder
+	rows       bytes.Buffer
+	table      *csv.Writer
+	fields     []string
+	traces     *bytes.Buffer // nil until the block keeps a trace
+}
+
+// NewPacker returns a packer for the runs of a study.
+func NewPacker(s *study.Study) (*Packer, error) {
+	p := &Packer{study: s}
+	p.table = csv.NewWriter(&p.rows)
+	var err error
+	p.compressor, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
+	return p, err
+}
+
+// Add appends the next run of a block. It stores the trace, which is JSON
+// Lines, only if the study keeps it.
+func (p *Packer) Add(row Row, trace []byte) error {
+	if err := p.addRow(row); err != nil || !keeps(p.study, row) {
+		return err
+	}
+	if len(trace) > maxTraceBytes {
+		return fmt.Errorf("the trace is larger than the limit of %d MiB", maxTraceBytes>>20)
+	}
+	if p.traces == nil {
+		p.traces = new(bytes.Buffer)
+		p.compressor.Reset(p.traces)
+	}
+	if err := json.NewEncoder(p.compressor).Encode(heading{Run: row.ID, Lines: bytes.Count(trace, []byte{'\n'})}); err != nil {
+		return err
+	}
+	_, err := p.compressor.Write(trace)
+	return err
+}
+
+func (p *Packer) addRow(row Row) error {
+	p.fields = appendRow(p.fields[:0], p.study, row)
+	return p.table.Write(p.fields)
+}
+
+// Seal returns what was added as the block of a span, and starts the next.
+func (p *Packer) Seal(span Span) (Block, error) {
+	p.table.Flush()
+	block := Block{span: span, rows: bytes.Clone(p.rows.Bytes())}
+	p.rows.Reset()
+	if p.traces != nil {
+		if err := p.compressor.Close(); err != nil {
+			return block, err
+		}
+		block.traces, p.traces = p.traces.Bytes(), nil
+	}
+	return block, p.table.Error()
+}

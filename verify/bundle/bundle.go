@@ -1,0 +1,101 @@
+// Package bundle writes, reads, merges and compares the folders that hold a
+// study's results. It touches only the folders that it is given, simulates
+// nothing and starts no program.
+//
+// Every file but provenance.json is a function of the study and the source.
+// Runs are grouped in fixed blocks, the unit of compressing, sharding and
+// resuming, and manifest.json is written last: a folder without it is unfinished.
+package bundle
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/morphsim/morphsim/scenarios/study"
+)
+
+const (
+	formatVersion = 1
+
+	studyFile      = "study.yaml"
+	runsFile       = "runs.csv"
+	manifestFile   = "manifest.json"
+	provenanceFile = "provenance.json"
+	tracesFolder   = "traces"
+)
+
+// A Refusal says that a folder cannot be used as asked. Nothing was written.
+type Refusal struct{ Reason string }
+
+func (r *Refusal) Error() string { return r.Reason }
+
+func refuse(format string, args ...any) error { return &Refusal{fmt.Sprintf(format, args...)} }
+
+// Damage is a way in which a file of a bundle is not what the bundle says it is.
+type Damage struct {
+	File  string // relative to the bundle, with slashes
+	Cause string
+}
+
+func (d *Damage) Error() string { return d.File + ": " + d.Cause }
+
+func damaged(file, format string, args ...any) *Damage {
+	return &Damage{File: file, Cause: fmt.Sprintf(format, args...)}
+}
+
+// unreadable describes a failure to read a file without repeating its path.
+func unreadable(file string, err error) *Damage {
+	if errors.Is(err, fs.ErrNotExist) {
+		return damaged(file, "is missing")
+	}
+	return damaged(file, "cannot be read: %v", err)
+}
+
+// A Bundle is a finished folder of results, or one finished shard of them.
+type Bundle struct {
+	Dir        string
+	Study      *study.Study
+	Shard      Shard
+	Metrics    []study.Metric // as recorded, which may not be those of this build
+	Provenance Provenance     // zero if the file is missing
+
+	files []entry
+}
+
+// Open reads a bundle's manifest, study and provenance. It does not compare
+// the files with the manifest; CheckFiles does.
+func Open(dir string) (*Bundle, error) {
+	m, err := readManifest(dir)
+	if err != nil {
+		return nil, err
+	}
+	b := &Bundle{Dir: dir, Shard: m.Shard, Metrics: m.Metrics, files: m.Files}
+	if b.Study, err = readStudy(dir, m.Metrics); err != nil {
+		return nil, err
+	}
+	if b.Provenance, err = readProvenance(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, unreadable(provenanceFile, err)
+	}
+	return b, nil
+}
+
+func readStudy(dir string, metrics []study.Metric) (*study.Study, error) {
+	s, err := study.LoadRecorded(filepath.Join(dir, studyFile), metrics)
+	if err != nil {
+		return nil, unreadable(studyFile, err)
+	}
+	return s, nil
+}
+
+// Runs returns how many runs the bundle holds.
+func (b *Bundle) Runs() int { return b.Shard.Runs(b.Study) }
+
+func (b *Bundle) path(file string) string { return filepath.Join(b.Dir, filepath.FromSlash(file)) }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

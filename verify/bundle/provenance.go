@@ -1,0 +1,123 @@
+package bundle
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Provenance says when, where and by what a bundle was made. No result depends on it.
+type Provenance struct {
+	Tool   string `json:"tool"`
+	Format int    `json:"format"`
+	Maker
+	Shard      Shard       `json:"shard,omitzero"`
+	Executions []Execution `json:"executions"`
+}
+
+// A Maker is all the code that decides a run.
+type Maker struct {
+	Build    Build             `json:"build"`
+	Programs map[string]string `json:"programs,omitempty"` // the version of each controller or policy from outside
+}
+
+// A Build identifies a program by its source where it can, and otherwise by its bytes.
+type Build struct {
+	Revision   string `json:"revision,omitempty"`
+	Modified   bool   `json:"modified,omitempty"` // the source differed from Revision
+	Go         string `json:"go"`
+	Executable string `json:"executable_sha256"`
+}
+
+// An Execution is one process's work on a bundle. Resuming adds one.
+type Execution struct {
+	Started  time.Time `json:"started"`
+	Seconds  float64   `json:"seconds"`
+	Runs     int       `json:"runs"` // 0, like Seconds, if the process was killed
+	Host     string    `json:"host"`
+	Platform string    `json:"platform"`
+	Cores    int       `json:"cores"`
+}
+
+func newExecution() Execution {
+	host, _ := os.Hostname() // a host without a name is no reason to stop
+	return Execution{Started: time.Now(), Host: host, Platform: runtime.GOOS + "/" + runtime.GOARCH, Cores: runtime.NumCPU()}
+}
+
+// ThisBuild identifies the running program.
+func ThisBuild() (Build, error) { return thisBuild() }
+
+var thisBuild = sync.OnceValues(func() (Build, error) {
+	build := Build{Go: runtime.Version()}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			switch setting.Key {
+			case "vcs.revision":
+				build.Revision = setting.Value
+			case "vcs.modified":
+				build.Modified = build.Modified || setting.Value == "true"
+			}
+		}
+		// A revision says nothing of a dependency that is replaced by a local folder.
+		build.Modified = build.Modified || slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Replace != nil })
+	}
+	executable, err := os.Executable()
+	if err == nil {
+		_, build.Executable, err = hashFile(executable)
+	}
+	if err != nil {
+		return build, fmt.Errorf("identifying this build: %w", err)
+	}
+	return build, nil
+})
+
+func (b Build) committed() bool { return b.Revision != "" && !b.Modified }
+
+// Same reports whether two builds are one executable, or come from one unmodified revision.
+func (b Build) Same(other Build) bool {
+	return b.Executable == other.Executable || b.committed() && other.committed() && b.Revision == other.Revision
+}
+
+func (b Build) String() string {
+	switch {
+	case b.committed():
+		return fmt.Sprintf("revision %.12s", b.Revision)
+	case b.Executable == "":
+		return "unknown"
+	}
+	return fmt.Sprintf("executable %.12s", b.Executable)
+}
+
+// Differences says, a line each, how other is not the same code as m.
+func (m Maker) Differences(other Maker) []string {
+	var lines []string
+	if !m.Build.Same(other.Build) {
+		lines = append(lines, fmt.Sprintf("build: %s -> %s", m.Build, other.Build))
+	}
+	names := slices.AppendSeq(slices.Collect(maps.Keys(m.Programs)), maps.Keys(other.Programs))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if m.Programs[name] != other.Programs[name] {
+			lines = append(lines, fmt.Sprintf("version of %s: %q -> %q", name, m.Programs[name], other.Programs[name]))
+		}
+	}
+	return lines
+}
+
+func readProvenance(dir string) (Provenance, error) {
+	var p Provenance
+	if err := readJSON(filepath.Join(dir, provenanceFile), &p); err != nil {
+		return Provenance{}, err
+	}
+	if p.Tool != toolName {
+		return Provenance{}, errors.New("it was not written by morphsim")
+	}
+	return p, nil
+}
