@@ -77,7 +77,9 @@ func hostOf(pool owner) *host.Host {
 }
 
 func TestAFailedCallIsLoggedAndReconciled(t *testing.T) {
-	noReceipt := func(_ context.Context, r *kernel.Request) (*kernel.Reply, error) { return r.Answer(kernel.Applied), nil }
+	noReceipt := func(_ context.Context, r *kernel.Request) (*kernel.Reply, error) {
+		return r.Answer(kernel.Applied), nil
+	}
 	for logged, apply := range map[string]method{
 		"connection reset": fails(errors.New("connection reset")), "receipt is missing": noReceipt, "deadline exceeded": hangs,
 	} {
@@ -108,9 +110,11 @@ func TestAnAnswerLaterThanTheTimeoutStillCounts(t *testing.T) {
 func TestABlockedMachineSaysSoAndTakesSignals(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		process := hostOf(owner{
-			apply:     hangs,
-			reconcile: func(_ context.Context, r *kernel.Request) (*kernel.Reply, error) { return r.Answer(kernel.Unknown), nil },
-			seal:      func(_ context.Context, r *kernel.Request) (*kernel.Reply, error) { return r.Refuse(kernel.Sealed), nil },
+			apply: hangs,
+			reconcile: func(_ context.Context, r *kernel.Request) (*kernel.Reply, error) {
+				return r.Answer(kernel.Unknown), nil
+			},
+			seal: func(_ context.Context, r *kernel.Request) (*kernel.Reply, error) { return r.Refuse(kernel.Sealed), nil },
 		}).Start(t.Context(), oneEffect())
 		status, err := process.Await(t.Context(), kernel.Blocked)
 		require.NoError(t, err)

@@ -103,10 +103,12 @@ func gist(body trace.Body) (changeKind, *trace.Digest, trace.OperationID) {
 	case *trace.Swap:
 		return swapped, &e.Proposal, ""
 	case *trace.Job:
-		if e.State == trace.JobAdmitted {
+		switch e.State {
+		case trace.JobAdmitted:
 			return jobAdmitted, &e.Proposal, e.Resource
-		} else if e.State == trace.JobEnded {
+		case trace.JobEnded:
 			return jobEnded, &e.Proposal, e.Resource
+		default:
 		}
 	}
 	return "", nil, ""

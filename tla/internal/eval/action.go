@@ -210,9 +210,10 @@ func (c *compiler) unchanged(e *syntax.Expr, sc *scope, then func()) func() {
 		return guarded(same, then)
 	}
 	return func() {
-		if c.next[index] == 0 {
+		switch c.next[index] {
+		case 0:
 			c.assign(index, c.current[index], then)
-		} else if c.next[index] == c.current[index] {
+		case c.current[index]:
 			then()
 		}
 	}

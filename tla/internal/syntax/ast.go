@@ -31,7 +31,7 @@ func (p Pos) Refuse(construct string) {
 	p.Fail("%s is not supported by the embedded checker; TLC has the whole language (--engine tlc)", construct)
 }
 
-// Recover, when deferred, turns a Fail into an error. Any other panic goes on.
+// Recover turns a Fail into an error, when it is deferred. Any other panic goes on.
 func Recover(err *error) {
 	switch cause := recover().(type) {
 	case nil:
