@@ -39,6 +39,7 @@ func newRoot() *cobra.Command {
 // commands holds the constructor of every subcommand, each in a file of its name.
 var commands = []func() *cobra.Command{
 	capabilityCommand,
+	checkCommand,
 	diffCommand,
 	initCommand,
 	inventoryCommand,

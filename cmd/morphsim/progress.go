@@ -16,10 +16,11 @@ type progress struct {
 	resumed int // the runs that were done before this process began
 }
 
+// show takes a total of -1 for one that is not known.
 func (p *progress) show(done, total int) {
 	if !p.started {
 		p.started, p.resumed = true, done
-		if done < total && term.IsTerminal(int(os.Stderr.Fd())) {
+		if done != total && term.IsTerminal(int(os.Stderr.Fd())) {
 			// The bar covers only what is left, or resuming would look like great speed.
 			p.bar = progressbar.NewOptions(total-done,
 				progressbar.OptionSetWriter(os.Stderr),

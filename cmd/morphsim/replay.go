@@ -25,16 +25,18 @@ type replayFlags struct {
 func replayCommand() *cobra.Command {
 	var flags replayFlags
 	cmd := &cobra.Command{
-		Use:   "replay DIR RUN",
-		Short: "Make one run of a bundle again, or read it as stored, and show its timeline",
+		Use:   "replay {DIR RUN | FILE}",
+		Short: "Make one run of a bundle, or a saved failure, again and show its timeline",
 		Long: "Make one run of a bundle again, or read it as stored, and show its timeline.\n\n" +
 			"RUN is an id from the first column of runs.csv. With --json the result holds the whole trace.\n" +
-			"The exit code is 1 if the run, made again, is not the one that the bundle recorded.",
-		Example: "  morphsim replay out/mission durable/burst/lost_ack/124",
+			"The exit code is 1 if the run, made again, is not the one that the bundle recorded.\n\n" +
+			"FILE is a failure that check or explore saved. The exit code is then 1 if the failure is\n" +
+			"reproduced, 0 if it is fixed, and 3 if the file no longer applies.",
+		Example: "  morphsim replay out/mission durable/burst/lost_ack/124\n  morphsim replay out/failures/FILE.yaml",
 		Args:    cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {
-				return missingRun(args[0])
+				return flags.replayFile(cmd, args[0])
 			}
 			return flags.replayRun(cmd, args[0], args[1])
 		},

@@ -133,3 +133,6 @@ func optional[T comparable](prefix string, value T) string {
 	}
 	return fmt.Sprint(prefix, value)
 }
+
+// Readable words a text about a run as its story would, with names in place of digests.
+func Readable(t trace.Trace, text string) string { return newNarrator(t).readable(text) }

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/morphsim/morphsim/scenarios"
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/verify/search"
+)
+
+const (
+	defaultScenario = "contention"
+	allScenarios    = "all"
+)
+
+// validate refuses, before a long search, what would fail at its end.
+func (c *check) validate(cmd *cobra.Command) error {
+	given := cmd.Flags().Changed
+	switch {
+	case c.runs < 1 && given("runs"):
+		return errors.New("--runs must be at least 1")
+	case c.jobs < 1 && given("jobs"):
+		return errors.New("--jobs must be at least 1")
+	case c.time <= 0 && given("time"):
+		return errors.New("--time must be more than 0")
+	case c.out == "":
+		return errors.New("--out needs the name of a folder")
+	}
+	return cmp.Or(destination("--out", c.out, true), destination("--junit", c.junit, false))
+}
+
+// destination refuses a path that holds, or lies under, something of the wrong kind.
+func destination(flag, path string, folder bool) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return fmt.Errorf("%s: %w", flag, err)
+	case folder && !info.IsDir():
+		return fmt.Errorf("%s %s is a file, not a folder", flag, path)
+	case !folder && info.IsDir():
+		return fmt.Errorf("%s %s is a folder, not a file", flag, path)
+	}
+	return nil
+}
+
+// searches returns the searches asked for. "all" leaves out the scenarios that lack
+// the controller, policy or assumption, and shares the time among the rest.
+func (c *check) searches(args []string) ([]search.Options, error) {
+	name := defaultScenario
+	if len(args) > 0 {
+		name = args[0]
+	}
+	among := scenarios.All()
+	if name != allScenarios {
+		scenario, err := scenarios.Find(name)
+		if err != nil {
+			return nil, fmt.Errorf("%w, %s", err, allScenarios)
+		}
+		among = []*world.Scenario{scenario}
+	}
+	var searches []search.Options
+	var refusal error
+	for _, scenario := range among {
+		if options, err := c.options(scenario); err == nil {
+			searches = append(searches, options)
+		} else if refusal == nil || scenario.Name == defaultScenario {
+			refusal = fmt.Errorf("%s: %w", scenario.Name, err)
+		}
+	}
+	if len(searches) == 0 {
+		return nil, refusal
+	}
+	if c.time > 0 {
+		for i := range searches {
+			searches[i].Time = max(c.time/time.Duration(len(searches)), 1)
+		}
+	}
+	return searches, nil
+}
+
+func (c *check) options(scenario *world.Scenario) (options search.Options, err error) {
+	options = search.Options{Scenario: scenario, Break: world.Assumption(c.broken), Seed: uint64(c.seed), Runs: c.runs, Jobs: c.jobs}
+	if c.controller != "" {
+		if options.Controller, err = c.plugins.Controller(scenario, c.controller); err != nil {
+			return options, err
+		}
+	}
+	if c.policy != "" {
+		if options.Policy, err = c.plugins.Policy(scenario, c.policy); err != nil {
+			return options, err
+		}
+	}
+	return options, options.Validate()
+}
+
+func assumptionNames() string {
+	var names []string
+	for _, assumption := range world.Assumptions() {
+		names = append(names, string(assumption))
+	}
+	return strings.Join(names, ", ")
+}
+
+// A seedFlag is an unsigned flag that reads 010 as ten, where pflag's reads eight.
+type seedFlag uint64
+
+func (s *seedFlag) String() string { return strconv.FormatUint(uint64(*s), 10) }
+func (s *seedFlag) Type() string   { return "N" }
+
+func (s *seedFlag) Set(text string) error {
+	value, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return fmt.Errorf("want a whole number from 0 to %d", uint64(math.MaxUint64))
+	}
+	*s = seedFlag(value)
+	return nil
+}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/morphsim/morphsim/reports/findings"
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/search"
+)
+
+// replayFile is the form of the replay command that takes a saved failure.
+func (f *replayFlags) replayFile(cmd *cobra.Command, path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return missingRun(path)
+	}
+	if f.recorded {
+		return errors.New("--recorded is for a run of a bundle: a saved failure holds no trace")
+	}
+	replay, err := search.ReplayFile(path, search.Plugins{})
+	if err != nil {
+		return replayError(err)
+	}
+	result := struct {
+		*search.Replay
+		Trace trace.Trace `json:"trace,omitempty"`
+	}{replay, replay.Trace}
+	if err := printResult(cmd, result, func(w io.Writer) { findings.PrintReplay(w, replay) }); err != nil {
+		return err
+	}
+	switch replay.Status {
+	case search.Reproduced:
+		return errFinding
+	case search.Stale:
+		return exitError{code: exitNoVerdict}
+	default:
+		return nil
+	}
+}
+
+// replayError tells a run that gave no verdict from a file that could not be read.
+func replayError(err error) error {
+	if errors.Is(err, search.ErrNoVerdict) {
+		return noVerdict(err)
+	}
+	return err
+}

@@ -1,0 +1,101 @@
+package findings
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/morphsim/morphsim/reports/timeline"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+	"github.com/morphsim/morphsim/verify/search"
+)
+
+// PrintFailure writes the invariant that a run violates, its faults, its timeline
+// up to the violation, and the command that replays it. Origin, such as "Run 7
+// shrank to 2 faults", introduces the faults.
+func (p Printer) PrintFailure(w io.Writer, r *search.Replay, origin string) {
+	found := lead(r)
+	printHeadline(w, r)
+	if fmt.Fprintf(w, "\n%s", origin); len(r.Failure.Faults) == 0 {
+		fmt.Fprintln(w, ".")
+	} else {
+		fmt.Fprintln(w, ":")
+	}
+	for _, rule := range r.Failure.Faults {
+		fmt.Fprintf(w, "  %s\n", rule)
+	}
+	if len(r.Trace) > 0 {
+		fmt.Fprintln(w)
+		timeline.Tell(r.Trace, marks(found)...).ToLastFinding().Print(w)
+	}
+	if r.File == "" {
+		fmt.Fprintf(w, "\nThe failure is not saved. As a file it reads:\n\n%s", r.Failure.Marshal())
+		return
+	}
+	words := slices.Concat([]string{"morphsim", "replay", r.File}, p.ReplayFlags)
+	for i, word := range words {
+		words[i] = shellWord(word)
+	}
+	fmt.Fprintf(w, "\nTo make this run again, and see all of it:\n  %s\n", strings.Join(words, " "))
+}
+
+func (p Printer) printSaved(w io.Writer, r *search.Replay) {
+	p.PrintFailure(w, r, fmt.Sprintf("The saved failure %s is reproduced, with %s", r.File, count(len(r.Failure.Faults), "fault")))
+}
+
+// PrintReplay writes the whole timeline of a saved failure, and what has become of it.
+func PrintReplay(w io.Writer, r *search.Replay) {
+	if len(r.Trace) > 0 {
+		timeline.Tell(r.Trace, marks(r.Violations...)...).Print(w)
+		fmt.Fprintln(w)
+	}
+	switch r.Status {
+	case search.Reproduced:
+		fmt.Fprint(w, "reproduced: ")
+		printHeadline(w, r)
+	case search.Fixed:
+		fmt.Fprintf(w, "fixed: the run goes as saved, and violates neither %s nor anything else\n", r.Failure.Violates)
+	case search.Stale:
+		fmt.Fprintf(w, "stale: %s no longer applies\n  %s\n", r.File, strings.Join(r.Causes, "\n  "))
+	}
+}
+
+// lead returns the violation that a reproduced failure is about: the saved one, or else the gravest.
+func lead(r *search.Replay) verdict.Violation {
+	at := slices.IndexFunc(r.Violations, func(v verdict.Violation) bool { return v.Invariant == r.Failure.Violates })
+	return r.Violations[max(at, 0)]
+}
+
+// headline says in one line what went wrong.
+func headline(r *search.Replay) string {
+	found := lead(r)
+	return fmt.Sprintf("%s is violated: %s", found.Invariant, timeline.Readable(r.Trace, found.Detail))
+}
+
+func printHeadline(w io.Writer, r *search.Replay) {
+	fmt.Fprintln(w, headline(r))
+	if lead(r).Invariant == r.Failure.Violates {
+		fmt.Fprintf(w, "It holds when %s.\n", r.Failure.HoldsWhen())
+	} else {
+		fmt.Fprintf(w, "When the failure was saved it violated %s, which it no longer does.\n", r.Failure.Violates)
+	}
+}
+
+func marks(violations ...verdict.Violation) (all []timeline.Mark) {
+	for _, v := range violations {
+		all = append(all, timeline.Mark{Event: v.Event - 1, Text: fmt.Sprintf("%s: %s", v.Invariant, v.Detail)})
+	}
+	return all
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// shellWord quotes a word for a POSIX shell, if it needs it.
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,133 @@
+package findings
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/search"
+)
+
+// A Printer writes findings as text.
+type Printer struct {
+	// ReplayFlags are the arguments, after the file, that a replay needs.
+	ReplayFlags []string
+}
+
+// Print writes a report. What failed comes last, where a reader of a log looks first.
+func (p Printer) Print(w io.Writer, r *Report) {
+	if r.Corpus != nil {
+		printCorpus(w, r)
+	}
+	for _, result := range r.Searches {
+		printSearch(w, result)
+	}
+	for _, replay := range r.Corpus {
+		if replay.Status == search.Reproduced {
+			fmt.Fprintln(w)
+			p.printSaved(w, replay)
+		}
+	}
+	for _, result := range r.Searches {
+		if len(result.Violated) > 0 {
+			fmt.Fprintln(w)
+			p.printFinding(w, result)
+		}
+	}
+}
+
+func printCorpus(w io.Writer, r *Report) {
+	fmt.Fprintf(w, "corpus: %s: %d fixed, %d reproduced, %d stale\n",
+		count(len(r.Corpus), "saved failure"), r.Saved(search.Fixed), r.Saved(search.Reproduced), r.Saved(search.Stale))
+	for _, replay := range r.Corpus {
+		if replay.Status == search.Stale {
+			fmt.Fprintf(w, "  %s no longer applies: %s\n", replay.File, strings.Join(replay.Causes, "; "))
+		}
+	}
+}
+
+// subject says what a search searched.
+func subject(r *search.Result) string {
+	return r.Scenario + ", controller " + r.Controller + optional(", policy ", r.Policy) + optional(", breaking ", r.Break)
+}
+
+func printSearch(w io.Writer, r *search.Result) {
+	outcome := "no violation"
+	if len(r.Violated) > 0 {
+		outcome = "VIOLATED"
+	} else if r.Interrupted {
+		outcome = "interrupted, with no violation"
+	}
+	fmt.Fprintf(w, "%s, seed %d: %s in %s\n", subject(r), r.Seed, outcome, count(r.Runs, "run"))
+	if r.Runs == 0 {
+		return
+	}
+	runs := float64(r.Runs)
+	fmt.Fprintf(w, "  %.0f events and %.1f faults a run; %s made twice and compared\n",
+		float64(r.Events)/runs, float64(r.Faults)/runs, count(r.Repeated, "run"))
+	var skipped []string
+	for _, check := range r.Checks {
+		if check.Standing == search.Violated {
+			fmt.Fprintf(w, "  %s: violated in %s, first in run %d\n", check.Invariant, count(check.Violating, "run"), check.FirstRun)
+		} else if check.Standing == search.Skipped {
+			skipped = append(skipped, string(check.Invariant))
+		}
+	}
+	if len(skipped) > 0 {
+		fmt.Fprintf(w, "  not applicable: %s\n", strings.Join(skipped, ", "))
+	}
+	if r.Sought != "" && (len(r.Violated) == 0 || r.Violated[0] != r.Sought) {
+		fmt.Fprintf(w, "  %s rests on %s, and was not violated in these runs\n", r.Sought, r.Break)
+	}
+	if len(r.Violated) == 0 && len(r.Situations) > 0 {
+		printSituations(w, r)
+	}
+}
+
+func printSituations(w io.Writer, r *search.Result) {
+	fmt.Fprintf(w, "  rare situations, %d of %d reached:\n", len(r.Situations)-len(r.NeverReached), len(r.Situations))
+	for _, situation := range r.Situations {
+		if situation.Runs > 0 {
+			fmt.Fprintf(w, "  %9d  %s\n", situation.Runs, situation.Situation)
+		}
+	}
+	for _, situation := range r.NeverReached {
+		fmt.Fprintf(w, "  %9s  %s\n", "never", situation)
+	}
+}
+
+// printFinding tells the story of a search that found a violation.
+func (p Printer) printFinding(w io.Writer, r *search.Result) {
+	if d := r.Nondeterminism; d != nil {
+		fmt.Fprintf(w, "%s is violated: run %d of %s, seed %d, was made twice, and event %d differs\n",
+			search.Deterministic, d.Run, r.Scenario, r.Seed, d.Event)
+		fmt.Fprintf(w, "  first:  %s\n  second: %s\n", eventText(d.First), eventText(d.Second))
+		fmt.Fprintln(w, "Look for map order, a clock, global randomness, or state that outlives a run.")
+		return
+	}
+	p.PrintFailure(w, r.Shrunk.Replay, fmt.Sprintf("Run %d had %s, and shrank to %d", r.Shrunk.Run, count(r.Shrunk.FaultsBefore, "fault"), r.Shrunk.Faults))
+}
+
+func eventText(event *trace.Event) string {
+	if event == nil {
+		return "(the trace has ended)"
+	}
+	text, _ := json.Marshal(event) // an event that is in a trace has a JSON form
+	return string(text)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+func optional[T ~string](prefix string, value T) string {
+	if value == "" {
+		return ""
+	}
+	return prefix + string(value)
+}

@@ -1,0 +1,87 @@
+package search
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/scenarios"
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+)
+
+// A Failure is one run that violated an invariant, written out in full. It depends
+// on no generator, so it keeps its meaning when the search's draws change.
+type Failure struct {
+	Violates verdict.Invariant
+	// Detail is what the oracle said then. It is for people, and a replay ignores it.
+	Detail string
+
+	Scenario, Controller, Policy, Demand, Case string
+
+	Break world.Assumption
+	// FixedFixture is set for a run of a study's own fixture, where a search draws one.
+	FixedFixture bool
+	Seed         uint32
+	Params       world.Params
+	// Choices lists the world's own choices. One that is not listed is 0.
+	Choices sim.Choices
+	// Faults has one exact rule for each fault.
+	Faults []faults.Rule
+	// Moves are explicit steps, as an exhaustive search finds them.
+	Moves []sim.Move
+}
+
+// errNotViolated is the error of a run that was expected to violate an invariant.
+var errNotViolated = errors.New("the run did not violate the invariant when it was made again")
+
+// Capture makes a run that is known to violate an invariant, and writes it out,
+// unshrunk, as the Failure of the Replay that it returns.
+func Capture(scenario *world.Scenario, setup world.Setup, violates verdict.Invariant) (*Replay, error) {
+	s := shrinker{scenario: scenario, invariant: violates}
+	if err := s.begin(scenario.Resolve(setup)); err != nil {
+		return nil, err
+	}
+	return s.replay(), nil
+}
+
+// setup finds everything that the failure names.
+func (f *Failure) setup(plugins Plugins) (*world.Scenario, world.Setup, error) {
+	setup := world.Setup{Params: f.Params, Rules: f.Faults, Moves: f.Moves, Seed: f.Seed, Break: f.Break, Searching: !f.FixedFixture}
+	scenario, err := scenarios.Find(f.Scenario)
+	if err != nil {
+		return nil, setup, err
+	}
+	var controllerErr, policyErr, demandErr, caseErr error
+	setup.Controller, controllerErr = plugins.Controller(scenario, f.Controller)
+	if f.Policy != "" {
+		setup.Policy, policyErr = plugins.Policy(scenario, f.Policy)
+	}
+	if f.Demand != "" {
+		setup.Demand, demandErr = world.Find("demand", f.Demand, scenario.Demands, func(d world.Demand) string { return d.Name })
+	}
+	if f.Case != "" {
+		setup.Case, caseErr = world.Find("case", f.Case, scenario.Cases, func(name string) string { return name })
+	}
+	if err := errors.Join(controllerErr, policyErr, demandErr, caseErr); err != nil {
+		return nil, setup, err
+	}
+	return scenario, setup, scenario.Check(setup)
+}
+
+// rule returns the invariant that the failure violated, if its scenario still has it.
+func (f *Failure) rule() (verdict.Rule, bool) {
+	rubric, err := rubricOf(f.Scenario)
+	at := slices.IndexFunc(rubric.Invariants, func(rule verdict.Rule) bool { return rule.Name == f.Violates })
+	if err != nil || at < 0 {
+		return verdict.Rule{}, false
+	}
+	return rubric.Invariants[at], true
+}
+
+// HoldsWhen says in words what the violated invariant requires.
+func (f *Failure) HoldsWhen() string {
+	rule, _ := f.rule()
+	return rule.HoldsWhen
+}

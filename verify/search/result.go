@@ -1,0 +1,132 @@
+package search
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+)
+
+// A Result is what one search did and found.
+type Result struct {
+	Scenario   string           `json:"scenario"`
+	Controller string           `json:"controller"`
+	Policy     string           `json:"policy,omitempty"`
+	Break      world.Assumption `json:"break,omitempty"`
+	// Sought is the invariant that rests on the broken assumption.
+	Sought verdict.Invariant `json:"sought,omitempty"`
+	Seed   uint64            `json:"seed,string"`
+
+	// Runs counts the runs really made, of which Repeated were made twice. Events
+	// and Faults are their totals.
+	Runs        int           `json:"runs"`
+	Repeated    int           `json:"repeated"`
+	Events      int           `json:"events"`
+	Faults      int           `json:"faults"`
+	Interrupted bool          `json:"interrupted,omitempty"`
+	Elapsed     time.Duration `json:"-"`
+
+	// Violated lists the sought invariant first, and then the gravest first.
+	Violated     []verdict.Invariant `json:"violated"`
+	Checks       []Check             `json:"invariants"`
+	Situations   []Count             `json:"situations"`
+	NeverReached []verdict.Situation `json:"never_reached"`
+
+	// Nondeterminism is set if a run did not repeat. Nothing is then shrunk.
+	Nondeterminism *Divergence `json:"nondeterminism,omitempty"`
+	// Shrunk is the counterexample to Violated[0].
+	Shrunk *Shrunk `json:"shrunk,omitempty"`
+}
+
+// A Standing is how an invariant came out of a search.
+type Standing string
+
+// The standings of an invariant.
+const (
+	Held     Standing = "held"
+	Violated Standing = "violated"
+	Skipped  Standing = "skipped" // it applied to no run, so it has not passed
+)
+
+// A Check is one invariant over all the runs of a search.
+type Check struct {
+	Invariant verdict.Invariant `json:"name"`
+	Standing  Standing          `json:"standing"`
+	// Violating counts the runs that violated it, the first of which was FirstRun.
+	Violating int `json:"violating_runs,omitempty"`
+	FirstRun  int `json:"first_run,omitempty"`
+}
+
+// A Count is how many runs reached a situation.
+type Count struct {
+	Situation verdict.Situation `json:"name"`
+	Runs      int               `json:"runs"`
+}
+
+// Shrunk is a violating run, made as small as the search could make it.
+type Shrunk struct {
+	// Run is the run that it came from, which had FaultsBefore faults.
+	Run          int `json:"run"`
+	FaultsBefore int `json:"faults_before"`
+	Faults       int `json:"faults"`
+	// Attempts counts the runs that shrinking made.
+	Attempts int `json:"attempts"`
+	// Replay holds the Failure, and the run that it makes.
+	Replay *Replay `json:"failure"`
+}
+
+// explain shrinks some runs that violate the first invariant, and keeps the smallest.
+func (r *Result) explain(ctx context.Context, o *Options, starts []summary) error {
+	var smallest *shrinker
+	shrunk := &Shrunk{}
+	for _, start := range starts {
+		setup, err := o.draw(start.number)
+		if err != nil {
+			return err
+		}
+		s := &shrinker{ctx: ctx, scenario: o.Scenario, invariant: r.Violated[0], policyDrawn: o.Policy.Name == ""}
+		if err := s.begin(setup); err != nil {
+			return r.unrepeatable(o.Scenario, setup, start.number, err)
+		}
+		if s.shrink(); smallest == nil || s.best.smaller(smallest.best) {
+			smallest, shrunk.Run, shrunk.FaultsBefore = s, start.number, start.faults
+		}
+		shrunk.Attempts += s.attempts
+	}
+	shrunk.Faults, shrunk.Replay = len(smallest.best.Rules), smallest.replay()
+	r.Shrunk = shrunk
+	return nil
+}
+
+// unrepeatable accounts for a violation that did not come again.
+func (r *Result) unrepeatable(scenario *world.Scenario, setup world.Setup, run int, cause error) error {
+	const tries = 20
+	first, err := judge(scenario, setup)
+	for i := 0; i < tries && err == nil; i++ {
+		var again outcome
+		if again, err = judge(scenario, setup); err != nil {
+			break
+		}
+		if r.Nondeterminism = diverge(run, first.trace, again.trace); r.Nondeterminism != nil {
+			r.Violated = slices.Insert(r.Violated, 0, Deterministic)
+			*r.check(Deterministic) = Check{Invariant: Deterministic, Standing: Violated, Violating: 1, FirstRun: run}
+			return nil
+		}
+	}
+	return fmt.Errorf("%s, run %d of seed %d violated %s: %w", r.Scenario, run, r.Seed, r.Violated[0], cause)
+}
+
+func (r *Result) check(invariant verdict.Invariant) *Check {
+	return &r.Checks[slices.IndexFunc(r.Checks, func(c Check) bool { return c.Invariant == invariant })]
+}
+
+// Counterexample returns the shrunk failure and its run, or nil if there is none.
+func (r *Result) Counterexample() *Replay {
+	if r.Shrunk == nil {
+		return nil
+	}
+	return r.Shrunk.Replay
+}

@@ -1,0 +1,148 @@
+// Package search looks for a violation under random fault schedules, shrinks the
+// one that it finds, and saves it as a Failure that replays. It works with any
+// scenario that the oracle can judge.
+//
+// Run number n of a search is a function of the search's seed and n, so a result
+// depends on neither the number of jobs nor the machine.
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/morphsim/morphsim/scenarios/world"
+)
+
+// DefaultSeed is the seed of a search from the command line that is given none.
+const DefaultSeed = 1
+
+// DefaultRuns is the length of a search that is given neither runs nor time.
+const DefaultRuns = 5000
+
+const (
+	// blockRuns is how many runs are made between looks for a violation. The
+	// gravest one of a whole block is a better story than the first.
+	blockRuns = 250
+	// repeatEvery is the spacing of the runs that are made twice, and compared.
+	repeatEvery = 50
+)
+
+// Options describe a search. Only Scenario is required.
+type Options struct {
+	Scenario *world.Scenario
+	// Controller need not be built in. The zero one is the scenario's default.
+	Controller world.Controller
+	// Policy need not be built in. With the zero one, each run draws a built-in policy.
+	Policy world.Policy
+	// Break makes a fixture break one promise. The search then goes on until the
+	// invariant that rests on that promise is violated.
+	Break world.Assumption
+	Seed  uint64
+	// Runs and Time each end the search, if they are not 0. Shrinking comes on top.
+	Runs int
+	Time time.Duration
+	// Jobs is how many runs are made at a time. 0 is one for each core.
+	Jobs int
+	// Progress, if set, is told now and then how many runs have been made, and how
+	// many will be at most. That is -1 if only the time ends the search.
+	Progress func(runs, of int)
+}
+
+// Validate reports options that a search cannot start with.
+func (o *Options) Validate() error {
+	if o.Scenario == nil {
+		return errors.New("a search needs a scenario")
+	}
+	if o.Runs < 0 || o.Time < 0 || o.Jobs < 0 {
+		return errors.New("runs, time and jobs cannot be negative")
+	}
+	if o.Controller.Name != "" && !o.Scenario.Pluggable {
+		if _, err := (Plugins{}).Controller(o.Scenario, o.Controller.Name); err != nil {
+			return err
+		}
+	}
+	if o.Policy.Name != "" && len(o.Scenario.Policies) == 0 {
+		return fmt.Errorf("the scenario %s takes no policy", o.Scenario.Name)
+	}
+	return o.Scenario.Check(world.Setup{Controller: o.Controller, Policy: o.Policy, Break: o.Break})
+}
+
+// Run searches until it finds a violation or has spent its runs or its time. A
+// violation is a result, not an error. If ctx ends first, the result is that of the
+// runs made, and is marked as interrupted. An error means that there is no verdict.
+func Run(ctx context.Context, options Options) (*Result, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	began, searching, limit := time.Now(), ctx, cmp.Or(options.Runs, DefaultRuns)
+	if options.Time > 0 {
+		var cancel context.CancelFunc
+		searching, cancel = context.WithTimeout(ctx, options.Time)
+		defer cancel()
+		limit = cmp.Or(options.Runs, math.MaxInt)
+	}
+	t, err := newTally(&options)
+	if err != nil {
+		return nil, err
+	}
+	for t.runs < limit && !t.found() && ctx.Err() == nil && (t.runs == 0 || searching.Err() == nil) {
+		options.progress(t.runs, limit)
+		for _, run := range options.block(searching, t.runs, min(blockRuns, limit-t.runs)) {
+			if run.err != nil && ctx.Err() == nil {
+				return nil, fmt.Errorf("%s, run %d of seed %d: %w", options.Scenario.Name, t.runs+1, options.Seed, run.err)
+			} else if run.err != nil {
+				break // the interruption also reached a controller's own process
+			}
+			t.add(run)
+		}
+	}
+	result := t.result()
+	result.Interrupted, result.Elapsed = ctx.Err() != nil, time.Since(began)
+	if len(result.Violated) == 0 || result.Nondeterminism != nil {
+		return result, nil
+	}
+	return result, result.explain(ctx, &options, t.shortest[result.Violated[0]])
+}
+
+func (o *Options) progress(runs, limit int) {
+	if limit == math.MaxInt {
+		limit = -1
+	}
+	if o.Progress != nil {
+		o.Progress(runs, limit)
+	}
+}
+
+// block makes the runs after the first few. If ctx ends or a run has no verdict it
+// stops early, and what it returns is still an unbroken sequence of at least one.
+func (o *Options) block(ctx context.Context, after, length int) []summary {
+	runs := make([]summary, length)
+	var taken atomic.Int64
+	var failed atomic.Bool
+	var workers sync.WaitGroup
+	for range min(cmp.Or(o.Jobs, runtime.GOMAXPROCS(0)), length) {
+		workers.Go(func() {
+			for {
+				i := int(taken.Add(1)) - 1
+				if i >= length {
+					return
+				}
+				if runs[i] = o.summarize(after + i + 1); runs[i].err != nil {
+					failed.Store(true)
+				}
+				if failed.Load() || ctx.Err() != nil {
+					return
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return runs[:min(int(taken.Load()), length)]
+}

@@ -1,0 +1,146 @@
+package search
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+)
+
+// maxAttempts bounds one shrinking. It counts runs, not time, so that its result is repeatable.
+const maxAttempts = 3000
+
+// A candidate is a run with nothing left to chance: exact rules, and listed choices.
+type candidate struct {
+	world.Setup
+	choices sim.Choices
+}
+
+// size orders candidates by what makes a story long, the weightiest first.
+func (c candidate) size() []int64 {
+	var params, choices, choiceSum, numbers int64
+	for _, value := range c.Params {
+		params += value
+	}
+	for _, stream := range c.choices {
+		for _, choice := range stream {
+			choices, choiceSum = choices+int64(min(choice, 1)), choiceSum+int64(min(choice, 1<<40))
+		}
+	}
+	for _, r := range c.Rules {
+		numbers += r.Nth.Value.From + r.For.Value.From + r.At.Value + max(r.By.Value, -r.By.Value)
+	}
+	return []int64{int64(len(c.Rules)), params, choices, choiceSum, numbers}
+}
+
+func (c candidate) smaller(other candidate) bool { return slices.Compare(c.size(), other.size()) < 0 }
+
+// A shrinker holds the smallest candidate so far that violates one invariant.
+type shrinker struct {
+	ctx       context.Context
+	scenario  *world.Scenario
+	invariant verdict.Invariant
+	// policyDrawn says that the policy is not the one under test, so another may take its place.
+	policyDrawn bool
+
+	best     candidate
+	outcome  outcome
+	attempts int
+}
+
+// begin writes out what a random run left to chance.
+func (s *shrinker) begin(random world.Setup) error {
+	// The rules' own draws are among the choices of the first run, and not of the second.
+	for range 2 {
+		written, run, err := observe(s.scenario, random)
+		if err != nil {
+			return err
+		}
+		if _, violated := run.Violated(s.invariant); !violated {
+			return errNotViolated
+		}
+		s.best, s.outcome, random.Rules = written, run, written.Rules
+	}
+	return nil
+}
+
+// observe makes a run, and returns it as a candidate: the faults that fired, and
+// the choices made, less the plain ones at the end of each stream.
+func observe(scenario *world.Scenario, setup world.Setup) (candidate, outcome, error) {
+	written := candidate{Setup: setup, choices: sim.Choices{}}
+	written.Rules = nil
+	setup.Departures, setup.Choices = &written.Rules, sim.Recorder{From: setup.Choices, Made: written.choices}
+	run, err := judge(scenario, setup)
+	for name, stream := range written.choices {
+		for len(stream) > 0 && stream[len(stream)-1] == 0 {
+			stream = stream[:len(stream)-1]
+		}
+		if written.choices[name] = stream; len(stream) == 0 {
+			delete(written.choices, name)
+		}
+	}
+	return written, run, err
+}
+
+// shrink applies every pass until none of them makes progress.
+func (s *shrinker) shrink() {
+	for {
+		before := s.best
+		s.removeFaults()
+		s.lowerParams()
+		s.zeroChoices()
+		s.removeFaultsAndAim()
+		s.lowerChoices()
+		s.lowerFaults()
+		if !s.best.smaller(before) {
+			break
+		}
+	}
+	s.plainAxes()
+}
+
+// try edits a copy of the best candidate, and keeps it if it still violates the
+// invariant and is no larger.
+func (s *shrinker) try(edit func(*candidate)) bool {
+	if s.attempts >= maxAttempts || s.ctx.Err() != nil {
+		return false
+	}
+	c := s.best
+	c.Params, c.Rules, c.choices = maps.Clone(c.Params), slices.Clone(c.Rules), maps.Clone(c.choices)
+	edit(&c)
+	c.Choices = c.choices
+	// The rules need no check: one about a process that a smaller world lacks never fires.
+	faultless := c.Setup
+	if faultless.Rules = nil; s.scenario.Check(faultless) != nil {
+		return false
+	}
+	s.attempts++
+	written, run, err := observe(s.scenario, c.Setup)
+	if _, violated := run.Violated(s.invariant); err != nil || !violated || s.best.smaller(written) {
+		return false
+	}
+	s.best, s.outcome = written, run
+	return true
+}
+
+// improve is try for the passes that repeat while they succeed: it needs a smaller candidate.
+func (s *shrinker) improve(edit func(*candidate)) bool {
+	before := s.best
+	return s.try(edit) && s.best.smaller(before)
+}
+
+// replay returns the best candidate as a Failure, with the run that it makes.
+func (s *shrinker) replay() *Replay {
+	setup := s.scenario.Resolve(s.best.Setup)
+	found, _ := s.outcome.Violated(s.invariant)
+	replay := &Replay{Status: Reproduced, Trace: s.outcome.trace, Violations: s.outcome.Violations}
+	replay.Failure = &Failure{
+		Violates: s.invariant, Detail: found.Detail, Scenario: s.scenario.Name, Controller: setup.Controller.Name,
+		Policy: setup.Policy.Name, Demand: setup.Demand.Name, Case: setup.Case, Break: setup.Break, Seed: setup.Seed,
+		Params: setup.Params, Choices: s.best.choices, Faults: setup.Rules, Moves: setup.Moves, FixedFixture: !setup.Searching,
+	}
+	return replay
+}

@@ -1,0 +1,163 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+)
+
+// A summary is what is kept of a run once its trace is gone.
+type summary struct {
+	number, events, faults int
+	verdict                verdict.Verdict
+	repeated               bool
+	divergence             *Divergence
+	err                    error
+}
+
+func (o *Options) summarize(number int) summary {
+	setup, err := o.draw(number)
+	if err != nil {
+		return summary{err: err}
+	}
+	run, err := judge(o.Scenario, setup)
+	s := summary{number: number, events: len(run.trace), verdict: run.Verdict, err: err}
+	for _, event := range run.trace {
+		if _, struck := event.Body.(*trace.Fault); struck {
+			s.faults++
+		}
+	}
+	if s.repeated = number%repeatEvery == 1; s.repeated && err == nil {
+		var again outcome
+		again, s.err = judge(o.Scenario, setup)
+		s.divergence = diverge(number, run.trace, again.trace)
+	}
+	return s
+}
+
+// A Divergence is the first difference between two traces of what should be one run.
+type Divergence struct {
+	Run int `json:"run"`
+	// Event counts from 1. First or Second is nil if that trace has ended.
+	Event  int          `json:"event"`
+	First  *trace.Event `json:"first"`
+	Second *trace.Event `json:"second"`
+}
+
+func diverge(run int, first, second trace.Trace) *Divergence {
+	at, differ := trace.FirstDifference(first, second)
+	if !differ {
+		return nil
+	}
+	d := &Divergence{Run: run, Event: at + 1}
+	if at < len(first) {
+		d.First = &first[at]
+	}
+	if at < len(second) {
+		d.Second = &second[at]
+	}
+	return d
+}
+
+// shrinkStarts is how many violating runs are shrunk, of which the smallest is kept.
+const shrinkStarts = 4
+
+// A tally adds up runs in their order, in memory that does not grow with them.
+type tally struct {
+	options *Options
+	rubric  verdict.Rubric
+	// sought is the invariant that rests on the broken assumption.
+	sought                         verdict.Invariant
+	runs, repeated, events, faults int
+	divergence                     *Divergence
+	reached                        map[verdict.Situation]int
+	skipped, violating, first      map[verdict.Invariant]int
+	// shortest holds, for each invariant, the violating runs that are best to shrink.
+	shortest map[verdict.Invariant][]summary
+}
+
+func newTally(options *Options) (*tally, error) {
+	rubric, err := rubricOf(options.Scenario.Name)
+	sought, _ := oracle.Target(string(options.Break))
+	return &tally{
+		options: options, rubric: rubric, sought: sought, reached: map[verdict.Situation]int{}, shortest: map[verdict.Invariant][]summary{},
+		skipped: map[verdict.Invariant]int{}, violating: map[verdict.Invariant]int{}, first: map[verdict.Invariant]int{},
+	}, err
+}
+
+func (t *tally) add(run summary) {
+	t.runs, t.events, t.faults = t.runs+1, t.events+run.events, t.faults+run.faults
+	if run.repeated {
+		t.repeated++
+	}
+	if run.divergence != nil {
+		t.divergence = cmp.Or(t.divergence, run.divergence)
+		t.violate(Deterministic, run)
+	}
+	for _, situation := range run.verdict.Situations {
+		t.reached[situation]++
+	}
+	for _, invariant := range run.verdict.Skipped {
+		t.skipped[invariant]++
+	}
+	for _, v := range run.verdict.Violations {
+		t.violate(v.Invariant, run)
+	}
+}
+
+func (t *tally) violate(invariant verdict.Invariant, run summary) {
+	t.violating[invariant]++
+	t.first[invariant] = cmp.Or(t.first[invariant], run.number)
+	shortest := append(t.shortest[invariant], run)
+	slices.SortStableFunc(shortest, func(a, b summary) int { return cmp.Compare(a.bulk(), b.bulk()) })
+	t.shortest[invariant] = shortest[:min(len(shortest), shrinkStarts)]
+}
+
+// bulk guesses how hard a run is to follow. A fault weighs as much as a few round trips.
+func (s summary) bulk() int { return s.events + 20*s.faults }
+
+// found reports whether the search has what it was looking for.
+func (t *tally) found() bool {
+	if t.sought != "" && t.divergence == nil {
+		return t.violating[t.sought] > 0
+	}
+	return len(t.violating) > 0
+}
+
+func (t *tally) result() *Result {
+	o := t.options
+	r := &Result{
+		Scenario: o.Scenario.Name, Controller: o.controllerName(), Policy: o.Policy.Name,
+		Break: o.Break, Sought: t.sought, Seed: o.Seed,
+		Runs: t.runs, Repeated: t.repeated, Events: t.events, Faults: t.faults, Nondeterminism: t.divergence,
+		Violated: []verdict.Invariant{}, Situations: []Count{}, NeverReached: []verdict.Situation{},
+	}
+	for _, rule := range t.rubric.Invariants {
+		invariant := rule.Name
+		check := Check{Invariant: invariant, Standing: Held, Violating: t.violating[invariant], FirstRun: t.first[invariant]}
+		switch {
+		case check.Violating > 0 && invariant == r.Sought && t.divergence == nil:
+			check.Standing, r.Violated = Violated, slices.Insert(r.Violated, 0, invariant)
+		case check.Violating > 0:
+			check.Standing, r.Violated = Violated, append(r.Violated, invariant)
+		case t.skipped[invariant] == t.runs-t.violating[NoPanic] && (t.runs == 0 || invariant != Deterministic):
+			check.Standing = Skipped
+		}
+		r.Checks = append(r.Checks, check)
+	}
+	for _, situation := range t.rubric.Situations {
+		r.Situations = append(r.Situations, Count{Situation: situation, Runs: t.reached[situation]})
+		if t.reached[situation] == 0 {
+			r.NeverReached = append(r.NeverReached, situation)
+		}
+	}
+	return r
+}
+
+func (o *Options) controllerName() string {
+	return o.Scenario.Resolve(world.Setup{Controller: o.Controller}).Controller.Name
+}
