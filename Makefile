@@ -63,3 +63,27 @@ bench-tla:
 # Each test starts a temporary server of its own. Needs Linux and Debian's postgresql.
 test-postgres:
 	$(GO) test -tags postgres -count 1 -run Postgres ./kernel/host/... ./verify/... ./cmd/morphsim
+
+.PHONY: test-slurm test-arm fuzz-study bench-mission bench-cores bench-million
+
+# Starts and stops a one-node Slurm of its own. Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
+test-slurm: build
+	examples/slurm/test.sh $(MORPHSIM)
+
+# Compares this machine's bundles with those of an Arm build. Needs Debian's qemu-user.
+test-arm:
+	$(GO) test -tags arm_emulated -count 1 -timeout 30m -run TestArm ./cmd/morphsim
+
+fuzz-study:
+	$(GO) test ./scenarios/study -run '^$$' -fuzz FuzzParse -fuzztime 2m -fuzzminimizetime 1x
+
+bench-mission:
+	$(GO) test ./cmd/morphsim -run '^$$' -bench MissionRuns -benchtime 3x
+
+bench-cores:
+	$(GO) test ./cmd/morphsim -run '^$$' -bench TwoCores -benchtime 3x
+
+# RUNS is the size of the larger study, and the smaller has a tenth as many.
+RUNS ?= 1000000
+bench-million:
+	$(GO) test ./cmd/morphsim -run '^$$' -bench Scaling -benchtime 1x -timeout 2h -runs $(RUNS)

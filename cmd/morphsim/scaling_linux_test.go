@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -27,16 +28,18 @@ type usage struct {
 	megabytes float64
 }
 
-// BenchmarkMillionRuns runs 100,000 and then 1,000,000 runs in processes of
-// their own. It fails above 300 MB, or if ten times the runs cost more than
-// twelve times the processor time.
-func BenchmarkMillionRuns(b *testing.B) {
+var scalingRuns = flag.Int("runs", 1_000_000, "the runs of BenchmarkScaling's larger study, a multiple of 1,000")
+
+// BenchmarkScaling runs a study, and then one with ten times the runs, in
+// processes of their own. It fails above 300 MB, or if the second costs more
+// than twelve times the processor time of the first.
+func BenchmarkScaling(b *testing.B) {
 	for b.Loop() {
-		small, large := measureStudy(b, 1_000), measureStudy(b, 10_000)
+		small, large := measureStudy(b, *scalingRuns/1000), measureStudy(b, *scalingRuns/100)
 		ratio := large.cpu.Seconds() / small.cpu.Seconds()
 		b.ReportMetric(large.megabytes, "peak-MB")
 		b.ReportMetric(ratio, "x-time-for-10x-runs")
-		b.ReportMetric(1e6/large.cpu.Seconds(), "runs/cpu-s")
+		b.ReportMetric(float64(*scalingRuns)/large.cpu.Seconds(), "runs/cpu-s")
 		require.Less(b, large.megabytes, 300.0)
 		require.LessOrEqual(b, ratio, 12.0)
 	}

@@ -21,12 +21,24 @@ import (
 	"github.com/morphsim/morphsim/verify/runner"
 )
 
-func TestEveryBuiltInStudyIsValid(t *testing.T) {
+func TestTheClaimsOfEveryBuiltInStudyHold(t *testing.T) {
 	for _, name := range study.Builtins() {
-		s, err := study.Load(name, runner.Catalogue())
-		require.NoError(t, err)
-		assert.Equal(t, name, s.Name)
-		assert.Empty(t, s.Differences(parse(t, string(s.YAML()))))
+		t.Run(name, func(t *testing.T) {
+			s, err := study.Load(name, runner.Catalogue())
+			require.NoError(t, err)
+			assert.Equal(t, name, s.Name)
+			assert.NotEmpty(t, s.Description)
+			assert.Empty(t, s.Differences(parse(t, string(s.YAML()))))
+			s.Traces = study.KeepNone
+			b, err := runner.Run(t.Context(), s, t.TempDir(), runner.Options{})
+			require.NoError(t, err)
+			summary, err := b.Summarize()
+			require.NoError(t, err)
+			require.NotEmpty(t, summary.Claims)
+			for _, claim := range summary.Claims {
+				assert.Contains(t, []study.Status{study.Holds, study.Named}, claim.Status, "%s: %s is %v", claim.Name, claim.Text, claim.Value)
+			}
+		})
 	}
 }
 
