@@ -87,3 +87,22 @@ bench-cores:
 RUNS ?= 1000000
 bench-million:
 	$(GO) test ./cmd/morphsim -run '^$$' -bench Scaling -benchtime 1x -timeout 2h -runs $(RUNS)
+
+.PHONY: mutants test-mutants soak-mutants soak-check bench-check
+
+# Builds morphsim with one bug at a time, and requires check to catch each. MUTANTS='kernel-*' picks some.
+mutants:
+	set -f; $(GO) run ./verify/mutants $(MUTANTS)
+
+# The handful of mutants that are marked quick.
+test-mutants:
+	$(GO) run ./verify/mutants -quick
+
+soak-mutants: mutants
+
+# 1,000,000 runs of contention and 100,000 of each other scenario. Every rare situation must be reached.
+soak-check:
+	$(GO) test ./verify/search -tags soak -count 1 -timeout 0 -v -run TestSoak
+
+bench-check:
+	$(GO) test ./verify/search -run '^$$' -bench . -cpu 1,2

@@ -1,0 +1,8 @@
+bug: An expiry is checked with no allowance for a slow clock.
+scenario: contention
+edits:
+  - file: kernel/trust.go
+    find: |
+      clock >= expires-t.SkewBound
+    replace: |
+      clock >= expires

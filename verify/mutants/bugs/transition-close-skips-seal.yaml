@@ -1,0 +1,9 @@
+bug: Closing ignores an intent that has no outcome.
+scenario: contention
+quick: true
+edits:
+  - file: kernel/transition/close.go
+    find: |
+      if intent != nil && outcome == nil {
+    replace: |
+      if intent != nil && false {
