@@ -5,6 +5,7 @@ package scenarios
 import (
 	"github.com/morphsim/morphsim/scenarios/internal/contention"
 	"github.com/morphsim/morphsim/scenarios/internal/mission"
+	"github.com/morphsim/morphsim/scenarios/internal/rivals"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
 
@@ -16,6 +17,7 @@ func All() []*world.Scenario {
 		mission.Authority(),
 		contention.Supersession(),
 		contention.Scenario(),
+		rivals.Scenario(),
 	}
 }
 

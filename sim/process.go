@@ -24,6 +24,10 @@ type TimerID int32
 type Message interface{ Label() trace.Label }
 
 // A Process reacts to one input at a time, and acts only through its Context.
+//
+// An exhaustive search reads a process's state, and a message, by reflection. Tag a
+// field `sim:"-"` if it is no part of that state, and a slice `sim:"unordered"` if
+// its order decides nothing.
 type Process interface {
 	Step(ctx *Context, in *Input)
 }

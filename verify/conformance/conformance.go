@@ -8,19 +8,57 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
-// Violated is the name under which a Departure is reported, beside the invariants.
-const Violated = "conformance"
+// Invariant holds when a spec allows every step of a run. It is reported beside the oracle's.
+const Invariant verdict.Invariant = "conformance"
 
-// A Departure is the first step of a run that a spec does not allow.
-type Departure struct {
-	// Event is the step's index in the trace.
-	Event int
-	// Detail names the spec, and the variables before and after.
-	Detail string
+// Applies reports whether the run of a resolved setup is held to the specs. They
+// describe the kernel's transitions, among fixtures that keep their promises.
+func Applies(scenario string, setup *world.Setup) bool {
+	return setup.Controller.Name == "morphogenesis" && setup.Break == "" &&
+		slices.Contains([]string{"contention", "supersession", "rivals", "mission"}, scenario)
+}
+
+// InPaperScope reports whether the run of a resolved setup is also held to
+// Supersession.tla, which knows no refusal, expiry, notice or second job.
+func InPaperScope(scenario string, setup *world.Setup) bool {
+	p := setup.Params
+	return Applies(scenario, setup) && scenario == "rivals" && len(setup.Moves) > 0 && len(setup.Rules) == 0 &&
+		p["notices"] == 0 && p["late_jobs"] == 0 && p["expires"] == 0
+}
+
+var sharedTransition = sync.OnceValues(func() (*Transition, error) { return NewTransition(tla.Transition()) })
+
+// Check holds the run of a resolved setup to each of the project's specs that applies
+// to it. It returns a step that one does not allow, or nil. It is safe for concurrent use.
+func Check(scenario string, setup *world.Setup, run trace.Trace) (*verdict.Violation, error) {
+	if !Applies(scenario, setup) {
+		return nil, nil
+	}
+	transition, err := sharedTransition()
+	if err != nil {
+		return nil, err
+	}
+	if found, err := transition.Check(run); found != nil || err != nil || !InPaperScope(scenario, setup) {
+		return found, err
+	}
+	supersession, err := NewSupersession(tla.Supersession(), int(setup.Params["proposals"]))
+	if err != nil {
+		return nil, err
+	}
+	return supersession.Check(run)
+}
+
+// departure is the violation at an index of a trace.
+func departure(index int, detail string) *verdict.Violation {
+	return &verdict.Violation{Invariant: Invariant, Event: index + 1, Detail: detail}
 }
 
 // refusal says why a spec does not allow a step, or returns "" if it does.

@@ -20,7 +20,8 @@ type position struct {
 	applied, refused, sealed    []operation // at the owners
 
 	// values are those of the variables proposal, journal and owners.
-	values [3]tla.Value
+	values  [3]tla.Value
+	answers *answers
 }
 
 func firstPosition(m *tla.Model, of *subject) *position {

@@ -6,10 +6,11 @@ import (
 
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
-// MaxRivals is the most proposals for which the states of Supersession.tla are listed.
-const MaxRivals = 4
+// maxRivals is the most proposals that are mapped to Supersession.tla.
+const maxRivals = 4
 
 // Supersession holds runs of the paper's scope against Supersession.tla, and notes
 // which of its states they reach. It is for one goroutine.
@@ -17,14 +18,13 @@ type Supersession struct {
 	name      string
 	model     *tla.Model
 	proposals []tla.Value
-	states    []tla.State // in the order of the model's own search
 	reached   map[[5]tla.Value]bool
 	refusals  map[[2]contest]string
 }
 
 // A contest is a state of the spec.
 type contest struct {
-	rivals [MaxRivals]rival
+	rivals [maxRivals]rival
 	head   int // counted from 1
 }
 
@@ -35,10 +35,10 @@ type rival struct {
 }
 
 // NewSupersession compiles a spec, which is tla.Supersession() or an edit of it,
-// and lists its states for some number of proposals.
-func NewSupersession(ctx context.Context, spec tla.Source, proposals int) (*Supersession, error) {
-	if proposals < 1 || proposals > MaxRivals {
-		return nil, fmt.Errorf("%s is mapped for 1 to %d proposals, not %d", spec.Name, MaxRivals, proposals)
+// for some number of proposals.
+func NewSupersession(spec tla.Source, proposals int) (*Supersession, error) {
+	if proposals < 1 || proposals > maxRivals {
+		return nil, fmt.Errorf("%s is mapped for 1 to %d proposals, not %d", spec.Name, maxRivals, proposals)
 	}
 	constants := `None = None Weakening = "none" Proposals = ` + numbered("p", 1, proposals)
 	model, err := compile(spec, constants, "stage", "effects", "running", "fenced", "head")
@@ -49,29 +49,28 @@ func NewSupersession(ctx context.Context, spec tla.Source, proposals int) (*Supe
 	for n := range proposals {
 		s.proposals = append(s.proposals, model.ModelValue(fmt.Sprint("p", n+1)))
 	}
-	_, err = model.Check(ctx, tla.Options{Visit: func(state tla.State) { s.states = append(s.states, append(tla.State{}, state...)) }})
-	return s, err
+	return s, nil
 }
 
 // Check is as [Transition.Check].
-func (s *Supersession) Check(run trace.Trace) (*Departure, error) {
+func (s *Supersession) Check(run trace.Trace) (*verdict.Violation, error) {
 	var from, to contest
 	for i := range s.proposals {
 		to.rivals[i].stage = "approved"
 	}
-	if departure, err := s.step(0, from, to); departure != nil || err != nil {
-		return departure, err
+	if found, err := s.step(0, from, to); found != nil || err != nil {
+		return found, err
 	}
 	for seen := range changesIn(run) {
 		if seen.of == nil || seen.of.index >= len(s.proposals) {
-			return &Departure{Event: seen.event, Detail: unknownProposal}, nil
+			return departure(seen.event, unknownProposal), nil
 		}
 		from = to
 		if to.apply(seen); from == to {
 			continue
 		}
-		if departure, err := s.step(seen.event, from, to); departure != nil || err != nil {
-			return departure, err
+		if found, err := s.step(seen.event, from, to); found != nil || err != nil {
+			return found, err
 		}
 	}
 	return nil, nil
@@ -109,7 +108,7 @@ func (c *contest) apply(seen sighting) {
 }
 
 // step asks the spec about a step, once. From the zero contest, it is the start.
-func (s *Supersession) step(event int, from, to contest) (*Departure, error) {
+func (s *Supersession) step(event int, from, to contest) (*verdict.Violation, error) {
 	why, known := s.refusals[[2]contest{from, to}]
 	if !known {
 		var err error
@@ -127,7 +126,7 @@ func (s *Supersession) step(event int, from, to contest) (*Departure, error) {
 	if why == "" {
 		return nil, nil
 	}
-	return &Departure{Event: event, Detail: why}, nil
+	return departure(event, why), nil
 }
 
 func (s *Supersession) state(c contest) tla.State {
@@ -147,16 +146,13 @@ func (s *Supersession) state(c contest) tla.State {
 	}
 }
 
-// States returns the number of the spec's states.
-func (s *Supersession) States() int { return len(s.states) }
-
-// Unreached describes each state of the spec that no checked run has been in.
-func (s *Supersession) Unreached() []string {
-	var unreached []string
-	for _, state := range s.states {
+// Coverage searches the spec. It returns the number of its states, and describes
+// each that no checked run has been in.
+func (s *Supersession) Coverage(ctx context.Context) (states int, unreached []string, err error) {
+	result, err := s.model.Check(ctx, tla.Options{Visit: func(state tla.State) {
 		if !s.reached[[5]tla.Value(state)] {
 			unreached = append(unreached, describe(s.model, state))
 		}
-	}
-	return unreached
+	}})
+	return result.Distinct, unreached, err
 }

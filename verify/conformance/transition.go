@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/morphsim/morphsim/kernel/transition"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 // maxEpoch is the latest epoch that a proposal may expect: the constant Epochs must be finite.
@@ -19,28 +21,39 @@ const maxEpoch = 1023
 // each proposal is held to the spec alone, with its rivals nameless in the lineage.
 // The spec is asked about each distinct step once.
 type Transition struct {
-	name    string
-	answers sync.Map // question to *answer
+	name     string
+	launches answers
 
 	mutex     sync.Mutex // guards the rest
 	model     *tla.Model
 	positions map[[3]tla.Value]*position
 }
 
-// A question is a change to a proposal in some position. At its launch it has
-// none, and plan and expects say what it is.
+// A question is a change to a proposal. For its launch, plan and expects say what it is.
 type question struct {
-	from    *position
 	lineage lineage
+	expects trace.Epoch
 	change  change
 	plan    string
-	expects trace.Epoch
 }
 
 // An answer is the position to which a change leads, or why the spec does not allow it.
 type answer struct {
+	question
 	to      *position
 	refusal string
+	older   *answer
+}
+
+// answers lists the few questions that were asked in one position. Reading takes no lock.
+type answers struct{ newest atomic.Pointer[answer] }
+
+func (known *answers) find(q *question) *answer {
+	a := known.newest.Load()
+	for a != nil && a.question != *q {
+		a = a.older
+	}
+	return a
 }
 
 // A lineage is a scope's accepted proposals, as one proposal sees them.
@@ -62,7 +75,7 @@ func NewTransition(spec tla.Source) (*Transition, error) {
 
 // Check returns the first step of a run that the spec does not allow, or nil. The
 // run need not have ended. An error means that the spec could not be evaluated.
-func (t *Transition) Check(run trace.Trace) (*Departure, error) {
+func (t *Transition) Check(run trace.Trace) (*verdict.Violation, error) {
 	type progress struct {
 		at     *position
 		own    int32
@@ -72,7 +85,7 @@ func (t *Transition) Check(run trace.Trace) (*Departure, error) {
 	scopes := map[trace.Scope]*int32{}
 	for seen := range changesIn(run) {
 		if seen.of == nil {
-			return &Departure{Event: seen.event, Detail: unknownProposal}, nil
+			return departure(seen.event, unknownProposal), nil
 		}
 		q := question{change: seen.change}
 		if seen.of.index == len(proposals) {
@@ -83,13 +96,13 @@ func (t *Transition) Check(run trace.Trace) (*Departure, error) {
 			q.plan, q.expects = planOf(seen.of), seen.of.ExpectedEpoch
 		}
 		p := &proposals[seen.of.index]
-		q.from, q.lineage = p.at, lineage{*p.epochs, p.own}
-		a, err := t.ask(q, seen.of)
+		q.lineage = lineage{*p.epochs, p.own}
+		a, err := t.ask(p.at, &q, seen.of)
 		if err != nil {
 			return nil, err
 		}
 		if a.refusal != "" {
-			return &Departure{Event: seen.event, Detail: fmt.Sprintf("with %s as p, %s", seen.of.Name, a.refusal)}, nil
+			return departure(seen.event, fmt.Sprintf("with %s as p, %s", seen.of.Name, a.refusal)), nil
 		}
 		if p.at = a.to; seen.kind == swapped {
 			*p.epochs++
@@ -107,44 +120,54 @@ func planOf(s *subject) string {
 	return string(initials)
 }
 
-func (t *Transition) ask(q question, of *subject) (*answer, error) {
-	if known, ok := t.answers.Load(q); ok {
-		return known.(*answer), nil
+// ask answers a question in a position, which is nil before the launch.
+func (t *Transition) ask(from *position, q *question, of *subject) (*answer, error) {
+	known := &t.launches
+	if from != nil {
+		known = from.answers
+	}
+	if a := known.find(q); a != nil {
+		return a, nil
 	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	a, err := t.evaluate(q, of)
-	if err == nil {
-		t.answers.Store(q, a)
+	to, refusal, err := t.evaluate(from, q, of)
+	if err != nil {
+		return nil, err
 	}
-	return a, err
+	a := &answer{*q, to, refusal, known.newest.Load()}
+	known.newest.Store(a)
+	return a, nil
 }
 
-func (t *Transition) evaluate(q question, of *subject) (*answer, error) {
-	if q.from == nil {
+func (t *Transition) evaluate(from *position, q *question, of *subject) (to *position, why string, err error) {
+	if from == nil {
 		if q.expects > maxEpoch {
-			return nil, fmt.Errorf("%s expects epoch %d, and conformance is checked up to epoch %d", of.Name, q.expects, maxEpoch)
+			return nil, "", fmt.Errorf("%s expects epoch %d, and conformance is checked up to epoch %d", of.Name, q.expects, maxEpoch)
 		}
-		first := t.intern(firstPosition(t.model, of))
-		refusal, err := initialRefusal(t.name, t.model, t.state(first, lineage{}))
-		return &answer{first, refusal}, err
+		to = t.intern(firstPosition(t.model, of))
+		why, err = initialRefusal(t.name, t.model, t.state(to, lineage{}))
+		return to, why, err
 	}
-	next, after := *q.from, q.lineage
+	next, after := *from, q.lineage
 	if q.change.kind == swapped {
 		after = lineage{after.length + 1, after.length + 1}
 	} else if !next.apply(q.change) {
-		return &answer{refusal: fmt.Sprintf("%s has no place for this %s", t.name, q.change.kind)}, nil
+		return nil, fmt.Sprintf("%s has no place for this %s", t.name, q.change.kind), nil
 	}
-	to := t.intern(&next)
-	refusal, err := refusal(t.name, t.model, t.state(q.from, q.lineage), t.state(to, after))
-	return &answer{to, refusal}, err
+	// The spec allows a step that changes nothing, but here that is a second effect or record.
+	if to = t.intern(&next); to == from && after == q.lineage {
+		return nil, fmt.Sprintf("%s has no place for a second %q of the same thing", t.name, q.change.kind), nil
+	}
+	why, err = refusal(t.name, t.model, t.state(from, q.lineage), t.state(to, after))
+	return to, why, err
 }
 
 // intern returns the one position that has the same values as p.
 func (t *Transition) intern(p *position) *position {
 	p.evaluate(t.model)
 	if t.positions[p.values] == nil {
-		t.positions[p.values] = p
+		t.positions[p.values], p.answers = p, new(answers)
 	}
 	return t.positions[p.values]
 }

@@ -21,6 +21,7 @@ var courts = []*ledger.Court{
 	mission.Authority,
 	contention.Supersession,
 	contention.Court,
+	contention.Rivals,
 }
 
 // Judge returns the verdict on a run. An error means that the trace does not say

@@ -1,5 +1,5 @@
-// Package contention measures the scenarios contention and supersession, whose
-// invariants are all the ledger's.
+// Package contention measures the scenarios contention, supersession and rivals,
+// whose invariants are all the ledger's.
 package contention
 
 import (
@@ -26,8 +26,12 @@ var metrics = []verdict.Metric{
 }
 
 // Court judges the scenario contention.
-var Court = ledger.NewCourt(verdict.Rubric{Scenario: "contention", Metrics: metrics, Situations: ledger.ContentionSituations()},
-	func(l *ledger.Ledger) ledger.Judge { return &judge{Ledger: l} })
+var Court = ledger.NewCourt(verdict.Rubric{Scenario: "contention", Metrics: metrics, Situations: ledger.ContentionSituations()}, newJudge)
+
+// Rivals judges the scenario rivals, which is a small case of contention.
+var Rivals = ledger.NewCourt(verdict.Rubric{Scenario: "rivals", Metrics: metrics, Situations: ledger.CallSituations()}, newJudge)
+
+func newJudge(l *ledger.Ledger) ledger.Judge { return &judge{Ledger: l} }
 
 type judge struct {
 	*ledger.Ledger

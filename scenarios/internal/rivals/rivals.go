@@ -1,0 +1,137 @@
+// Package rivals is the smallest world in which proposals race for one head. It
+// draws nothing, so that the explorer can visit every state of it.
+package rivals
+
+import (
+	"strconv"
+
+	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/transition"
+	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+const (
+	proposals world.ParamName = "proposals"
+	notices   world.ParamName = "notices"
+	lateJobs  world.ParamName = "late_jobs"
+	expires   world.ParamName = "expires"
+)
+
+const (
+	latency sim.Time = 2
+	timeout sim.Time = 20
+	// horizon is when faults stop, if rules and not moves make them.
+	horizon sim.Time = 256
+)
+
+const directorName trace.Actor = "organization"
+
+// Scenario returns the scenario rivals.
+func Scenario() *world.Scenario {
+	flag, off := faults.Span{To: 1}, world.Constant(0)
+	return &world.Scenario{
+		Name: "rivals", Summary: "a few proposals each attach a team, and race for one head: the world of explore",
+		Controllers: []world.Controller{fixture.Kernel()}, Pluggable: true,
+		Faults: []world.NamedFaults{world.NoFaults()},
+		Params: []world.Param{
+			{Name: proposals, Summary: "proposals that race for the head", Range: faults.Span{From: 1, To: 4}, Search: faults.Span{From: 2, To: 4}, Default: world.Constant(2)},
+			{Name: notices, Summary: "1 to send the losers a notice that the head moved", Range: flag, Search: flag, Default: off},
+			{Name: lateJobs, Summary: "1 for a client whose jobs race the fence, in place of one job that starts with each team", Range: flag, Search: flag, Default: off},
+			{Name: expires, Summary: "the time at which the proposals expire, or 0 for never", Range: faults.Span{To: 1_000_000}, Default: off},
+		},
+		Assumptions: world.Assumptions(),
+		Fixtures:    []string{"The issuer, the two owners, the store and the network are fixtures in a simulator, and proposals are scripted."},
+		Caveats:     []string{"This world is kept small enough to search exhaustively. The scenario contention has longer plans, and several epochs and tenants."},
+		Surface:     surface, Build: build,
+	}
+}
+
+func name(index int) string { return "p" + strconv.Itoa(index+1) }
+
+func surface(setup *world.Setup) faults.Surface {
+	s := faults.Surface{
+		Owners:  []trace.Actor{trace.Actor(kernel.Store), trace.Actor(fixture.Budget), trace.Actor(fixture.Team)},
+		Others:  []trace.Actor{directorName, fixture.ClientName},
+		Ops:     append(fixture.Ops(kernel.Reserve, kernel.Attach, kernel.Checkpoint, kernel.Fence, kernel.Detach, kernel.Release), fixture.JobOp, trace.Op(kernel.HeadMoved)),
+		Actions: append(faults.Common(), faults.Prolong), Horizon: horizon, Timeout: timeout,
+	}
+	for i := range int(setup.Params[proposals]) {
+		s.Coordinators = append(s.Coordinators, trace.Actor(name(i)))
+	}
+	return s
+}
+
+func build(setup *world.Setup) (*sim.World, error) {
+	params := setup.Params
+	site := fixture.NewSite("rivals", setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: horizon, Budget: params[proposals]})
+	teams := &fixture.Resources{StartsJob: params[lateJobs] == 0}
+	if !teams.StartsJob {
+		teams.Client = site.AddClient(sim.Choices{}, timeout)
+	}
+	d := &director{site: site, members: make([]*fixture.Member, params[proposals]), notifies: params[notices] == 1, expires: kernel.Never}
+	if params[expires] > 0 {
+		d.expires = kernel.Time(params[expires])
+	}
+	d.plan = []kernel.Effect{
+		site.AddResources(fixture.Budget, &fixture.Resources{}).Effect(kernel.Reserve, 1),
+		site.AddResources(fixture.Team, teams).Effect(kernel.Attach, 1),
+	}
+	site.Direct(directorName, d)
+	return site.World, nil
+}
+
+// The director launches every proposal at once, and tells a winner to retire.
+type director struct {
+	site     *fixture.Site `sim:"-"`
+	plan     []kernel.Effect
+	expires  kernel.Time
+	notifies bool
+	members  []*fixture.Member
+}
+
+// Each member has a timer for its retirement, numbered from firstMember.
+const (
+	calmBegins sim.TimerID = iota
+	firstMember
+)
+
+func (d *director) Step(ctx *sim.Context, in *sim.Input) {
+	switch {
+	case in.Kind == sim.Started:
+		ctx.SetTimer(calmBegins, horizon)
+		d.launch(ctx)
+	case in.Kind != sim.TimedOut:
+		d.hear(ctx, in)
+	case in.Timer == calmBegins:
+		ctx.Calm()
+	default:
+		d.members[in.Timer-firstMember].Retire(ctx)
+	}
+}
+
+func (d *director) launch(ctx *sim.Context) {
+	head := kernel.Genesis(kernel.Scope{Tenant: "t1", Mission: "mission"})
+	for i := range d.members {
+		grant := fixture.Issue(ctx, kernel.Proposal{
+			Name: name(i), Proposer: kernel.Principal(name(i)), Scope: head.Scope, Expects: head.Ref(), Plan: d.plan, Budget: 1, Expires: d.expires,
+		})
+		d.members[i] = d.site.LaunchTransition(ctx, grant, transition.Policy{})
+	}
+}
+
+func (d *director) hear(ctx *sim.Context, in *sim.Input) {
+	swapped, moved := in.Message.(fixture.Swapped)
+	reporter := fixture.Hear(ctx, in)
+	for i, m := range d.members {
+		if m == reporter && m.Status.Stage == kernel.Holding && !m.Retiring() {
+			ctx.SetTimer(firstMember+sim.TimerID(i), timeout)
+		}
+		if moved && d.notifies && !m.Ended() && m.Grants[0].Decision.Proposal != swapped.Head.Proposal {
+			m.Notify(ctx, kernel.Signal{Type: kernel.HeadMoved, Epoch: swapped.Head.Epoch})
+		}
+	}
+}
