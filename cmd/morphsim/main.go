@@ -31,7 +31,7 @@ func newRoot() *cobra.Command {
 	}
 	root.PersistentFlags().Bool(jsonFlag, false, "print the result as one JSON value")
 	for _, command := range commands {
-		root.AddCommand(command())
+		root.AddCommand(withUsage(command()))
 	}
 	return root
 }

@@ -51,7 +51,12 @@ func missingRun(dir string) error {
 	if err != nil {
 		return err
 	}
-	return fmt.Errorf("name a run of %s from the first column of its runs.csv, such as %s", dir, b.Study.Run(0).ID)
+	for row, err := range b.Rows() {
+		if err == nil {
+			return fmt.Errorf("name a run of %s from the first column of its runs.csv, such as %s", dir, row.ID)
+		}
+	}
+	return fmt.Errorf("%s holds no run to replay", dir)
 }
 
 // A replayedRun is the result of replaying a run of a bundle.

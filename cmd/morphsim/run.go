@@ -64,7 +64,7 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 		return printResult(cmd, size, func(w io.Writer) { size.printAxes(w) })
 	}
 	dir := f.out
-	if dir == "" {
+	if !cmd.Flags().Changed("out") {
 		dir = defaultFolder(s, options.Shard)
 	}
 	bar := &progress{verb: "running"}

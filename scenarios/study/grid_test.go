@@ -24,9 +24,9 @@ func TestAnIDStatesOnlyWhatIsNotTheDefault(t *testing.T) {
 	s := parse(t, oneCell+"seeds: 124\npolicies: [forecast, reactive]\nparams: {role_budget: [16, 20], phases: [8, 10]}")
 	const base = "durable/burst/lost_ack/124"
 	assert.Equal(t, []string{
-		base, base + "/phases=10/role_budget=16", base + "/role_budget=20", base + "/phases=10",
-		base + "/policy=reactive", base + "/phases=10/policy=reactive/role_budget=16",
-		base + "/policy=reactive/role_budget=20", base + "/phases=10/policy=reactive",
+		base, base + "/role_budget=20", base + "/phases=10/role_budget=16", base + "/phases=10",
+		base + "/policy=reactive", base + "/policy=reactive/role_budget=20",
+		base + "/phases=10/policy=reactive/role_budget=16", base + "/phases=10/policy=reactive",
 	}, ids(s))
 	for i, id := range ids(s) {
 		run, err := s.Find(id)

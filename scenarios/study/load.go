@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"syscall"
 
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
@@ -50,9 +51,12 @@ func Load(name string, catalogue Catalogue) (*Study, error) {
 		return Parse(name, []byte(text), catalogue)
 	}
 	data, err := readFile(name, maxFileBytes)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%s is neither a file nor a built-in study; valid choices: %s", name, listChoices(Builtins()))
-	} else if err != nil {
+	case errors.Is(err, syscall.EISDIR):
+		return nil, fmt.Errorf("%s is a folder; name a study file, such as a bundle's study.yaml", name)
+	case err != nil:
 		return nil, err
 	}
 	return Parse(name, data, catalogue)

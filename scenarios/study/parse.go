@@ -173,9 +173,9 @@ func (p *parser) parseNamedAxes() error {
 }
 
 func (p *parser) parseNamedAxis(axis *Axis, n *node, offer offer) error {
-	items, err := n.values(axisKeys[axis.Name])
-	if err != nil {
-		return err
+	items := n.list()
+	if len(items) == 0 {
+		return n.errorf("%s is empty; give at least one value, or leave it out for the default; valid choices: %s", axisKeys[axis.Name], listChoices(offer.choices))
 	}
 	if len(items) > maxAxisValues {
 		return n.errorf("more than the limit of %d values on one axis", maxAxisValues)
@@ -236,6 +236,8 @@ func (p *parser) parseParams() error {
 			return err
 		}
 	}
+	// Many tools reorder the keys of a mapping, so their order must decide nothing.
+	slices.SortFunc(p.Axes[len(p.Axes)-len(fields):], func(a, b Axis) int { return strings.Compare(a.Name, b.Name) })
 	return nil
 }
 

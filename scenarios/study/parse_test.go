@@ -66,6 +66,9 @@ func TestAFileAsPeopleSaveItIsTheSameStudy(t *testing.T) {
 		"separators":       edit("lost_ack", "lost-ack", "role_budget", "role budget", "at_most", "at-most"),
 		"stray spaces":     edit("\n", "  \n", "101..103", "101 .. 103", "3..4", "3 .. 4", "[durable]", `[ " durable " ]`, "name: outage", "name : outage"),
 		"tabs":             edit("\n      ", "\n\t\t\t", "\n    ", "\n\t\t", "\n  ", "\n\t"),
+		"tabs and spaces":  edit("\n      ", "\n\t  \t", "\n    ", "\n\t  ", "\n  ", "\n\t"),
+		"no-break spaces":  edit(" ", "\u00a0"),
+		"params reordered": edit("  role_budget: [12, 16]\n", "", "claims:", "  role_budget: [12, 16]\nclaims:"),
 		"one for a list":   edit("[durable]", "durable", "rules:\n      - ", "rules: ", "claims:\n  - ", "claims: "),
 		"a list for one":   edit("101..103", "[103, 101..102]", "loss: 0.05", "loss: [0.05]"),
 		"other numbers":    edit("0.05", "5e-2", "[12, 16]", "12..16 step 4", "1000", "1_000.0", "[0,", `["0.00",`),
@@ -122,12 +125,13 @@ func TestABadFileNamesItsLineCauseAndChoices(t *testing.T) {
 		{"role_budget: [12, 16]", "role_budget: 1..90000\n  phases: 8..90", `15: the grid has more than the limit`},
 		{"demand: late", "demand: stable", `17: the claim selects no run: the study has no demand "stable"; valid choices: burst, late`},
 		{"demand: late", "seed: 7", `17: the claim selects no run`},
-		{"demand: late", "phases: 8", `17: unknown key "phases"; valid choices: controller, demand, fault, role_budget, loss, seed`},
+		{"demand: late", "phases: 8", `17: unknown key "phases"; valid choices: controller, demand, fault, loss, role_budget, seed`},
 		{"mean: cost", "mean: refusal", `17: unknown numeric metric "refusal"; valid choices: cost`},
 		{"mean: cost", "mean: cost, sum: cost", `17: a claim needs exactly one of`},
 		{"at_most: 1000", "at_most: 1, at_least: 2", `17: at_most conflicts with at_least`},
 		{"name: outage", "name: outage\nformat: 2\nnovelty: 1", `2: unknown format of study file "2"; valid choices: 1`},
 		{"[durable]", "[durable", `5: not valid YAML`},
+		{"name: outage", "```yaml", "1: not valid YAML: found character that cannot start any token (while scanning for the next token that starts on line 1); the line is \"```yaml\""},
 		{"claims:", "---\nclaims:", `17: a second document starts here`},
 		{clean, "# nothing\n", `1: the file is empty`},
 		{clean, "a: &a [*a]", `1: nested deeper than the limit`},
@@ -159,6 +163,10 @@ func TestWordsThatYAMLReinterpretsKeepOneMeaning(t *testing.T) {
 	assert.Equal(t, "s", s.Name)
 	assert.Equal(t, "1000", s.Seeds.String())
 	assert.Equal(t, []string{"no", "off", "010", "null"}, parse(t, string(s.YAML())).Axes[1].Values)
+}
+
+func TestJSONMayEscapeAnyCharacter(t *testing.T) {
+	assert.Equal(t, `é/🎨\ud83c\udfa8`, parse(t, `{"scenario": "mission", "name": "\u00e9\/\ud83c\udfa8\\ud83c\\udfa8"}`).Name)
 }
 
 func TestParamsReachDemandsAndRules(t *testing.T) {

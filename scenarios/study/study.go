@@ -29,7 +29,7 @@ type Study struct {
 	Published   string // where the claims' figures come from, if they were published
 	Scenario    *world.Scenario
 	// Axes are the controller; then the policy, demand, fault and case, where the
-	// study has them; then each param. The first is the slowest, and seeds are the fastest.
+	// study has them; then each param, by name. The first is the slowest, and seeds are the fastest.
 	Axes    []Axis
 	Seeds   Seeds
 	Traces  Keep

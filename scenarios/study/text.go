@@ -2,19 +2,48 @@ package study
 
 import (
 	"bytes"
+	"encoding/json"
 	"regexp"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-var indentWithTab = regexp.MustCompile(`(?m)^ *\t[ \t]*`)
+var (
+	indentWithTab = regexp.MustCompile(`(?m)^ *\t[ \t]*`)
+	// surrogatePair also matches an escaped backslash, which starts no escape.
+	surrogatePair = regexp.MustCompile(`(?i)\\\\|\\ud[89ab]..\\ud[c-f]..`)
+)
 
-// plainText turns a file as an editor saved it into UTF-8 that is indented with
-// spaces. A tab counts as two, the width of the "- " under which a key is aligned.
+// plainText turns a file as it was saved or pasted into text that YAML takes,
+// line for line. A tab that indents counts as two spaces, the width of the "- "
+// under which a key is aligned.
 func plainText(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text = bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
+	if json.Valid(text) {
+		text = surrogatePair.ReplaceAllFunc(text, joinSurrogates)
+	}
 	return indentWithTab.ReplaceAllFunc(text, func(indent []byte) []byte {
 		return bytes.ReplaceAll(indent, []byte("\t"), []byte("  "))
 	}), err
+}
+
+// joinSurrogates rewrites the one escape that JSON has and YAML lacks.
+func joinSurrogates(escape []byte) []byte {
+	var character string
+	if escape[1] == '\\' || json.Unmarshal([]byte(`"`+string(escape)+`"`), &character) != nil {
+		return escape
+	}
+	return []byte(character)
+}
+
+// lineOf returns a line of a text, counted from 1, without the space around it.
+func lineOf(text []byte, number int) []byte {
+	for line := range bytes.Lines(text) {
+		if number--; number == 0 {
+			return bytes.TrimSpace(line)
+		}
+	}
+	return nil
 }

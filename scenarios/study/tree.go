@@ -61,7 +61,7 @@ func readTree(data []byte) (*node, error) {
 		if err := loader.Load(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, syntaxError(err)
+			return nil, syntaxError(err, text)
 		}
 		next, err := expansion.expand(&document, 0)
 		switch {
@@ -80,7 +80,7 @@ func readTree(data []byte) (*node, error) {
 	return root, nil
 }
 
-func syntaxError(err error) error {
+func syntaxError(err error, text []byte) error {
 	load, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return &Error{Line: 1, Cause: err.Error()}
@@ -91,6 +91,8 @@ func syntaxError(err error) error {
 	}
 	if load.Stage == yaml.ReaderStage {
 		cause += "; save the file as UTF-8 text"
+	} else if line := lineOf(text, load.Mark.Line); len(line) > 0 {
+		cause += fmt.Sprintf("; the line is %.80q", line)
 	}
 	return &Error{Line: max(load.Mark.Line, 1), Cause: "not valid YAML: " + cause}
 }

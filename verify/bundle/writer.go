@@ -38,6 +38,9 @@ type Writer struct {
 // Create starts a bundle, or resumes one of the same study, shard and maker.
 // The caller closes the writer, whether or not it has called Finish.
 func Create(dir string, target Target) (*Writer, error) {
+	if dir == "" {
+		return nil, refuse("the name of the bundle's folder is empty")
+	}
 	// Looking before locking keeps even the lock file out of somebody else's folder.
 	if _, err := isOurs(dir); err != nil {
 		return nil, err
