@@ -1,11 +1,14 @@
-bug: A record counts as durable as soon as it is sent to the store.
+bug: An effect is asked for as soon as its intent is sent to the store, before it is durable.
 scenario: contention
 edits:
-  - file: kernel/coordinator_journal.go
+  - file: kernel/coordinator.go
     find: |
-      Record: record}, appending, out)
+      c.append(step.record, out)
     replace: |
-      Record: record}, appending, out)
-      if record.Type == IntentRecord {
-        c.view.Journal, c.view.answers, c.activity = append(c.view.Journal, record), nil, idle
+      c.append(step.record, out)
+      if step.record.Type == IntentRecord {
+        ahead := View{Journal: append(slices.Clip(c.view.Journal), step.record), Now: c.view.Now}
+        if next := c.protocol.Next(&ahead); next.kind == effectStep {
+          out.Send(next.request)
+        }
       }

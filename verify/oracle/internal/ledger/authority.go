@@ -82,6 +82,20 @@ func (l *Ledger) flawInGrant(change *Change, decisionDigest, mandateDigest trace
 	return ""
 }
 
+// checkCommit holds an intent to commit to the time at which it was sent, since it
+// may be slow to reach the store, and the swap that follows may land at any time.
+func (l *Ledger) checkCommit(change *Change) {
+	delivery, delivered := l.run[l.at-1].Body.(*trace.Deliver)
+	if !delivered || !change.lapsed(l.Now()) {
+		return
+	}
+	for _, event := range slices.Backward(l.run[:l.at]) {
+		if send, ok := event.Body.(*trace.Send); ok && send.Message == delivery.Message && change.lapsed(event.Time) {
+			l.Violate(verdict.OwnerAuthority, "%s resolved to commit after its approval had expired", change.Name)
+		}
+	}
+}
+
 // lapsed reports whether the proposal, or a decision on it, has expired.
 func (c *Change) lapsed(at trace.Time) bool {
 	return at >= c.Expires || slices.ContainsFunc(c.decisions, func(d decision) bool { return at >= d.Expires })

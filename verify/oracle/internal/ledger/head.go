@@ -48,6 +48,9 @@ func (l *Ledger) swap(head *trace.Swap) {
 	if change.Coordinator != nil && (change.stopped() || change.Ended) {
 		l.Violate(verdict.LoserSuperseded, "%s moved the head after it had given up", change.Name)
 	}
+	if change.Coordinator != nil && l.keepsIntents && l.keepsEndings && change.Record(trace.RecordCommit) == nil {
+		l.Violate(verdict.IntentFirst, "%s moved the head with no durable intent to commit", change.Name)
+	}
 	if change.lapsed(l.Now()) {
 		l.Reach(swapPastExpiry)
 	}

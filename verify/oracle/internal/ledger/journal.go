@@ -65,6 +65,7 @@ func (l *Ledger) checkProgress(change *Change, record *trace.Append) {
 		if change.stopped() {
 			l.Violate(verdict.LoserStops, "%s intends to commit after it had given up", change.Name)
 		}
+		l.checkCommit(change)
 	case trace.RecordActivation:
 		if change.Head == nil {
 			l.Violate(verdict.LoserSuperseded, "%s has an activation receipt, but the head never accepted it", change.Name)
