@@ -12,7 +12,7 @@ import (
 	"github.com/morphsim/morphsim/verify/search"
 )
 
-// PrintFailure writes the invariant that a run violates, its faults, its timeline
+// PrintFailure writes the invariant that a run violates, its faults, a brief timeline
 // up to the violation, and the command that replays it. Origin, such as "Run 7
 // shrank to 2 faults", introduces the faults.
 func (p Printer) PrintFailure(w io.Writer, r *search.Replay, origin string) {
@@ -28,7 +28,7 @@ func (p Printer) PrintFailure(w io.Writer, r *search.Replay, origin string) {
 	}
 	if len(r.Trace) > 0 {
 		fmt.Fprintln(w)
-		timeline.Tell(r.Trace, marks(found)...).ToLastFinding().Print(w)
+		timeline.Brief(r.Trace, marks(found)[0]).Print(w)
 	}
 	if r.File == "" {
 		fmt.Fprintf(w, "\nThe failure is not saved. As a file it reads:\n\n%s", r.Failure.Marshal())

@@ -107,7 +107,11 @@ func (p Printer) printFinding(w io.Writer, r *search.Result) {
 		fmt.Fprintln(w, "Look for map order, a clock, global randomness, or state that outlives a run.")
 		return
 	}
-	p.PrintFailure(w, r.Shrunk.Replay, fmt.Sprintf("Run %d had %s, and shrank to %d", r.Shrunk.Run, count(r.Shrunk.FaultsBefore, "fault"), r.Shrunk.Faults))
+	origin := fmt.Sprintf("Run %d had %s, and shrank to %d", r.Shrunk.Run, count(r.Shrunk.FaultsBefore, "fault"), r.Shrunk.Faults)
+	if r.Shrunk.Faults == 0 {
+		origin = fmt.Sprintf("Run %d shrank to one that needs no fault", r.Shrunk.Run)
+	}
+	p.PrintFailure(w, r.Shrunk.Replay, origin)
 }
 
 func eventText(event *trace.Event) string {

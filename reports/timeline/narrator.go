@@ -2,6 +2,8 @@ package timeline
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -34,6 +36,8 @@ func (s sentence) folding() sentence     { s.folds = true; return s }
 // identityDigits is how much of a proposal's digest starts each of its identities.
 const identityDigits = 12
 
+func digitsOf(proposal trace.Digest) string { return hex.EncodeToString(proposal[:identityDigits/2]) }
+
 func newNarrator(t trace.Trace) *narrator {
 	n := &narrator{messages: map[trace.MessageID]*message{}, names: map[string]string{}, stages: map[trace.Actor]trace.Stage{}}
 	taken := map[string]int{}
@@ -42,7 +46,7 @@ func newNarrator(t trace.Trace) *narrator {
 		if !ok || proposal.Name == "" {
 			continue
 		}
-		digits := fmt.Sprintf("%x", proposal.Digest[:identityDigits/2])
+		digits := digitsOf(proposal.Digest)
 		if n.names[digits] != "" {
 			continue
 		}
@@ -50,6 +54,7 @@ func newNarrator(t trace.Trace) *narrator {
 		if taken[proposal.Name]++; taken[proposal.Name] > 1 {
 			n.names[digits] += fmt.Sprintf("#%d", taken[proposal.Name])
 		}
+		n.names[proposal.Digest.Short()] = n.names[digits]
 	}
 	return n
 }
@@ -73,16 +78,14 @@ var tellers = []func(*narrator, trace.Event) (sentence, bool){
 	(*narrator).mission,
 }
 
-var digests = regexp.MustCompile(`(?:sha256:)?\b[0-9a-f]{64}\b|\b[0-9a-f]{12}\b`)
+var digests = regexp.MustCompile(`(?:sha256:)?\b[0-9a-f]{64}\b|\b[0-9a-f]{12}\b|\b[0-9a-f]{8}\b`)
 
 // readable puts proposals' names in place of their digests, and shortens other digests.
 func (n *narrator) readable(text string) string {
 	return printable(digests.ReplaceAllStringFunc(text, func(match string) string {
 		digits := strings.TrimPrefix(match, "sha256:")
-		if name, ok := n.names[digits[:identityDigits]]; ok {
-			return name
-		}
-		return digits[:identityDigits]
+		digits = digits[:min(len(digits), identityDigits)]
+		return cmp.Or(n.names[digits], digits)
 	}))
 }
 
@@ -109,7 +112,8 @@ var unquoted = strings.NewReplacer(`\"`, "", `"`, "")
 func brief(value string) string {
 	const longest = 160
 	text := []rune(unquoted.Replace(digests.ReplaceAllStringFunc(value, func(match string) string {
-		return strings.TrimPrefix(match, "sha256:")[:identityDigits]
+		digits := strings.TrimPrefix(match, "sha256:")
+		return digits[:min(len(digits), identityDigits)]
 	})))
 	if len(text) > longest {
 		return string(text[:longest]) + "..."

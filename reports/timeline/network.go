@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -14,13 +15,16 @@ type message struct {
 	deliveries int
 }
 
-// String names a message in a sentence about its fate.
-func (m *message) String() string {
-	subject := m.subject()
+// incoming names a message in a sentence about its receiver, and outgoing in one about its sender.
+func (m *message) incoming() string { return m.named("the", "from", m.from) }
+func (m *message) outgoing() string { return m.named("its", "to", m.To) }
+
+func (m *message) named(article, direction string, end trace.Actor) string {
+	text := fmt.Sprintf("%s %s %s %s %s%s", article, m.Op, m.What, direction, end, optional(" about ", m.Operation))
 	if m.Outcome != "" {
-		subject += fmt.Sprintf(" (%s)", m.Outcome)
+		text += fmt.Sprintf(" (%s)", m.Outcome)
 	}
-	return fmt.Sprintf("the %s from %s to %s: %s", m.What, m.from, m.To, subject)
+	return text
 }
 
 func (m *message) subject() string {
@@ -57,13 +61,15 @@ func (m *message) sent() sentence {
 	asksAbout := m.Op == trace.OpReconcile || m.Op == trace.OpSeal
 	switch {
 	case m.What == trace.Notice:
-		return say("notifies %s: %s", m.To, m.Op)
+		return say("notifies %s: %s", m.To, strings.ReplaceAll(string(m.Op), "_", " "))
 	case m.What == trace.Request && (m.Op == trace.OpAppend || m.Op == trace.OpLoad || m.Op == trace.OpLineage):
 		return sentence{}
 	case m.What == trace.Request && m.Op == trace.OpSwap:
 		return say("asks %s to swap the head", m.To)
 	case m.What == trace.Request && asksAbout:
 		return say("asks %s to %s", m.To, m.subject())
+	case m.What == trace.Request && m.Operation == "":
+		return say("sends %s a %s request", m.To, m.Op)
 	case m.What == trace.Request:
 		return say("asks %s for %s", m.To, m.subject())
 	case asksAbout || m.Outcome == trace.NotYet || m.Outcome == trace.Unknown:
@@ -78,18 +84,18 @@ func (m *message) delivered() sentence {
 	m.deliveries++
 	switch {
 	case m.deliveries > 1:
-		return say("gets a copy of %s", m)
+		return say("gets a copy of %s", m.incoming())
 	case m.late:
-		return say("gets, late, %s", m)
+		return say("gets, late, %s", m.incoming())
 	}
 	return sentence{}
 }
 
 func (m *message) lost(cause trace.Action) sentence {
 	if cause == trace.Drop {
-		return say("lost: %s", m)
+		return say("never gets %s", m.incoming())
 	}
-	return say("lost (%s): %s", cause, m)
+	return say("never gets %s; cause: %s", m.incoming(), cause)
 }
 
 func (m *message) struck(fault *trace.Fault) sentence {
@@ -98,10 +104,10 @@ func (m *message) struck(fault *trace.Fault) sentence {
 		return sentence{} // the loss is the next event
 	case trace.Delay:
 		m.late = true
-		return say("delayed by %d: %s", fault.For, m)
+		return say("has %s delayed by %d", m.outgoing(), fault.For)
 	case trace.Duplicate:
-		return say("duplicated: %s", m)
+		return say("has %s duplicated", m.outgoing())
 	default:
-		return say("%s: %s", fault.Do, m)
+		return say("suffers %s of %s", fault.Do, m.outgoing())
 	}
 }

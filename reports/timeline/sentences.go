@@ -67,6 +67,9 @@ func (n *narrator) coordinator(event trace.Event) (sentence, bool) {
 		}
 		return say("proposes %s for %s at epoch %d: %s", body.Digest, body.Scope, body.ExpectedEpoch, list(verbs)), true
 	case *trace.Launch:
+		if n.names[digitsOf(body.Proposal)] == string(body.Coordinator) {
+			return say("starts %s", body.Coordinator), true
+		}
 		return say("starts %s%s", body.Coordinator, optional(" for ", body.Proposal)), true
 	case *trace.Retire:
 		return say("tells %s to retire", body.Coordinator), true
@@ -155,14 +158,25 @@ func (*narrator) store(event trace.Event) (sentence, bool) {
 	return sentence{}, false
 }
 
+// records words the records of a transition that have no operation.
+var records = map[trace.RecordType]string{
+	trace.RecordAdmitted: "that %s is admitted", trace.RecordCommit: "that %s will commit", trace.RecordActivation: "that %s has won",
+	trace.RecordLost: "that %s has lost", trace.RecordAbort: "that %s aborts", trace.RecordRetire: "that %s retires",
+	trace.RecordEnding: "that %s has ended",
+}
+
 func record(r *trace.Append) string {
 	subject := fmt.Sprintf("%s for %s", r.Type, r.Journal)
 	if r.Operation != "" {
-		subject = fmt.Sprintf("%s for %s", r.Type, operation(r.Operation, r.Verb))
+		subject = fmt.Sprintf("the %s for %s", r.Type, operation(r.Operation, r.Verb))
+	} else if format, known := records[r.Type]; known {
+		subject = fmt.Sprintf(format, r.Journal)
 	}
-	return subject + optional(": ", r.Ending) + optional(", won by ", r.Winner) + optional(", ", r.Reason) +
+	return subject + optional(" as ", r.Ending) + optional("; the winner is ", r.Winner) + optional(": ", r.Reason) +
 		optional(", leaving ", list(r.Residual)) + optional(" ", brief(r.Data))
 }
+
+const phaseHeading = "phase "
 
 func (*narrator) mission(event trace.Event) (sentence, bool) {
 	switch body := event.Body.(type) {
@@ -170,7 +184,7 @@ func (*narrator) mission(event trace.Event) (sentence, bool) {
 		return say("has %d phases and %d units; a specialist is forecast in %v and needed in %v",
 			body.Phases, body.RoleBudget, body.Forecast, body.Need), true
 	case *trace.Phase:
-		return say("phase %d", body.Phase).in(Heading), true
+		return say("%s%d", phaseHeading, body.Phase).in(Heading), true
 	case *trace.Task:
 		return say("gets the %s task %s, version %d", body.Type, body.ID, body.Version), true
 	case *trace.Meter:

@@ -6,7 +6,6 @@ package timeline
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -18,6 +17,13 @@ type Mark struct {
 	// Event is an index into the trace. One outside it marks the last event.
 	Event int
 	Text  string
+}
+
+func (m Mark) within(t trace.Trace) int {
+	if m.Event < 0 || m.Event >= len(t) {
+		return len(t) - 1
+	}
+	return m.Event
 }
 
 // A Tone says how a line stands out.
@@ -50,12 +56,14 @@ type Story []Line
 // Tell makes the story of a trace. An event of a kind that it has no sentence for
 // is shown with its fields, so a new scenario needs no change here.
 func Tell(t trace.Trace, marks ...Mark) Story {
+	return tell(t, func(trace.Event) bool { return true }, marks...)
+}
+
+// tell makes the story of the events that are marked or wanted.
+func tell(t trace.Trace, wanted func(trace.Event) bool, marks ...Mark) Story {
 	marked := map[int][]string{}
 	for _, mark := range marks {
-		if mark.Event < 0 || mark.Event >= len(t) {
-			mark.Event = len(t) - 1
-		}
-		marked[mark.Event] = append(marked[mark.Event], mark.Text)
+		marked[mark.within(t)] = append(marked[mark.within(t)], mark.Text)
 	}
 	n, f := newNarrator(t), folder{open: map[lineKey]int{}}
 	for i, event := range t {
@@ -65,6 +73,8 @@ func Tell(t trace.Trace, marks ...Mark) Story {
 			if s.text == "" {
 				s.text = fields(event.Body)
 			}
+		} else if !wanted(event) {
+			continue
 		}
 		line := Line{Event: i, Time: event.Time, Actor: trace.Actor(printable(string(event.Actor)))}
 		if s.text != "" {
@@ -105,16 +115,6 @@ func (f *folder) add(line Line, folds bool) {
 		f.open[key] = len(f.story)
 	}
 	f.story = append(f.story, line)
-}
-
-// ToLastFinding returns the story up to its last Mark, or all of it if it has none.
-func (s Story) ToLastFinding() Story {
-	for i, line := range slices.Backward(s) {
-		if line.Tone == Finding {
-			return s[:i+1]
-		}
-	}
-	return s
 }
 
 // Print writes the story in columns: time, a sign for trouble or a finding, actor, text.

@@ -96,6 +96,9 @@ func (r *Result) explain(ctx context.Context, o *Options, starts []summary) erro
 		}
 		shrunk.Attempts += s.attempts
 	}
+	smallest.attempts = 0
+	smallest.relocate()
+	shrunk.Attempts += smallest.attempts
 	shrunk.Faults, shrunk.Replay = len(smallest.best.Rules), smallest.replay()
 	r.Shrunk = shrunk
 	return nil

@@ -1,12 +1,14 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
@@ -17,11 +19,13 @@ const maxAttempts = 3000
 type candidate struct {
 	world.Setup
 	choices sim.Choices
+	// length is the number of the event that shows the violation.
+	length int
 }
 
 // size orders candidates by what makes a story long, the weightiest first.
 func (c candidate) size() []int64 {
-	var params, choices, choiceSum, numbers int64
+	var params, exotic, choices, choiceSum, numbers int64
 	for _, value := range c.Params {
 		params += value
 	}
@@ -31,9 +35,12 @@ func (c candidate) size() []int64 {
 		}
 	}
 	for _, r := range c.Rules {
+		if r.Do != trace.Drop {
+			exotic++
+		}
 		numbers += r.Nth.Value.From + r.For.Value.From + r.At.Value + max(r.By.Value, -r.By.Value)
 	}
-	return []int64{int64(len(c.Rules)), params, choices, choiceSum, numbers}
+	return []int64{int64(len(c.Rules)), params, exotic, choices, int64(c.length), choiceSum, numbers}
 }
 
 func (c candidate) smaller(other candidate) bool { return slices.Compare(c.size(), other.size()) < 0 }
@@ -55,25 +62,27 @@ type shrinker struct {
 func (s *shrinker) begin(random world.Setup) error {
 	// The rules' own draws are among the choices of the first run, and not of the second.
 	for range 2 {
-		written, run, err := observe(s.scenario, random)
+		written, run, err := s.observe(random)
 		if err != nil {
 			return err
-		}
-		if _, violated := run.Violated(s.invariant); !violated {
-			return errNotViolated
 		}
 		s.best, s.outcome, random.Rules = written, run, written.Rules
 	}
 	return nil
 }
 
-// observe makes a run, and returns it as a candidate: the faults that fired, and
-// the choices made, less the plain ones at the end of each stream.
-func observe(scenario *world.Scenario, setup world.Setup) (candidate, outcome, error) {
+// observe makes a run that must violate the invariant, and returns it as a candidate: the
+// faults that fired, and the choices made, less the plain ones at the end of each stream.
+func (s *shrinker) observe(setup world.Setup) (candidate, outcome, error) {
 	written := candidate{Setup: setup, choices: sim.Choices{}}
 	written.Rules = nil
 	setup.Departures, setup.Choices = &written.Rules, sim.Recorder{From: setup.Choices, Made: written.choices}
-	run, err := judge(scenario, setup)
+	run, err := judge(s.scenario, setup)
+	found, violated := run.Violated(s.invariant)
+	if err != nil || !violated {
+		return written, run, cmp.Or(err, errNotViolated)
+	}
+	written.length = found.Event
 	for name, stream := range written.choices {
 		for len(stream) > 0 && stream[len(stream)-1] == 0 {
 			stream = stream[:len(stream)-1]
@@ -82,7 +91,7 @@ func observe(scenario *world.Scenario, setup world.Setup) (candidate, outcome, e
 			delete(written.choices, name)
 		}
 	}
-	return written, run, err
+	return written, run, nil
 }
 
 // shrink applies every pass until none of them makes progress.
@@ -93,6 +102,7 @@ func (s *shrinker) shrink() {
 		s.lowerParams()
 		s.zeroChoices()
 		s.removeFaultsAndAim()
+		s.plainFaults()
 		s.lowerChoices()
 		s.lowerFaults()
 		if !s.best.smaller(before) {
@@ -118,8 +128,8 @@ func (s *shrinker) try(edit func(*candidate)) bool {
 		return false
 	}
 	s.attempts++
-	written, run, err := observe(s.scenario, c.Setup)
-	if _, violated := run.Violated(s.invariant); err != nil || !violated || s.best.smaller(written) {
+	written, run, err := s.observe(c.Setup)
+	if err != nil || s.best.smaller(written) {
 		return false
 	}
 	s.best, s.outcome = written, run

@@ -6,6 +6,7 @@ import (
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim/trace"
 )
 
 // An accepted candidate replaces the best one at once, and may have fewer faults or
@@ -115,6 +116,18 @@ func (s *shrinker) lowerChoices() {
 					c.choices[name][i] = uint64(n)
 				}
 			})
+		}
+	}
+}
+
+// plainFaults puts the loss of a message, which is the easiest fault to follow, in
+// the place of whatever else struck at that message.
+func (s *shrinker) plainFaults() {
+	for i := 0; i < len(s.best.Rules); i++ {
+		r := s.best.Rules[i]
+		drop := faults.Rule{Do: trace.Drop, What: r.What, Op: r.Op, From: r.From, To: r.To, Nth: r.Nth}
+		if r.Do != trace.Drop && r.Nth.Set && drop.Validate() == nil {
+			s.improve(func(c *candidate) { c.Rules[i] = drop })
 		}
 	}
 }
