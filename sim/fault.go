@@ -48,8 +48,8 @@ const ReplacementSuffix = "-spare"
 func (w *World) armed() bool { return w.options.Adversary != nil && w.now >= 0 && !w.calm }
 
 func (w *World) strikeTimed(fault *Fault) {
-	if victim, ok := w.Lookup(fault.Who); ok && w.armed() && w.strikeProcess(victim, *fault) {
-		w.options.Adversary.Fired(*fault)
+	if victim, ok := w.Lookup(fault.Who); ok && w.armed() {
+		w.strikeProcess(victim, *fault)
 	}
 }
 
@@ -61,6 +61,7 @@ func (w *World) strikeProcess(id ID, fault Fault) bool {
 		return false
 	}
 	w.record(victim.name, &trace.Fault{Do: fault.Do, For: fault.For})
+	w.options.Adversary.Fired(fault) // first, since a replacement may panic as it starts
 	switch fault.Do {
 	case trace.Crash:
 		w.crash(id, fault)

@@ -58,7 +58,6 @@ func (w *World) strikeMessage(fault Fault, from, to ID, way *passage) {
 		if fault.Do == trace.Crash && (victim == from || victim == to) {
 			way.lost = trace.Crash
 		}
-		w.options.Adversary.Fired(fault)
 		return
 	}
 	w.record(w.slots[from].name, &trace.Fault{Do: fault.Do, Message: w.messages, For: fault.For})

@@ -46,6 +46,16 @@ func Capture(scenario *world.Scenario, setup world.Setup, violates verdict.Invar
 	return s.replay(), nil
 }
 
+// failureOf writes down a setup with its defaults, so that it outlives a change to them.
+func failureOf(scenario *world.Scenario, setup world.Setup, choices sim.Choices) *Failure {
+	setup = scenario.Resolve(setup)
+	return &Failure{
+		Scenario: scenario.Name, Controller: setup.Controller.Name, Policy: setup.Policy.Name, Demand: setup.Demand.Name,
+		Case: setup.Case, Break: setup.Break, FixedFixture: !setup.Searching, Seed: setup.Seed,
+		Params: setup.Params, Choices: choices, Faults: setup.Rules, Moves: setup.Moves,
+	}
+}
+
 // setup finds everything that the failure names.
 func (f *Failure) setup(plugins Plugins) (*world.Scenario, world.Setup, error) {
 	setup := world.Setup{Params: f.Params, Rules: f.Faults, Moves: f.Moves, Seed: f.Seed, Break: f.Break, Searching: !f.FixedFixture}

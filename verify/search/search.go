@@ -27,9 +27,10 @@ const DefaultSeed = 1
 const DefaultRuns = 5000
 
 const (
-	// blockRuns is how many runs are made between looks for a violation. The
-	// gravest one of a whole block is a better story than the first.
-	blockRuns = 250
+	// A block is the runs that are made between two looks for a violation. The
+	// gravest one of a whole block is a better story than the first. Blocks start
+	// short, so that a plain bug is found at once, and grow, so that jobs seldom wait.
+	shortestBlock, longestBlock = 100, 500
 	// repeatEvery is the spacing of the runs that are made twice, and compared.
 	repeatEvery = 50
 )
@@ -94,7 +95,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	}
 	for t.runs < limit && !t.found() && ctx.Err() == nil && (t.runs == 0 || searching.Err() == nil) {
 		options.progress(t.runs, limit)
-		for _, run := range options.block(searching, t.runs, min(blockRuns, limit-t.runs)) {
+		for _, run := range options.block(searching, t.runs, min(max(t.runs, shortestBlock), longestBlock, limit-t.runs)) {
 			if run.err != nil && ctx.Err() == nil {
 				return nil, fmt.Errorf("%s, run %d of seed %d: %w", options.Scenario.Name, t.runs+1, options.Seed, run.err)
 			} else if run.err != nil {

@@ -144,13 +144,8 @@ func (s *shrinker) improve(edit func(*candidate)) bool {
 
 // replay returns the best candidate as a Failure, with the run that it makes.
 func (s *shrinker) replay() *Replay {
-	setup := s.scenario.Resolve(s.best.Setup)
 	found, _ := s.outcome.Violated(s.invariant)
-	replay := &Replay{Status: Reproduced, Trace: s.outcome.trace, Violations: s.outcome.Violations}
-	replay.Failure = &Failure{
-		Violates: s.invariant, Detail: found.Detail, Scenario: s.scenario.Name, Controller: setup.Controller.Name,
-		Policy: setup.Policy.Name, Demand: setup.Demand.Name, Case: setup.Case, Break: setup.Break, Seed: setup.Seed,
-		Params: setup.Params, Choices: s.best.choices, Faults: setup.Rules, Moves: setup.Moves, FixedFixture: !setup.Searching,
-	}
-	return replay
+	failure := failureOf(s.scenario, s.best.Setup, s.best.choices)
+	failure.Violates, failure.Detail = s.invariant, found.Detail
+	return &Replay{Failure: failure, Status: Reproduced, Trace: s.outcome.trace, Violations: s.outcome.Violations}
 }

@@ -78,7 +78,8 @@ func buildAuthority(setup *world.Setup) (*sim.World, error) {
 	}
 	mission := *setup
 	mission.Demand, mission.Policy = burst(), policies()[0]
-	if twist.rules != nil {
+	// A search brings its own faults, and its saved failures must list every one.
+	if twist.rules != nil && !setup.Searching {
 		mission.Rules = slices.Concat(setup.Rules, twist.rules(setup.Params))
 	}
 	return build("authority", &mission, twist), nil
