@@ -106,3 +106,8 @@ soak-check:
 
 bench-check:
 	$(GO) test ./verify/search -run '^$$' -bench . -cpu 1,2
+
+.PHONY: bench-engine
+
+bench-engine:
+	$(GO) test ./sim -run '^$$' -bench . -benchtime 5x

@@ -130,8 +130,8 @@ func (w *World) beginCalm() {
 	}
 	w.calm = true
 	w.record(engine, &trace.Calm{})
-	for _, pending := range w.queue.heap {
-		if e := &w.queue.events[pending.event]; e.Kind == struck || e.Kind == restarted {
+	for i := range w.queue.events {
+		if e := &w.queue.events[i]; e.Kind == struck || e.Kind == restarted {
 			e.Kind = cancelled
 		}
 	}

@@ -17,7 +17,8 @@ const (
 type event struct {
 	Input
 	to      ID
-	message int32 // the trace's number for a message on the network
+	message int32      // the trace's number for a message on the network
+	next    eventIndex // in a wheel's list
 }
 
 // An entry orders one event: by time, then by the order of scheduling.
@@ -31,22 +32,27 @@ func (e entry) before(other entry) bool {
 	return e.at < other.at || e.at == other.at && e.sequence < other.sequence
 }
 
-// A queue is a binary heap of small entries over a table of events, so that
-// sifting moves no pointers.
+// A queue orders a table of events, and so never moves a pointer. Once its world
+// runs, near events go into a wheel. All others go into a binary heap.
 type queue struct {
+	near     *wheel
 	heap     []entry
 	events   []event
 	free     []eventIndex
 	sequence uint32
 }
 
-// push schedules an event, and returns its place for the caller to fill.
+// push schedules an event, and returns its place for the caller to fill, all but next.
 func (q *queue) push(at Time) (eventIndex, *event) {
 	index := eventIndex(len(q.events))
 	if last := len(q.free) - 1; last >= 0 {
 		index, q.free = q.free[last], q.free[:last]
 	} else {
 		q.events = append(q.events, event{})
+	}
+	if q.near != nil && q.near.reaches(at) {
+		q.near.add(q.events, at, index)
+		return index, &q.events[index]
 	}
 	q.sequence++
 	added := entry{at: at, sequence: q.sequence, event: index}
@@ -55,8 +61,24 @@ func (q *queue) push(at Time) (eventIndex, *event) {
 	return index, &q.events[index]
 }
 
+func (q *queue) empty() bool { return len(q.heap) == 0 && q.near.held == 0 }
+
+// takeEarliest removes the next event, and copies it out. At a tie the heap's is
+// first: it was scheduled when the wheel did not yet reach that time.
+func (q *queue) takeEarliest(into *event) Time {
+	if near := q.near; near.held > 0 {
+		if at := near.earliest(); len(q.heap) == 0 || at < q.heap[0].at {
+			index := near.take(q.events, at)
+			near.from, *into, q.free = at, q.events[index], append(q.free, index)
+			return at
+		}
+	}
+	at := q.take(0, into).at
+	q.near.from = max(q.near.from, at)
+	return at
+}
+
 // take removes the entry at a position of the heap, and copies out its event.
-// Position 0 is the earliest.
 func (q *queue) take(position int, into *event) entry {
 	taken, last := q.heap[position], len(q.heap)-1
 	moved := q.heap[last]

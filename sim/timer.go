@@ -3,7 +3,7 @@ package sim
 func (w *World) setTimer(id ID, name TimerID, at Time) {
 	process := &w.slots[id]
 	index, e := w.queue.push(at)
-	*e = event{to: id, Input: Input{Kind: TimedOut, Timer: name}}
+	e.to, e.Input = id, Input{Kind: TimedOut, Timer: name}
 	for i := range process.timers {
 		if set := &process.timers[i]; set.id == name {
 			w.queue.events[set.event].Kind = cancelled

@@ -59,7 +59,7 @@ func New(begin *trace.Begin, options Options) *World {
 	if options.Steps == 0 {
 		options.Steps = MaxSteps
 	}
-	w := &World{options: options, now: options.Start, deadline: never, trace: make(trace.Trace, 0, 256)}
+	w := &World{options: options, now: options.Start, deadline: never}
 	w.context.world = w
 	w.record(engine, begin)
 	if options.Adversary != nil {
@@ -109,13 +109,22 @@ func (w *World) Lookup(name trace.Actor) (ID, bool) {
 }
 
 // Run applies the earliest event until none is left or the calm period runs out,
-// and returns the trace. The error is a process's own, or ErrTooLong.
+// and returns the trace. The error is a process's own, or ErrTooLong. A world runs once.
 func (w *World) Run() (trace.Trace, error) {
-	for steps := 0; len(w.queue.heap) > 0 && w.err == nil; steps++ {
+	room := rooms.Get().(*room)
+	w.moveInto(room)
+	err := w.run()
+	w.moveOutOf(room)
+	rooms.Put(room)
+	return w.trace, err
+}
+
+func (w *World) run() error {
+	for steps := 0; !w.queue.empty() && w.err == nil; steps++ {
 		if steps == w.options.Steps {
-			return w.trace, fmt.Errorf("%w (%d) at time %d", ErrTooLong, steps, w.now)
+			return fmt.Errorf("%w (%d) at time %d", ErrTooLong, steps, w.now)
 		}
-		at := w.queue.take(0, &w.current).at
+		at := w.queue.takeEarliest(&w.current)
 		if w.current.Kind == cancelled {
 			continue
 		}
@@ -129,9 +138,9 @@ func (w *World) Run() (trace.Trace, error) {
 	return w.finish(trace.EndQuiet)
 }
 
-func (w *World) finish(cause trace.EndCause) (trace.Trace, error) {
+func (w *World) finish(cause trace.EndCause) error {
 	if w.err != nil {
-		return w.trace, w.err
+		return w.err
 	}
 	for id := range w.slots {
 		if w.slots[id].boot == nil {
@@ -139,7 +148,7 @@ func (w *World) finish(cause trace.EndCause) (trace.Trace, error) {
 		}
 	}
 	w.record(engine, &trace.End{Cause: cause})
-	return w.trace, w.err
+	return w.err
 }
 
 // apply makes one event happen. It is the only way in which a world changes.
@@ -179,7 +188,7 @@ func (w *World) step(id ID, in *Input) {
 
 func (w *World) schedule(at Time, e event) eventIndex {
 	index, place := w.queue.push(at)
-	*place = e
+	place.Input, place.to, place.message = e.Input, e.to, e.message
 	return index
 }
 

@@ -1,0 +1,34 @@
+package sim
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+// A room is the storage that grows while a world runs. It passes from one run to
+// the next, which would otherwise spend a tenth of its time growing its own.
+type room struct {
+	wheel  wheel
+	trace  trace.Trace
+	events []event
+	free   []eventIndex
+}
+
+var rooms = sync.Pool{New: func() any { return new(room) }}
+
+func (w *World) moveInto(r *room) {
+	r.wheel.from, r.wheel.held = w.now, 0
+	clear(r.wheel.busy[:])
+	q := &w.queue
+	w.trace = append(r.trace[:0], w.trace...)
+	q.near, q.events, q.free = &r.wheel, append(r.events[:0], q.events...), append(r.free[:0], q.free...)
+}
+
+func (w *World) moveOutOf(r *room) {
+	r.trace, r.events, r.free = w.trace, w.queue.events, w.queue.free
+	w.trace, w.queue = slices.Clone(w.trace), queue{}
+	clear(r.trace)
+	clear(r.events)
+}
