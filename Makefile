@@ -111,3 +111,26 @@ bench-check:
 
 bench-engine:
 	$(GO) test ./sim -run '^$$' -bench . -benchtime 5x
+
+.PHONY: dist test-dist test-race
+
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+
+# Release archives of the last commit, with checksums. Needs git.
+dist:
+	rm -rf dist && mkdir dist
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=morphsim-$$os-$$arch; format=tar.gz; exe=; \
+		if [ $$os = windows ]; then format=zip exe=.exe; fi; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(GO) build -trimpath -buildvcs=true -ldflags=-s -o dist/morphsim$$exe ./cmd/morphsim; \
+		git archive --prefix=$$name/ --add-file=dist/morphsim$$exe -o dist/$$name.$$format HEAD README.md docs examples; \
+		rm dist/morphsim$$exe; \
+	done
+	cd dist && sha256sum morphsim-* > SHA256SUMS
+
+# Uses the Linux archive, and go install from this repository, in empty folders.
+test-dist:
+	$(GO) test ./cmd/morphsim -tags dist -count 1 -timeout 30m -run TestRelease
+
+test-race:
+	$(GO) test -race -short -timeout 20m ./...

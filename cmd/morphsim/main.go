@@ -33,7 +33,7 @@ func newRoot() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(withUsage(command()))
 	}
-	return root
+	return withVersion(root)
 }
 
 // commands holds the constructor of every subcommand, each in a file of its name.
