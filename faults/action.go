@@ -14,6 +14,18 @@ const (
 	Prolong trace.Action = "prolong"
 )
 
+// The faults of plans and inventories, and the points that they strike.
+const (
+	Error  trace.Action = "error"
+	Edit   trace.Action = "edit"
+	Replay trace.Action = "replay"
+	Rival  trace.Action = "rival"
+
+	Content   trace.What = "content"
+	Approval  trace.What = "approval"
+	Promotion trace.What = "promotion"
+)
+
 // The points at which a fault can strike, beside messages.
 const (
 	Decision trace.What = "decision"
@@ -57,6 +69,10 @@ var actions = []action{
 	{name: Revoke, target: aCoordinator, summary: "a coordinator's mandate is revoked"},
 	{name: Expire, target: aPoint, points: []trace.What{Mandate, Decision}, lasts: true, summary: "a grant is signed with a short life"},
 	{name: Prolong, target: aPoint, points: []trace.What{Job}, lasts: true, summary: "a job runs long"},
+	{name: Error, target: anOwner, lasts: true, summary: "a plan's store, or the file system under an inventory, gives errors"},
+	{name: Edit, target: aPoint, points: []trace.What{Content}, summary: "content changes just after a check, or in the middle of a walk"},
+	{name: Replay, target: aPoint, points: []trace.What{Approval}, summary: "a gate is sent approvals that were not given for its candidate"},
+	{name: Rival, target: aPoint, points: []trace.What{Promotion}, summary: "a second writer races a gate for the accepted pointer"},
 }
 
 func actionNamed(name trace.Action) (*action, bool) {

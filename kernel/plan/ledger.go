@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/morphsim/morphsim/kernel"
@@ -88,7 +89,28 @@ func (l *ledger) follow(plan *Plan, journal kernel.Journal) error {
 	return nil
 }
 
+// expects reports whether the stage that a record belongs to has been reached.
+func (l *ledger) expects(recordType kernel.RecordType) bool {
+	switch recordType {
+	case findingRecord:
+		return len(l.row.untried) > 0
+	case entryRecord:
+		return l.index < len(l.plan.Rows)
+	case submissionRecord:
+		return l.row.entry != nil
+	case approvalRecord, exitRecord:
+		return l.row.submission != nil
+	case rulingRecord, stampRecord:
+		return l.row.offer != nil
+	default:
+		return true
+	}
+}
+
 func (l *ledger) add(record *kernel.Record) error {
+	if !l.expects(record.Type) {
+		return errors.New("it is out of place")
+	}
 	switch record.Type {
 	case steerRecord:
 		return apply(record, l.addSteer)

@@ -18,14 +18,14 @@ type Config struct {
 	Timeout kernel.Time
 }
 
-// New returns the coordinator of a plan that has passed Validate. It ends with a
-// [Result] as its output.
+// New returns the coordinator of a plan. It ends with a [Result] as its output, or
+// fails at once if the plan does not pass Validate.
 func New(config Config) *kernel.Coordinator {
-	return kernel.NewCoordinator(JournalOf(config.Plan), &protocol{Config: config}, config.Timeout)
+	return kernel.NewCoordinator(JournalOf(config.Plan), &protocol{Config: config, invalid: config.Plan.Validate()}, config.Timeout)
 }
 
 // JournalOf names the journal of a plan by the plan's digest, so that no other
-// plan can continue from it.
+// plan can continue from it. The digest's tag is the version of the records.
 func JournalOf(plan *Plan) kernel.JournalID {
 	sum := plan.Digest()
 	return kernel.JournalID("plan-" + hex.EncodeToString(sum[:]))
@@ -43,12 +43,16 @@ type Result struct {
 // A protocol's ledger only spares it from reading the whole journal at each step.
 type protocol struct {
 	Config
-	ledger ledger
+	invalid error
+	ledger  ledger
 }
 
 // Next implements kernel.Protocol. The journal alone says which stage it is in.
 func (p *protocol) Next(view *kernel.View) kernel.Step {
 	l := &p.ledger
+	if p.invalid != nil {
+		return kernel.Fail(p.invalid)
+	}
 	if err := l.follow(p.Plan, view.Journal); err != nil {
 		return kernel.Fail(err)
 	}

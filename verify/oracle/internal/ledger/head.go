@@ -12,6 +12,15 @@ import (
 // Heads returns every accepted head, in the order of acceptance.
 func (l *Ledger) Heads() []*trace.Swap { return l.heads }
 
+// Delegate leaves it to the judge to link the heads of a scope that name no
+// proposal, such as a plan's accepted versions, to what allowed them.
+func (l *Ledger) Delegate(scope trace.Scope) { l.delegated = append(l.delegated, scope) }
+
+// Genesis returns the digest of a scope's head at epoch 0.
+func (l *Ledger) Genesis(scope trace.Scope) trace.Digest {
+	return l.form.ofHead(&trace.Swap{Scope: scope})
+}
+
 // Successor returns the first head that was accepted after the one that a change expects, or nil.
 func (l *Ledger) Successor(change *Change) *trace.Swap {
 	for _, head := range l.heads {
@@ -57,15 +66,18 @@ func (l *Ledger) swap(head *trace.Swap) {
 }
 
 func (l *Ledger) flawInHead(head *trace.Swap, change *Change) flaw {
-	if change == nil {
-		return "names a proposal that the trace does not hold"
-	}
-	decided := change.decision(head.Decision)
 	switch {
+	case change == nil && !slices.Contains(l.delegated, head.Scope):
+		return "names a proposal that the trace does not hold"
 	case l.form.ofHead(head) != head.Digest:
 		return "does not have the digest that it claims"
 	case !l.hasParent(head):
 		return "follows no head of the epoch before"
+	case change == nil:
+		return ""
+	}
+	decided := change.decision(head.Decision)
+	switch {
 	case head.Scope != change.Scope || head.Parent != change.ExpectedHead || head.Epoch != change.ExpectedEpoch+1:
 		return "does not follow the head that its proposal expected"
 	case decided == nil || !decided.authentic || decided.Scope != head.Scope:
@@ -81,7 +93,7 @@ func (l *Ledger) flawInHead(head *trace.Swap, change *Change) flaw {
 
 func (l *Ledger) hasParent(head *trace.Swap) bool {
 	if head.Epoch == 1 {
-		return head.Parent == l.form.ofHead(&trace.Swap{Scope: head.Scope})
+		return head.Parent == l.Genesis(head.Scope)
 	}
 	return slices.ContainsFunc(l.heads, func(parent *trace.Swap) bool {
 		return parent.Digest == head.Parent && parent.Epoch == head.Epoch-1 && parent.Scope == head.Scope

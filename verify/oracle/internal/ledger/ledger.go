@@ -35,6 +35,7 @@ type Ledger struct {
 	mandates  map[trace.Digest]*mandate
 	owners    []*owner
 	heads     []*trace.Swap
+	delegated []trace.Scope
 	journals  map[trace.JournalID]*journal
 	processes map[trace.Actor]*process
 	messages  []*trace.Send

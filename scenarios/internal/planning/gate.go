@@ -1,0 +1,106 @@
+package planning
+
+import (
+	"slices"
+
+	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/plan"
+	"github.com/morphsim/morphsim/kernel/transition"
+	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+// The rival is a transition on the plan's own scope, whose one effect is an announcement to the press.
+const (
+	rivalName trace.Actor    = "rival"
+	pressName kernel.Address = "press"
+)
+
+// The reviewer decides on candidates, and the curator on lessons.
+var (
+	reviewer = fixture.NewSigner("reviewer")
+	curator  = fixture.NewSigner("curator")
+)
+
+// gates is what the people know of a plan's gates.
+type gates struct {
+	thinking sim.Stream
+	offers   []plan.Offer
+	accepted kernel.Head
+	press    *fixture.Owner
+	rivalled bool
+}
+
+// Swapped tells the project of a head that the store has accepted.
+func (p *Project) Swapped(head *kernel.Head) {
+	if head.Scope == scope {
+		p.accepted = *head
+	}
+}
+
+// openGate has each of the two people rule on a new offer, in their own time.
+func (p *Project) openGate(ctx *sim.Context) {
+	offer, err := kernel.Decode[plan.Offer](p.planner.Status.Output)
+	if err != nil || slices.Contains(p.offers, offer) {
+		return
+	}
+	p.offers = append(p.offers, offer)
+	if _, struck := ctx.Fault(faults.Approval, "", plannerName); struck {
+		p.replay(ctx, offer)
+	}
+	if !p.rivalled {
+		p.offerRival(ctx)
+	}
+	choices := p.rows[p.index(offer.Row)].Rulings
+	for _, ruling := range []plan.Ruling{
+		signed(reviewer, offer, plan.OnCandidate, choices.Candidate), signed(curator, offer, plan.OnLessons, choices.Lessons),
+	} {
+		p.after(ctx, sim.Between(p.thinking, 1, 2*p.site.Terms.Timeout), func(ctx *sim.Context) { p.deliver(ctx, ruling) })
+	}
+}
+
+func signed(by *fixture.Signer, offer plan.Offer, subject plan.Subject, choice plan.Choice) plan.Ruling {
+	ruling := plan.Ruling{Offer: offer, Subject: subject, Choice: choice}
+	ruling.Signature = by.Sign(ruling.Digest())
+	return ruling
+}
+
+func (p *Project) deliver(ctx *sim.Context, ruling plan.Ruling) {
+	offer := ruling.Offer
+	ctx.Record(&trace.PlanRuling{
+		Offer:   trace.Offer{Row: trace.RowID(offer.Row), Candidate: trace.Digest(offer.Candidate), Bundle: trace.Digest(offer.Bundle)},
+		Subject: string(ruling.Subject), Choice: string(ruling.Choice), Signature: ruling.Signature,
+	})
+	p.planner.Signal(ctx, ruling.Signal())
+}
+
+// replay sends approvals that must not count: of another candidate, of another
+// bundle, with the signature of one of those, and by the wrong person.
+func (p *Project) replay(ctx *sim.Context, offer plan.Offer) {
+	otherCandidate, otherBundle := offer, offer
+	otherCandidate.Candidate, otherBundle.Bundle = mark("another candidate"), mark("another bundle")
+	relabelled := signed(reviewer, otherCandidate, plan.OnCandidate, plan.Approve)
+	relabelled.Offer = offer
+	for _, ruling := range []plan.Ruling{
+		signed(reviewer, otherCandidate, plan.OnCandidate, plan.Approve), signed(curator, otherCandidate, plan.OnLessons, plan.Approve),
+		signed(curator, otherBundle, plan.OnLessons, plan.Approve), relabelled, signed(reviewer, offer, plan.OnLessons, plan.Approve),
+	} {
+		p.deliver(ctx, ruling)
+	}
+}
+
+// offerRival lets a fault start a second writer, who expects the same head as the gate.
+func (p *Project) offerRival(ctx *sim.Context) {
+	if _, p.rivalled = ctx.Fault(faults.Promotion, "", plannerName); !p.rivalled {
+		return
+	}
+	grant := fixture.Issue(ctx, kernel.Proposal{
+		Name: string(rivalName), Proposer: kernel.Principal(rivalName), Scope: scope, Expects: p.accepted.Ref(),
+		Plan: []kernel.Effect{p.press.Effect(kernel.Announce, 0)}, Expires: kernel.Never,
+	})
+	p.after(ctx, sim.Between(p.thinking, 0, p.site.Terms.Timeout), func(ctx *sim.Context) {
+		p.site.LaunchTransition(ctx, grant, transition.Policy{})
+	})
+}

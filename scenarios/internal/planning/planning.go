@@ -1,0 +1,124 @@
+// Package planning is the world of the scenario plan: a queue of rows, the owners
+// that it works with, a user who steers it, and two people who decide at its gates.
+package planning
+
+import (
+	"slices"
+
+	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/kernel/plan"
+	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+const (
+	rowCount  world.ParamName = "rows"
+	gateEvery world.ParamName = "gate_every"
+)
+
+// The world's times, in ticks.
+const (
+	latency sim.Time = 2
+	timeout sim.Time = 20
+	// rowTime is about how long a row takes with no faults, and the phase of rules.
+	rowTime sim.Time = 192
+	// SlowestRow is how long a row may take once faults have stopped.
+	SlowestRow = 3 * rowTime
+)
+
+const clockName trace.Actor = "calendar"
+
+// Fixtures says what stands in for something real in a project.
+const Fixtures = "The two people who decide, the user who steers, the workspace, the checks and the stores are scripted fixtures, and content is made-up digests."
+
+// Scenario returns the scenario plan.
+func Scenario() *world.Scenario {
+	rows := faults.Span{From: 1, To: plan.MaxRows}
+	var cases []string
+	for _, rulings := range allRulings() {
+		cases = append(cases, rulings.String())
+	}
+	return &world.Scenario{
+		Name: "plan", Summary: "rows go through entry, query and a verified exit, and two people decide on promotion",
+		Controllers: []world.Controller{fixture.Kernel()}, Cases: cases, Faults: Faults(timeout),
+		Params: []world.Param{
+			{Name: rowCount, Summary: "rows in the plan; the last is a gate", Range: rows, Search: faults.Span{From: 1, To: 3}, Default: world.Constant(4)},
+			{
+				Name: gateEvery, Summary: "rows from one gate to the next", Range: rows, Search: faults.Span{From: 1, To: 3},
+				Default: func(p world.Params) int64 { return p[rowCount] },
+			},
+		},
+		Assumptions: []world.Assumption{world.OwnerChecks, world.ClockBound, world.Deduplication, world.ConditionalWrites, world.DurableJournal},
+		Fixtures:    []string{Fixtures},
+		Caveats:     []string{"The runs show that the contract is kept, not that checks are good ones or that lessons help."},
+		Surface: func(setup *world.Setup) faults.Surface {
+			s := Surface()
+			s.Horizon, s.Timeout = horizon(setup), timeout
+			return s
+		},
+		Build: build,
+	}
+}
+
+// Faults returns the named schedules of a world with a project in it.
+func Faults(timeout sim.Time) []world.NamedFaults {
+	named := func(name, summary string, rules ...faults.Rule) world.NamedFaults {
+		return world.NamedFaults{Name: name, Summary: summary, Rules: func(world.Params) []faults.Rule { return slices.Clone(rules) }}
+	}
+	first, brief := faults.Some(faults.Exactly(1)), faults.Some(faults.Exactly(int64(2*timeout)))
+	firstRequest := func(do trace.Action, op trace.Op) faults.Rule {
+		return faults.Rule{Do: do, What: trace.Request, Op: op, Nth: first, For: brief}
+	}
+	return []world.NamedFaults{
+		world.NoFaults(),
+		named("late_edit", "the content is edited after its first check, and again after a later attempt's last",
+			faults.Rule{Do: faults.Edit, Op: trace.Op(plan.RunCheck), Nth: first},
+			faults.Rule{Do: faults.Edit, Op: trace.Op(plan.RunCheck), Nth: faults.Some(faults.Exactly(4))}),
+		named("store_errors", "the first refresh and the first deposit meet a failing store",
+			firstRequest(faults.Error, trace.Op(plan.Refresh)), firstRequest(faults.Error, trace.Op(plan.Deposit))),
+		named("stale_writer", "the planner pauses at its first freeze, and wakes beside its replacement", firstRequest(trace.Pause, trace.Op(plan.Freeze))),
+		named("replayed_approval", "each gate is first sent approvals that were not given for its candidate", faults.Rule{Do: faults.Replay}),
+		named("rival", "a second writer races the first gate for the accepted pointer", faults.Rule{Do: faults.Rival}),
+		named("crashing", "a coordinator crashes after every write to its journal", faults.Rule{Do: trace.Crash, What: trace.Reply, Op: trace.OpAppend}),
+	}
+}
+
+// horizon leaves faults time to slow every row down, and still strike the last.
+func horizon(setup *world.Setup) sim.Time { return sim.Time(setup.Params[rowCount]) * 2 * rowTime }
+
+func build(setup *world.Setup) (*sim.World, error) {
+	last, err := world.Find("case", setup.Case, allRulings(), Rulings.String)
+	if err != nil {
+		return nil, err
+	}
+	rows := fixedRows(int(setup.Params[rowCount]), int(setup.Params[gateEvery]), last)
+	if setup.Searching {
+		draws := setup.Choices.Stream("rows")
+		for i := range rows {
+			rows[i].Vary(draws)
+		}
+	}
+	terms := fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: rowTime, Backlog: sim.Time(len(rows)) * SlowestRow}
+	site := fixture.NewSite("plan", setup, terms)
+	site.Direct(clockName, &calendar{project: Add(site, site.AddApprover(), rows, setup.Choices), calm: horizon(setup)})
+	return site.World, nil
+}
+
+// The calendar directs a world that has nothing but a project.
+type calendar struct {
+	project *Project
+	calm    sim.Time
+}
+
+func (c *calendar) Step(ctx *sim.Context, in *sim.Input) {
+	switch swapped, isSwap := in.Message.(fixture.Swapped); {
+	case in.Kind == sim.Started:
+		ctx.SetTimer(0, c.calm)
+	case in.Kind == sim.TimedOut:
+		ctx.Calm()
+	case isSwap:
+		c.project.Swapped(swapped.Head)
+	}
+}

@@ -1,0 +1,150 @@
+package planning
+
+import (
+	"slices"
+
+	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/plan"
+	"github.com/morphsim/morphsim/kernel/work"
+	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+const (
+	plannerName trace.Actor = "planner"
+	usersName   trace.Actor = "people"
+	maxHits                 = 2
+)
+
+var scope = kernel.Scope{Tenant: "project", Mission: "accepted"}
+
+// A Project is a plan with all that it needs around it: its owners, the user who
+// steers it and the two people who decide. It is the process that stands for those
+// people. The site's director passes it each fixture.Swapped, by way of Swapped.
+type Project struct {
+	// Labour is asked for the work of a row until it is done, and returns the digest of what it yielded.
+	Labour func(ctx *sim.Context, row plan.RowID) (yield kernel.Digest, done bool)
+
+	site     *fixture.Site
+	approver *fixture.Approver
+	rows     []Row
+	plan     *plan.Plan
+	director sim.ID
+	planner  *fixture.Member
+
+	// agenda holds what each timer does.
+	agenda  []func(*sim.Context)
+	reached int // how many rows have been entered
+	gates
+}
+
+// entered tells the people that a source has been asked about a row.
+type entered struct {
+	fixture.Wiring
+	row int
+}
+
+// Add adds a project to a site.
+func Add(site *fixture.Site, approver *fixture.Approver, rows []Row, choices sim.Source) *Project {
+	p := &Project{
+		site: site, approver: approver, rows: rows,
+		Labour: func(*sim.Context, plan.RowID) (kernel.Digest, bool) { return kernel.Digest{}, true },
+		plan: &plan.Plan{
+			Name: "plan", Proposer: kernel.Principal(plannerName), Scope: scope, Instructions: mark("instructions"), MaxHits: maxHits,
+			CandidateDecider: reviewer.Issuer(), LessonsDecider: curator.Issuer(),
+		},
+	}
+	for _, row := range rows {
+		p.plan.Rows = append(p.plan.Rows, row.Row)
+	}
+	for _, store := range stores[:len(stores)-1] {
+		p.plan.Base = append(p.plan.Base, plan.Part{Store: store, Digest: mark(store)})
+	}
+	desk := &workspace{project: p, admitted: p.plan.Base}
+	site.AddOwner(plan.Workspace, desk)
+	site.AddOwner(plan.Checker, &checker{workspace: desk})
+	for _, name := range append(plan.Sources(), plan.Archive) {
+		site.AddOwner(name, &source{project: p, name: name})
+	}
+	p.gates = gates{thinking: choices.Stream("deciders"), accepted: kernel.Genesis(scope), press: site.AddResources(pressName, &fixture.Resources{})}
+	p.director = site.World.Add(sim.Spec{Name: usersName, Durable: p})
+	return p
+}
+
+// Surface returns what faults can strike in a project.
+func Surface() faults.Surface {
+	s := faults.Surface{
+		Coordinators: []trace.Actor{plannerName, rivalName}, Others: []trace.Actor{usersName},
+		Ops:     fixture.Ops(plan.Lookup, plan.Work, plan.RunCheck, work.Approve, plan.Freeze, plan.Refresh, plan.Deposit, plan.Summarise, kernel.Announce),
+		Actions: append(faults.Common(), faults.Error, faults.Edit, faults.Replay, faults.Rival),
+	}
+	for _, owner := range append(plan.Sources(), kernel.Store, fixture.ApproverName, plan.Workspace, plan.Checker, plan.Archive, pressName) {
+		s.Owners = append(s.Owners, trace.Actor(owner))
+	}
+	return s
+}
+
+// Step implements sim.Process.
+func (p *Project) Step(ctx *sim.Context, in *sim.Input) {
+	switch news, isEntry := in.Message.(entered); {
+	case in.Kind == sim.Started:
+		p.launch(ctx)
+	case in.Kind == sim.TimedOut:
+		p.agenda[in.Timer](ctx)
+	case isEntry && news.row >= p.reached:
+		p.reached = news.row + 1
+		p.scheduleSteers(ctx, news.row)
+	}
+	switch member := fixture.Hear(ctx, in); {
+	case member == nil || member.Status.Stage != kernel.Holding:
+	case member == p.planner:
+		p.openGate(ctx)
+	default:
+		member.Retire(ctx)
+	}
+}
+
+func (p *Project) launch(ctx *sim.Context) {
+	event := &trace.Plan{
+		Digest: trace.Digest(p.plan.Digest()), Journal: trace.JournalID(plan.JournalOf(p.plan)), Scope: trace.Scope(scope),
+		Instructions: trace.Digest(p.plan.Instructions), Base: parts(p.plan.Base), MaxHits: maxHits,
+		CandidateDecider: issuer(reviewer), LessonsDecider: issuer(curator),
+	}
+	for _, row := range p.rows {
+		traced := trace.PlanRow{ID: trace.RowID(row.ID), Gate: row.Gate}
+		for _, check := range row.Checks {
+			traced.Checks = append(traced.Checks, string(check))
+		}
+		event.Rows = append(event.Rows, traced)
+	}
+	ctx.Record(event)
+	config := plan.Config{Plan: p.plan, Trust: p.site.Trust, Approver: fixture.ApproverName, Timeout: kernel.Time(p.site.Terms.Timeout)}
+	p.planner = p.site.Launch(ctx, plannerName, func(int) kernel.Machine { return plan.New(config) })
+	p.approver.Serve("plan", p.planner)
+}
+
+func issuer(signer *fixture.Signer) trace.Issuer {
+	return trace.Issuer{Name: trace.Principal(signer.Name), Key: signer.Issuer().Key}
+}
+
+func (p *Project) after(ctx *sim.Context, wait sim.Time, do func(*sim.Context)) {
+	ctx.SetTimer(sim.TimerID(len(p.agenda)), wait)
+	p.agenda = append(p.agenda, do)
+}
+
+func (p *Project) scheduleSteers(ctx *sim.Context, at int) {
+	for n, script := range p.rows[at].Steers {
+		about := p.rows[min(at+script.Ahead, len(p.rows)-1)].ID
+		steer := plan.Steer{Note: mark("steer", at, n), Row: about, ChangesScope: script.ChangesScope}
+		p.after(ctx, script.After, func(ctx *sim.Context) {
+			ctx.Record(&trace.PlanSteer{Note: trace.Digest(steer.Note), Row: trace.RowID(about), ChangesScope: steer.ChangesScope})
+			p.planner.Signal(ctx, steer.Signal())
+		})
+	}
+}
+
+func (p *Project) index(id plan.RowID) int {
+	return slices.IndexFunc(p.rows, func(row Row) bool { return row.ID == id })
+}

@@ -1,0 +1,73 @@
+package planning
+
+import (
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/plan"
+	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+// A shelf takes the effects of a live store or of the archive. It makes whatever
+// was approved: which effects are right is the coordinator's duty, which the oracle judges.
+type shelf struct{ fixture.Trouble }
+
+// Judge implements fixture.Service.
+func (s *shelf) Judge(request *kernel.Request) fixture.Ruling {
+	switch _, err := shelved(request); {
+	case err != nil:
+		return fixture.Ruling{Refusal: kernel.WrongPlan}
+	case s.Failing:
+		return fixture.Ruling{Refusal: fixture.StoreError}
+	}
+	return fixture.Ruling{}
+}
+
+// Apply implements fixture.Service.
+func (s *shelf) Apply(ctx *sim.Context, request *kernel.Request) kernel.Payload {
+	event, _ := shelved(request) // Judge has read it
+	ctx.Record(event)
+	return ""
+}
+
+// shelved returns the event of an effect, whose fields are those of its input.
+func shelved(request *kernel.Request) (trace.Body, error) {
+	switch request.Op {
+	case plan.Deposit:
+		return plan.InputOf[*trace.PlanDeposit](request)
+	case plan.Summarise:
+		return plan.InputOf[*trace.PlanSummary](request)
+	default:
+		return plan.InputOf[*trace.PlanRefresh](request)
+	}
+}
+
+// A source answers lookups. The archive is one too, so that only the coordinator
+// stands between a query and it.
+type source struct {
+	shelf
+	project *Project
+	name    kernel.Address
+}
+
+// Query implements fixture.Querier. It ignores the query's limit, and gives one hit too many.
+func (s *source) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply {
+	query, err := kernel.Decode[plan.Query](request.Input)
+	at := s.project.index(query.Row)
+	switch {
+	case err != nil || at < 0 || query.Firing < 0:
+		return request.Refuse(kernel.WrongPlan)
+	case s.Failing:
+		return request.Refuse(fixture.StoreError)
+	}
+	ctx.Tell(s.project.director, entered{row: at})
+	event, hits := &trace.PlanLookup{Row: trace.RowID(query.Row), Firing: query.Firing}, []kernel.Digest{}
+	if finds := s.project.rows[at].Finds; query.Firing < len(finds) && finds[query.Firing] == s.name {
+		for n := range maxHits + 1 {
+			hits = append(hits, mark(s.name, query.Row, n))
+			event.Hits = append(event.Hits, trace.Digest(hits[n]))
+		}
+	}
+	ctx.Record(event)
+	return answer(request, hits)
+}

@@ -1,0 +1,218 @@
+// Package inventory judges the rule of evidence for claims about a directory. It
+// counts each directory again, from the list of its paths, with no walk.
+package inventory
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+)
+
+const (
+	measuredEvidence verdict.Invariant = "measured-evidence"
+	trueCount        verdict.Invariant = "true-count"
+	settledOnce      verdict.Invariant = "settled-once"
+)
+
+const (
+	exactFit      verdict.Situation = "a directory that exactly fits the entry limit"
+	walkFailed    verdict.Situation = "a walk that meets an error"
+	walkOvertaken verdict.Situation = "a walk that a change leaves incomplete"
+	disagreement  verdict.Situation = "two complete measurements that disagree"
+	onlyTruncated verdict.Situation = "a claim with only incomplete measurements"
+)
+
+// Rubric is what is an inventory's own, in any scenario that has one.
+var Rubric = verdict.Rubric{
+	Scenario: "inventory",
+	Metrics: []verdict.Metric{
+		{Name: "standing", Kind: verdict.Text, Meaning: "what became of the last claim: confirmed, contradicted, measured, or the reason for refusing it"},
+		{Name: "claims_confirmed", Kind: verdict.Count, Headline: true, Meaning: "claims that a complete measurement bore out"},
+		{Name: "claims_contradicted", Kind: verdict.Count, Headline: true, Meaning: "claims that a complete measurement showed to be false"},
+		{Name: "claims_refused", Kind: verdict.Count, Headline: true, Meaning: "claims that were refused"},
+		{Name: "measurements", Kind: verdict.Count, Meaning: "walks that the tool made"},
+		{Name: "complete_measurements", Kind: verdict.Count, Headline: true, Meaning: "walks whose receipts say complete"},
+		{Name: "directories", Kind: verdict.Count, Headline: true, Meaning: "directories in the last verdict; 0 if it is a refusal"},
+		{Name: "file_bytes", Kind: verdict.Count, Meaning: "bytes of regular files in the last verdict; 0 if it is a refusal"},
+	},
+	Invariants: []verdict.Rule{
+		{Name: measuredEvidence, HoldsWhen: "a verdict is the one that follows from the complete measurements of that directory under that proposal, and from nothing else"},
+		{Name: trueCount, HoldsWhen: "a measurement is complete only if its totals are the directory's, and is complete if nothing was in its way"},
+		{Name: settledOnce, HoldsWhen: "each claim gets one verdict, with no job left open and none made later"},
+	},
+	Situations: []verdict.Situation{exactFit, walkFailed, walkOvertaken, disagreement, onlyTruncated},
+}
+
+// Court judges the scenario inventory.
+var Court = ledger.NewCourt(verdict.Rubric{
+	Scenario: Rubric.Scenario, Metrics: Rubric.Metrics, Invariants: Rubric.Invariants, Situations: append(ledger.CallSituations(), Rubric.Situations...),
+}, func(l *ledger.Ledger) ledger.Judge { return New(l) })
+
+// A Judge follows one file system, and any number of claims about it.
+type Judge struct {
+	*ledger.Ledger
+	files
+	claims []*claim
+	// Last is the latest verdict.
+	Last Verdict
+
+	standings       map[string]int
+	walks, complete int
+}
+
+type claim struct {
+	*trace.InventoryClaim
+	evidence []*trace.InventoryCount
+	walks    int // of its directory, complete or not
+	// intended and answered count the jobs with a journalled intent, and outcome.
+	intended, answered int
+	settled            bool
+}
+
+// A Verdict is the journal's record of what became of a claim.
+type Verdict struct {
+	Standing, Reason string
+	Totals           trace.FileTotals
+	Evidence         []trace.OperationID
+}
+
+// New returns the judge of an inventory.
+func New(l *ledger.Ledger) *Judge { return &Judge{Ledger: l, standings: map[string]int{}} }
+
+// Observe implements ledger.Judge.
+func (j *Judge) Observe(event *trace.Event) {
+	switch body := event.Body.(type) {
+	case *trace.InventoryTree:
+		j.entries = body.Entries
+	case *trace.InventoryChange:
+		j.change(body.FileEntry)
+	case *trace.InventoryError:
+		j.failed = true
+	case *trace.InventoryClaim:
+		j.claims = append(j.claims, &claim{InventoryClaim: body})
+	case *trace.InventoryCount:
+		j.checkCount(body)
+		j.measure(body)
+	case *trace.Append:
+		j.record(body)
+	}
+}
+
+func (j *Judge) claim(proposal trace.Digest) *claim {
+	if at := slices.IndexFunc(j.claims, func(c *claim) bool { return c.Proposal == proposal }); at >= 0 {
+		return j.claims[at]
+	}
+	return nil
+}
+
+func (j *Judge) measure(count *trace.InventoryCount) {
+	if j.walks++; count.Complete {
+		j.complete++
+	}
+	c, change := j.claim(count.Proposal), j.Change(count.Proposal)
+	switch {
+	case c == nil || change == nil || change.Resource(count.Operation) == nil:
+		j.Violate(measuredEvidence, "%s was measured under no grant for a claim", count.Path)
+	case c.settled:
+		j.Violate(settledOnce, "%s ran after its claim was settled", count.Operation)
+	case count.Path == c.Path:
+		if c.walks++; count.Complete {
+			c.evidence = append(c.evidence, count)
+		}
+	}
+}
+
+func (j *Judge) record(record *trace.Append) {
+	switch c := j.claim(record.Proposal); {
+	case c == nil:
+		if record.Type == "inventory_verdict" {
+			j.Violate(measuredEvidence, "a verdict is given on no claim")
+		}
+	case record.Type == trace.RecordIntent:
+		c.intended++
+	case record.Type == trace.RecordReceipt, record.Type == trace.RecordRefusal:
+		c.answered++
+	case record.Type == "inventory_verdict":
+		var given Verdict
+		if err := json.Unmarshal([]byte(record.Data), &given); err != nil {
+			j.Violate(verdict.TrueRecord, "a verdict cannot be read: %v", err)
+		}
+		j.settle(c, given)
+	}
+}
+
+func (j *Judge) settle(c *claim, given Verdict) {
+	change := j.Change(c.Proposal)
+	// Only a fault can keep a good grant from holding, and then no job begins.
+	unadmitted := given.Standing == "refused" && j.Faults > 0 && change != nil && change.Record(trace.RecordAdmitted) == nil && c.intended == 0
+	switch {
+	case c.settled:
+		j.Violate(settledOnce, "the claim about %s gets a second verdict", c.Path)
+	case c.intended != c.answered, !unadmitted && change != nil && c.answered != len(change.Plan):
+		j.Violate(settledOnce, "the claim about %s is settled with a job still open", c.Path)
+	}
+	c.settled, j.Last = true, given
+	j.standings[given.Standing]++
+	due := j.due(c)
+	if unadmitted {
+		due.Reason = given.Reason
+	}
+	switch {
+	case given.Standing != due.Standing || given.Reason != due.Reason:
+		j.Violate(measuredEvidence, "the verdict on %s is %s, and the measurements give %s", c.Path, given.outcome(), due.outcome())
+	case given.Totals != due.Totals || !slices.Equal(given.Evidence, due.Evidence):
+		j.Violate(measuredEvidence, "the verdict on %s does not rest on exactly its complete measurements", c.Path)
+	}
+}
+
+// due returns the verdict that the owner's own record of its walks calls for.
+func (j *Judge) due(c *claim) Verdict {
+	switch {
+	case c.walks == 0:
+		return Verdict{Standing: "refused", Reason: "no_measurement"}
+	case len(c.evidence) == 0:
+		j.Reach(onlyTruncated)
+		return Verdict{Standing: "refused", Reason: "incomplete_measurement"}
+	}
+	due := Verdict{Standing: "measured", Totals: c.evidence[0].Totals}
+	for _, count := range c.evidence {
+		if due.Evidence = append(due.Evidence, count.Operation); count.Totals != due.Totals {
+			j.Reach(disagreement)
+			return Verdict{Standing: "refused", Reason: "measurements_disagree"}
+		}
+	}
+	switch {
+	case excludes(c.Directories, due.Totals.Directories), excludes(c.FileBytes, due.Totals.FileBytes):
+		due.Standing = "contradicted"
+	case c.Directories != nil, c.FileBytes != nil:
+		due.Standing = "confirmed"
+	}
+	return due
+}
+
+func excludes(figure *trace.Figure, n int64) bool {
+	return figure != nil && (n < figure.Least || n > figure.Most)
+}
+
+func (v Verdict) outcome() string {
+	if v.Reason != "" {
+		return v.Reason
+	}
+	return v.Standing
+}
+
+// Score implements ledger.Judge.
+func (j *Judge) Score() []verdict.Value {
+	for _, c := range j.claims {
+		if !c.settled {
+			j.Violate(settledOnce, "the claim about %s has no verdict", c.Path)
+		}
+	}
+	return []verdict.Value{
+		{Text: j.Last.outcome()}, verdict.Number(j.standings["confirmed"]), verdict.Number(j.standings["contradicted"]), verdict.Number(j.standings["refused"]),
+		verdict.Number(j.walks), verdict.Number(j.complete), verdict.Number(j.Last.Totals.Directories), verdict.Number(j.Last.Totals.FileBytes),
+	}
+}
