@@ -5,7 +5,9 @@ package scenarios
 import (
 	"github.com/morphsim/morphsim/scenarios/internal/contention"
 	"github.com/morphsim/morphsim/scenarios/internal/mission"
+	"github.com/morphsim/morphsim/scenarios/internal/planning"
 	"github.com/morphsim/morphsim/scenarios/internal/rivals"
+	"github.com/morphsim/morphsim/scenarios/internal/survey"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
 
@@ -18,6 +20,8 @@ func All() []*world.Scenario {
 		contention.Supersession(),
 		contention.Scenario(),
 		rivals.Scenario(),
+		planning.Scenario(),
+		survey.Scenario(),
 	}
 }
 

@@ -74,6 +74,8 @@ var tellers = []func(*narrator, trace.Event) (sentence, bool){
 	(*narrator).engine,
 	(*narrator).coordinator,
 	(*narrator).owner,
+	(*narrator).plan,
+	(*narrator).inventory,
 	(*narrator).store,
 	(*narrator).mission,
 }

@@ -10,8 +10,10 @@ import (
 
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/internal/contention"
+	"github.com/morphsim/morphsim/verify/oracle/internal/inventory"
 	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/internal/mission"
+	"github.com/morphsim/morphsim/verify/oracle/internal/plan"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
@@ -22,6 +24,8 @@ var courts = []*ledger.Court{
 	contention.Supersession,
 	contention.Court,
 	contention.Rivals,
+	plan.Court,
+	inventory.Court,
 }
 
 // Judge returns the verdict on a run. An error means that the trace does not say
