@@ -28,6 +28,7 @@ const (
 	reconciling                 // the answer to its question about an identity
 	deferred                    // a timeout, after which it sends its request again
 	retrying                    // a timeout, after which it decides again
+	doubting                    // a timeout, after which it loads the journal and decides again
 )
 
 const onlyTimer TimerID = 0
@@ -81,6 +82,9 @@ func (c *Coordinator) onTimeout(out *Commands) bool {
 		c.load(out)
 	case retrying:
 		c.view.answers, c.activity = nil, idle
+	case doubting:
+		c.view.answers = nil
+		c.load(out)
 	default:
 		return true
 	}
@@ -94,10 +98,9 @@ func (c *Coordinator) take(step Step, timedOut bool, out *Commands) {
 	case effectStep, sealStep, askStep:
 		c.pursue(step, timedOut, out)
 	case retryStep:
-		if c.activity != retrying {
-			c.activity, c.call = retrying, Step{}
-			out.SetTimer(onlyTimer, c.timeout)
-		}
+		c.wait(retrying, out)
+	case reloadStep:
+		c.wait(doubting, out)
 	case restStep:
 		c.activity, c.call = idle, Step{}
 		out.StopTimer(onlyTimer)
@@ -106,6 +109,13 @@ func (c *Coordinator) take(step Step, timedOut bool, out *Commands) {
 		out.Err = step.err
 	case noStep:
 		panic("kernel: a protocol returned the zero Step")
+	}
+}
+
+func (c *Coordinator) wait(next activity, out *Commands) {
+	if c.activity != next {
+		c.activity, c.call = next, Step{}
+		out.SetTimer(onlyTimer, c.timeout)
 	}
 }
 

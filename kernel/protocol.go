@@ -113,6 +113,7 @@ const (
 	sealStep
 	askStep
 	retryStep
+	reloadStep
 	restStep
 	failStep
 )
@@ -136,6 +137,10 @@ func Ask(request *Request) Step { return Step{kind: askStep, request: request} }
 
 // Retry waits for a timeout, forgets the answers in view, and decides again.
 func Retry() Step { return Step{kind: retryStep} }
+
+// Reload is Retry with the journal read again. A protocol that is refused and writes
+// nothing needs it, or it would never learn that another coordinator has gone ahead.
+func Reload() Step { return Step{kind: reloadStep} }
 
 // Hold reports a result so far, and waits for a signal.
 func Hold(resource OperationID, output Payload) Step {

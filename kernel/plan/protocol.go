@@ -89,7 +89,8 @@ func write[T any](recordType kernel.RecordType, data T) kernel.Step {
 }
 
 // ask puts a query to an owner, and returns the answer or else the step towards it.
-// A refusal, or an answer that cannot be read, is asked for again after a timeout.
+// A refusal, or an answer that cannot be read, is asked for again after a timeout,
+// unless the journal then shows that the question is out of date.
 func ask[Answer, Question any](view *kernel.View, to kernel.Address, op kernel.Op, question Question) (*Answer, kernel.Step) {
 	request := &kernel.Request{To: to, Op: op, Input: kernel.Encode(question)}
 	reply, answered := view.Answer(request)
@@ -98,7 +99,7 @@ func ask[Answer, Question any](view *kernel.View, to kernel.Address, op kernel.O
 	}
 	answer, err := kernel.Decode[Answer](reply.Output)
 	if reply.Outcome != kernel.Applied || err != nil {
-		return nil, kernel.Retry()
+		return nil, kernel.Reload()
 	}
 	return &answer, kernel.Step{}
 }
