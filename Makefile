@@ -134,3 +134,13 @@ test-dist:
 
 test-race:
 	$(GO) test -race -short -timeout 20m ./...
+.PHONY: test-browser test-latex
+
+# Needs Debian's chromium. Leaves its screenshots in out/screenshots.
+test-browser:
+	mkdir -p out/screenshots
+	$(GO) test ./reports -tags browser -count 1 -run Browser -screenshots $(CURDIR)/out/screenshots
+
+# Needs Debian's texlive-latex-recommended and poppler-utils.
+test-latex:
+	$(GO) test ./reports -tags latex -count 1 -run LaTeX

@@ -47,6 +47,7 @@ var commands = []func() *cobra.Command{
 	mergeCommand,
 	modelCommand,
 	replayCommand,
+	reportCommand,
 	runCommand,
 	verifyCommand,
 }

@@ -142,3 +142,13 @@ func optional[T comparable](prefix string, value T) string {
 
 // Readable words a text about a run as its story would, with names in place of digests.
 func Readable(t trace.Trace, text string) string { return newNarrator(t).readable(text) }
+
+// Sentences returns what a story says of each event of a trace, unfolded. It is
+// empty for an event that a story leaves out.
+func Sentences(t trace.Trace) []string {
+	n, texts := newNarrator(t), make([]string, len(t))
+	for i, event := range t {
+		texts[i] = n.readable(n.sentence(event).text)
+	}
+	return texts
+}

@@ -1,0 +1,105 @@
+// Package escape keeps a user's text as text in LaTeX, Markdown, a shell
+// command and a file name. HTML and SVG are left to their writers. It does no I/O.
+package escape
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// LaTeX returns source that prints text, under any engine and font encoding
+// and with no package loaded.
+func LaTeX(text string) string {
+	var out strings.Builder
+	previous := ' '
+	for _, r := range text {
+		if formsLigature(previous, r) {
+			out.WriteString(`\kern0pt `)
+		}
+		out.WriteString(latexRune(r))
+		previous = r
+	}
+	return out.String()
+}
+
+var latexSymbols = map[rune]string{
+	'%': `\%`, '_': `\_`, '&': `\&`, '#': `\#`, '$': `\$`, '{': `\{`, '}': `\}`,
+	'~': `\textasciitilde{}`, '^': `\textasciicircum{}`, '\\': `\textbackslash{}`,
+	'<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`,
+	// The default encoding has these two only in its typewriter font.
+	'"': `\texttt{\char34}`, '`': `\texttt{\char18}`,
+	// After the end of a row or \item, these would be read as arguments.
+	'[': `{[}`, ']': `{]}`, '*': `{*}`,
+	'−': `\ensuremath{-}`, '×': `\ensuremath{\times}`, '≥': `\ensuremath{\geq}`, '≤': `\ensuremath{\leq}`,
+	'–': `\textendash{}`, '—': `\textemdash{}`, '’': `'`, '…': `\dots{}`,
+}
+
+// latexLetters are the letters past ASCII that pdfLaTeX sets in its default encoding.
+const latexLetters = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿ" +
+	"ĀāĂăĆćČčĎďĒēĚěĞğĪīİıŁłŃńŇňŌōŐőŒœŘřŚśŞşŠšŤťŪūŮůŰűŸŹźŻżŽž"
+
+func latexRune(r rune) string {
+	if symbol, ok := latexSymbols[r]; ok {
+		return symbol
+	}
+	switch {
+	case unicode.IsSpace(r) || !unicode.IsPrint(r):
+		return " "
+	case r < unicode.MaxASCII || strings.ContainsRune(latexLetters, r):
+		return string(r)
+	default:
+		// pdfTeX stops at a character that it has no glyph for, so it gets the code point.
+		return fmt.Sprintf(`\ifx\Umathchar\undefined(U+%04X)\else{}%c\fi{}`, r, r)
+	}
+}
+
+// formsLigature reports whether TeX would set the pair as one dash or quotation mark.
+func formsLigature(previous, r rune) bool {
+	return previous == r && strings.ContainsRune("-',", r)
+}
+
+// markdownSyntax matches what CommonMark or GitHub would act on within a line:
+// punctuation, an underscore at the edge of a word, and the start of a bare link.
+var markdownSyntax = regexp.MustCompile("[\\\\`*\\[\\]|~#$!@]|\\b_+|_+\\b|://|(?i:www\\.)")
+
+var markdownEntities = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\n", " ", "\r", " ")
+
+// Markdown returns source that shows text, within a line or a table's cell.
+func Markdown(text string) string {
+	return markdownEntities.Replace(markdownSyntax.ReplaceAllStringFunc(text, func(match string) string {
+		var out strings.Builder
+		for _, r := range match {
+			if !unicode.IsLetter(r) {
+				out.WriteByte('\\')
+			}
+			out.WriteRune(r)
+		}
+		return out.String()
+	}))
+}
+
+var plainWord = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_./=,:+-]*$`)
+
+// Shell returns text as one word of a POSIX shell command.
+func Shell(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+var notInFileName = regexp.MustCompile(`[^a-z0-9_]+`)
+
+const longestFileName = 60
+
+// FileName returns a short stem that is safe on any file system and in LaTeX's
+// \input. Different texts may give the same stem.
+func FileName(text string) string {
+	stem := strings.Trim(notInFileName.ReplaceAllString(strings.ToLower(text), "-"), "-")
+	if stem == "" {
+		return "unnamed"
+	}
+	return stem[:min(len(stem), longestFileName)]
+}

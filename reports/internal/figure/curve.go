@@ -1,0 +1,161 @@
+package figure
+
+import (
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/morphsim/morphsim/reports/internal/stats"
+)
+
+// A pen tells one series from the others by its dashes and its marker. Markers
+// are open, or small, so that series that tie show through each other.
+type pen struct {
+	line   draw.LineStyle
+	marker marker
+}
+
+// A marker is a regular polygon, or the spokes to its corners.
+type marker struct {
+	corners        int
+	radius         vg.Length
+	turn           float64 // of the first corner, in whole turns from the right
+	filled, spokes bool
+}
+
+const largestMarker vg.Length = 3.4
+
+var (
+	markers = []marker{
+		{corners: 4, radius: largestMarker, turn: 0.125},
+		{corners: 3, radius: 2.9, turn: 0.25},
+		{corners: 20, radius: 2.6},
+		{corners: 20, radius: 1.3, filled: true},
+		{corners: 4, radius: largestMarker},
+		{corners: 4, radius: 3, turn: 0.125, spokes: true},
+		{corners: 3, radius: 2.9, turn: 0.75},
+		{corners: 4, radius: 3, spokes: true},
+		{corners: 3, radius: 2, turn: 0.25, filled: true},
+	}
+	dashes = [][]vg.Length{nil, {4, 2}, {1, 1.5}, {5, 1.5, 1, 1.5}}
+)
+
+func penFor(series int) pen {
+	return pen{
+		line:   draw.LineStyle{Color: color.Black, Width: 0.7, Dashes: dashes[series%len(dashes)]},
+		marker: markers[series%len(markers)],
+	}
+}
+
+var thinLine = draw.LineStyle{Color: color.Black, Width: 0.5}
+
+func (m marker) draw(canvas draw.Canvas, centre vg.Point) {
+	var path vg.Path
+	for corner := range m.corners {
+		sin, cos := math.Sincos(2 * math.Pi * (m.turn + float64(corner)/float64(m.corners)))
+		point := centre.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(m.radius))
+		switch {
+		case m.spokes:
+			path.Move(centre)
+			path.Line(point)
+		case corner == 0:
+			path.Move(point)
+		default:
+			path.Line(point)
+		}
+	}
+	path.Close()
+	canvas.SetLineStyle(thinLine)
+	if m.filled {
+		canvas.Fill(path)
+	} else {
+		canvas.Stroke(path)
+	}
+}
+
+// A curve is one series in one panel, as a plot.Plotter.
+type curve struct {
+	pen       pen
+	x         []float64
+	estimates []stats.Estimate
+}
+
+func (c curve) Plot(canvas draw.Canvas, p *plot.Plot) {
+	const markerSpacing, whisker vg.Length = 7, 1.5
+	toX, toY := p.Transforms(&canvas)
+	points := make([]vg.Point, len(c.x))
+	for i, estimate := range c.estimates {
+		points[i] = vg.Point{X: toX(c.x[i]), Y: toY(estimate.Mean)}
+	}
+	canvas.StrokeLines(c.pen.line, points)
+	marked := -markerSpacing
+	for i, point := range points {
+		if point.X-marked < markerSpacing {
+			continue
+		}
+		marked = point.X
+		if estimate := c.estimates[i]; estimate.Low < estimate.High {
+			low, high := toY(estimate.Low), toY(estimate.High)
+			canvas.StrokeLine2(thinLine, point.X, low, point.X, high)
+			canvas.StrokeLine2(thinLine, point.X-whisker, low, point.X+whisker, low)
+			canvas.StrokeLine2(thinLine, point.X-whisker, high, point.X+whisker, high)
+		}
+		c.pen.marker.draw(canvas, point)
+	}
+}
+
+// GlyphBoxes keeps room for a marker in the corners of the plot.
+func (c curve) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
+	box := draw.GlyphStyle{Radius: largestMarker}.Rectangle()
+	return []plot.GlyphBox{{X: 0, Y: 0, Rectangle: box}, {X: 1, Y: 1, Rectangle: box}}
+}
+
+// A legend names the series above the panels, where it hides no data.
+type legend []string
+
+const (
+	sampleWidth vg.Length = 18
+	legendWidth           = columnWidth - 2*margin
+)
+
+func entryWidth(name string) vg.Length {
+	return min(sampleWidth+3+widthOf(name, smallSize)+7, legendWidth)
+}
+
+// places returns where each entry starts, from the top left: on one line if
+// they fit, and otherwise in columns.
+func (l legend) places() []vg.Point {
+	places := make([]vg.Point, len(l))
+	var total, widest vg.Length
+	for i, name := range l {
+		places[i].X = total
+		total, widest = total+entryWidth(name), max(widest, entryWidth(name))
+	}
+	if total <= legendWidth {
+		for i := range places {
+			places[i].X += (legendWidth - total) / 2
+		}
+		return places
+	}
+	columns := int(legendWidth / widest)
+	for i := range places {
+		places[i] = vg.Point{X: legendWidth / vg.Length(columns) * vg.Length(i%columns), Y: -vg.Length(i/columns) * (lineHeight - 1)}
+	}
+	return places
+}
+
+func (l legend) height() vg.Length { return lineHeight + panelGap - l.places()[len(l)-1].Y }
+
+func (l legend) draw(canvas draw.Canvas) {
+	for series, place := range l.places() {
+		at := place.Add(vg.Point{X: canvas.Min.X, Y: canvas.Max.Y - lineHeight/2})
+		pen := penFor(series)
+		canvas.StrokeLine2(pen.line, at.X, at.Y, at.X+sampleWidth, at.Y)
+		pen.marker.draw(canvas, at.Add(vg.Point{X: sampleWidth / 2}))
+		canvas.FillText(style(smallSize, text.XLeft, text.YCenter), at.Add(vg.Point{X: sampleWidth + 3}), fit(l[series], smallSize, legendWidth-sampleWidth-3))
+	}
+}

@@ -1,0 +1,70 @@
+package table
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// mostPlaces is the number of decimal places in CSV, and the most shown anywhere.
+const mostPlaces = 6
+
+// plain writes a number for a program to read.
+func plain(value float64) string {
+	if whole := int64(value); float64(whole) == value {
+		return strconv.FormatInt(whole, 10)
+	}
+	return strings.TrimSuffix(strings.TrimRight(fixed(value, mostPlaces), "0"), ".")
+}
+
+func fixed(value float64, places int) string {
+	text := strconv.FormatFloat(value, 'f', places, 64)
+	if strings.Trim(text, "-0.") == "" {
+		return strings.TrimPrefix(text, "-")
+	}
+	return text
+}
+
+// Places returns the decimal places with which to show values side by side:
+// none if all are whole, otherwise two, or as many more as keep "almost never"
+// from reading as 0 and "almost always" as 1.
+func Places(values ...float64) int {
+	places := 0
+	for _, value := range values {
+		if value == math.Trunc(value) {
+			continue
+		}
+		places = max(places, 2)
+		for places < mostPlaces && readsAsCertain(value, places) {
+			places++
+		}
+	}
+	return places
+}
+
+func readsAsCertain(value float64, places int) bool {
+	shown := fixed(math.Abs(value), places)
+	return math.Abs(value) < 1 && (shown == fixed(0, places) || shown == fixed(1, places))
+}
+
+// Show rounds a number for a reader, with a true minus sign and commas between thousands.
+func Show(value float64, places int) string { return ShowDecimal(fixed(value, places)) }
+
+// Round is Show for a number that stands alone.
+func Round(value float64) string { return Show(value, Places(value)) }
+
+// Count shows a whole number to a reader.
+func Count[N int | int64](n N) string { return ShowDecimal(strconv.FormatInt(int64(n), 10)) }
+
+// ShowDecimal is Show for decimal text, which it does not round.
+func ShowDecimal(decimal string) string {
+	digits, negative := strings.CutPrefix(decimal, "-")
+	whole, _, _ := strings.Cut(digits, ".")
+	for at := len(whole) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	if negative {
+		return "−" + digits
+	}
+	return digits
+}

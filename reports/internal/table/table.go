@@ -1,0 +1,119 @@
+// Package table lays out one table as CSV, Markdown, LaTeX and cells for a page.
+// CSV is streamed and holds every row; the others show its first rows.
+// It touches only the writers that it is given.
+package table
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+
+	"github.com/morphsim/morphsim/reports/internal/stats"
+	"github.com/morphsim/morphsim/verify/bundle"
+)
+
+// rowsShown bounds the rows kept in memory. TeX cannot set a much taller box.
+const rowsShown = 1000
+
+// A Kind is what a column holds.
+type Kind int
+
+// The kinds of column.
+const (
+	Names     Kind = iota // text, set flush left
+	Numbers               // numbers, rounded alike and set flush right
+	Estimates             // a mean with its interval: two columns for a reader, four in CSV
+)
+
+// A Column is a title and what stands under it.
+type Column struct {
+	Title   string
+	Kind    Kind
+	Minor   bool // left out of LaTeX, where the page is narrow
+	Literal bool // its title is a user's name, which is never broken into words
+}
+
+// A Cell is one entry of a row.
+type Cell struct {
+	text     string
+	written  bool // text is its content, even if empty
+	estimate stats.Estimate
+}
+
+// Name is a cell of a Names column.
+func Name(text string) Cell { return Cell{text: text} }
+
+// Number is a cell of a Numbers column.
+func Number[N int | int64 | float64](value N) Cell {
+	return Cell{estimate: stats.Estimate{Mean: float64(value)}}
+}
+
+// Decimal is a cell of a Numbers column that is already decimal text, or is empty.
+func Decimal(text string) Cell { return Cell{text: text, written: true} }
+
+// Estimate is a cell of an Estimates column.
+func Estimate(estimate stats.Estimate) Cell { return Cell{estimate: estimate} }
+
+// A Table takes rows one at a time.
+type Table struct {
+	Name    string // the stem of its files
+	Caption string
+	columns []Column
+	shown   [][]Cell
+	rows    int
+	csv     *csv.Writer
+	record  []string
+}
+
+// New starts a table whose rows go to out as CSV. Call Flush after the last.
+func New(name, caption string, columns []Column, out io.Writer) *Table {
+	t := &Table{Name: name, Caption: caption, columns: columns, csv: csv.NewWriter(out)}
+	for _, column := range columns {
+		t.record = append(t.record, bundle.SpreadsheetText(column.Title))
+		if column.Kind == Estimates {
+			t.record = append(t.record, "low", "high", "no_interval")
+		}
+	}
+	t.writeRecord()
+	return t
+}
+
+// Add appends a row, which has one cell for each column.
+func (t *Table) Add(row ...Cell) {
+	if len(row) != len(t.columns) {
+		panic(fmt.Sprintf("table %s: a row of %d cells under %d columns", t.Name, len(row), len(t.columns)))
+	}
+	for i, cell := range row {
+		t.record = cell.appendFields(t.record, t.columns[i].Kind)
+	}
+	t.writeRecord()
+	if t.rows++; t.rows <= rowsShown {
+		t.shown = append(t.shown, append([]Cell(nil), row...))
+	}
+}
+
+func (t *Table) writeRecord() {
+	_ = t.csv.Write(t.record) // the writer keeps its first error for Flush
+	t.record = t.record[:0]
+}
+
+// Flush ends the CSV, and returns the first error in writing it.
+func (t *Table) Flush() error {
+	t.csv.Flush()
+	return t.csv.Error()
+}
+
+func (c Cell) appendFields(record []string, kind Kind) []string {
+	switch {
+	case kind == Names:
+		return append(record, bundle.SpreadsheetText(c.text))
+	case c.written:
+		return append(record, c.text)
+	case kind == Numbers:
+		return append(record, plain(c.estimate.Mean))
+	case c.estimate.Absence != "":
+		return append(record, plain(c.estimate.Mean), "", "", string(c.estimate.Absence))
+	default:
+		return append(record, plain(c.estimate.Mean), plain(c.estimate.Low), plain(c.estimate.High), "")
+	}
+}

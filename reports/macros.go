@@ -1,0 +1,98 @@
+package reports
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/morphsim/morphsim/reports/internal/macro"
+	"github.com/morphsim/morphsim/reports/internal/stats"
+	"github.com/morphsim/morphsim/reports/internal/table"
+	"github.com/morphsim/morphsim/scenarios/study"
+)
+
+// writeMacros writes macros.tex, and the table of claims, which says what each one's macro is called.
+func (r *report) writeMacros() {
+	file := macro.New(r.study.Name)
+	file.Comment("Written by morphsim report. First, the claims and named values of the study " + r.study.Name + ".")
+	claims := r.folder.Table("tables/claims", "The study's claims and named values.",
+		table.Column{Title: "claim"}, table.Column{Title: "value", Kind: table.Numbers}, table.Column{Title: "expected"},
+		table.Column{Title: "status"}, table.Column{Title: "measure", Minor: true}, table.Column{Title: "macro", Minor: true})
+	for _, claim := range r.claims {
+		value, command := table.Decimal(""), ""
+		if claim.Value == nil {
+			file.Comment("Not evaluated, so not defined: " + claim.Name)
+		} else {
+			decimal := study.Decimal(claim.Value)
+			value, command = table.Decimal(decimal), file.Define(claim.Name, showClaim(decimal), remark(claim))
+		}
+		r.claimMacros = append(r.claimMacros, command)
+		claims.Add(table.Name(claim.Name), value, table.Name(expectation(claim)), table.Name(spoken(string(claim.Status))), table.Name(claim.Text), table.Name(command))
+	}
+	file.Comment("The size of the study.")
+	file.Define("runs", table.Count(r.study.Runs()), "")
+	file.Define("cells", table.Count(r.study.Cells()), "")
+	file.Define("seeds", table.Count(r.seeds), "")
+	for _, c := range r.comparisons {
+		r.defineTotals(file, c)
+		r.defineDifferences(file, c)
+	}
+	r.folder.Write("macros.tex", file.String())
+}
+
+// showClaim keeps a value that is exact in three places, and rounds any other as the tables do.
+func showClaim(decimal string) string {
+	const exactPlaces = 3
+	if _, fraction, _ := strings.Cut(decimal, "."); len(fraction) <= exactPlaces {
+		return table.ShowDecimal(decimal)
+	}
+	value, _ := strconv.ParseFloat(decimal, 64) // study.Decimal wrote it
+	return table.Round(value)
+}
+
+// expectation is a claim's bound in words, which a spreadsheet will not take for a formula.
+func expectation(claim study.ClaimResult) string {
+	return strings.NewReplacer(">=", "at least", "<=", "at most", "=", "equals").Replace(claim.Expect)
+}
+
+func remark(claim study.ClaimResult) string {
+	if claim.Status == study.False {
+		return fmt.Sprintf("FALSE (expected: %s): %s", expectation(claim), claim.Text)
+	}
+	return claim.Text
+}
+
+func (r *report) defineTotals(file *macro.File, c *comparison) {
+	file.Comment("Sums and means for each " + r.grid[c.axis].Name + ".")
+	for position, value := range r.grid[c.axis].Values {
+		for _, m := range r.numeric {
+			sample, name := c.totals.at(m, position), value+" "+r.metrics[m].Name
+			file.Define(name+" sum", table.Count(sample.Sum), "")
+			file.Define(name+" mean", table.Round(sample.Mean()), "")
+		}
+	}
+}
+
+// defineDifferences leaves the ends of an absent interval undefined, so that a paper which quotes one does not compile.
+func (r *report) defineDifferences(file *macro.File, c *comparison) {
+	values := r.grid[c.axis].Values
+	for _, p := range c.pairs {
+		file.Comment("Paired differences per run, with the ends of each 95% interval: " + p.name + ".")
+		for _, m := range r.numeric {
+			name, estimate := values[p.later]+" minus "+values[p.earlier]+" "+r.metrics[m].Name, p.overall[m]
+			places := table.Places(estimate.Mean, estimate.Low, estimate.High)
+			file.Define(name, table.Show(estimate.Mean, places), noInterval(estimate))
+			if estimate.Absence == "" {
+				file.Define(name+" low", table.Show(estimate.Low, places), "")
+				file.Define(name+" high", table.Show(estimate.High, places), "")
+			}
+		}
+	}
+}
+
+func noInterval(estimate stats.Estimate) string {
+	if estimate.Absence == "" {
+		return ""
+	}
+	return "no interval: " + string(estimate.Absence)
+}
