@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -39,6 +40,14 @@ func TestTheClaimsOfEveryBuiltInStudyHold(t *testing.T) {
 				assert.Contains(t, []study.Status{study.Holds, study.Named}, claim.Status, "%s: %s is %v", claim.Name, claim.Text, claim.Value)
 			}
 		})
+	}
+}
+
+func TestTheStudiesInTheManualAreValid(t *testing.T) {
+	examples := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(read(t, "../../docs", "studies.md"), -1)
+	require.NotEmpty(t, examples)
+	for _, example := range examples {
+		parse(t, example[1])
 	}
 }
 
