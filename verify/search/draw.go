@@ -43,13 +43,17 @@ func pick[T any](stream sim.Stream, from []T) (picked T) {
 
 // drawParams sets the params that are searched, and draws again while they do not
 // fit together. The others stay unset, since their defaults may follow these.
+//
+// A param is the least of up to four draws. Most bugs show in a small world, which
+// costs a fraction of a large one, and a quarter of the runs still draw evenly.
 func drawParams(scenario *world.Scenario, setup *world.Setup, stream sim.Stream) (resolved world.Setup, err error) {
 	const attempts = 100
 	setup.Params = world.Params{}
+	draws := sim.Between(stream, 1, 4)
 	for range attempts {
 		for _, param := range scenario.Params {
 			if param.Search != (faults.Span{}) {
-				setup.Params[param.Name] = sim.Between(stream, param.Search.From, param.Search.To)
+				setup.Params[param.Name] = leastOf(draws, stream, param.Search)
 			}
 		}
 		resolved = scenario.Resolve(*setup)
@@ -61,4 +65,12 @@ func drawParams(scenario *world.Scenario, setup *world.Setup, stream sim.Stream)
 		}
 	}
 	return resolved, fmt.Errorf("no draw of the params fits together: %w", err)
+}
+
+func leastOf(draws int, stream sim.Stream, span faults.Span) int64 {
+	least := span.To
+	for range draws {
+		least = min(least, sim.Between(stream, span.From, span.To))
+	}
+	return least
 }
