@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -121,7 +122,7 @@ func (f *folder) add(line Line, folds bool) {
 func (s Story) Print(w io.Writer) {
 	width := 0
 	for _, line := range s {
-		width = max(width, len(line.Actor))
+		width = max(width, utf8.RuneCountInString(string(line.Actor)))
 	}
 	for _, line := range s {
 		switch line.Tone {

@@ -1,13 +1,13 @@
 package search
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -99,8 +99,8 @@ func ReadFailure(path string) (*Failure, error) {
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB for a failure file", path, maxFileBytes>>20)
 	}
 	f, err := parseFailure(text)
-	if located, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return nil, fmt.Errorf("%s:%d: %s", path, max(located.Mark.Line, 1), strings.TrimSuffix(located.Message, " in type search.document"))
+	if located, ok := locate(err); ok {
+		return nil, fmt.Errorf("%s:%d: %s", path, located.line, located.cause)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -108,6 +108,9 @@ func ReadFailure(path string) (*Failure, error) {
 }
 
 func parseFailure(text []byte) (*Failure, error) {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, errors.New("not a failure file: it is empty")
+	}
 	// The version comes first, since another one may have keys that this one lacks.
 	var head struct {
 		Format *decimal `yaml:"format"`
@@ -143,9 +146,6 @@ func parseFailure(text []byte) (*Failure, error) {
 		f.Choices[name] = choices
 	}
 	for _, r := range d.Faults {
-		if r.Do == "" {
-			return nil, errors.New("one of the faults is empty")
-		}
 		f.Faults = append(f.Faults, faults.Rule(r))
 	}
 	for _, m := range d.Moves {

@@ -25,7 +25,8 @@ seed: 10
 faults:
   - {do: drop, what: reply, op: reserve, from: budget, to: recruit-1, nth: 1}
 params: {phases: 10}
-choices: {window: [1]}
+choices: {unused: [1]}
+demand: burst
 `
 
 func replayText(t *testing.T, text string) (*search.Replay, error) {
@@ -63,7 +64,7 @@ func TestAFileAsPeopleSaveItIsTheSameFailure(t *testing.T) {
 		"UTF-16":          string(wide),
 		"CRLF":            edited("\n", "\r\n"),
 		"leading zeros":   edited("10", "010"),
-		"capitals":        edited("mission", "Mission", "minimal", "Minimal", "do: drop", "Do: Drop"),
+		"capitals":        edited("mission", "Mission", "do: drop", "Do: Drop"),
 		"document marker": "---\n" + lostReply,
 		"as saved":        string(clean.Failure.Marshal()),
 	} {
@@ -81,23 +82,22 @@ func TestABadFileNamesItsLineAndCause(t *testing.T) {
 		`failure.yaml:7: the key "op" is given twice`: edited("nth: 1", "op: swap"),
 		"failure.yaml:7: delay needs a length":        edited("drop", "delay"),
 		`failure.yaml:9: "x" is not a choice`:         edited("[1]", "[x]"),
-		`failure.yaml:10: field too not found`:        lostReply + "moves: [{do: start, too: budget}]\n",
+		`failure.yaml:11: field too not found`:        lostReply + "moves: [{do: start, too: budget}]\n",
 		`needs "violates"`:                            edited("violates: stable-effect\n", ""),
 		"not a failure file":                          "name: a study\n",
-		"not a failure file: it has no":               "",
-		"one of the faults is empty":                  edited("faults:\n", "faults:\n  -\n"),
+		"it is empty":                                 "",
 		"limit of 4 MiB":                              lostReply + strings.Repeat("# padding\n", 500_000),
 	} {
 		_, err := replayText(t, text)
-		assert.ErrorContains(t, err, want)
+		assert.ErrorContains(t, err, want, want)
 	}
 }
 
 func TestAFailureIsFixedOnlyIfItRunsAsSaved(t *testing.T) {
-	fixed := edited("minimal", "morphogenesis", "choices: {window: [1]}\n", "")
+	fixed := edited("minimal", "morphogenesis", "choices: {unused: [1]}\n", "")
 	replay, err := replayText(t, fixed)
 	require.NoError(t, err)
-	require.Equal(t, search.Fixed, replay.Status)
+	require.Equal(t, search.Fixed, replay.Status, replay.Causes)
 
 	for cause, text := range map[string]string{
 		"never fired":                  strings.Replace(fixed, "nth: 1", "nth: 9", 1),

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,8 +16,29 @@ import (
 // The types of this file read a failure's values from their text, since YAML's own
 // rules would take 010 for 8.
 
+// A lineError is a cause with its line.
+type lineError struct {
+	line  int
+	cause string
+}
+
+func (e *lineError) Error() string { return e.cause }
+
+// locate finds the line and the plainest words for an error of YAML's, or of these types.
+func locate(err error) (*lineError, bool) {
+	if own, ok := errors.AsType[*lineError](err); ok {
+		return own, true
+	}
+	load, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return nil, false
+	}
+	cause, _, _ := strings.Cut(load.Message, " in type search.")
+	return &lineError{line: max(load.Mark.Line, 1), cause: cause}, true
+}
+
 func errorAt(node *yaml.Node, format string, args ...any) error {
-	return &yaml.LoadError{Stage: yaml.ConstructorStage, Mark: yaml.Mark{Line: node.Line}, Message: fmt.Sprintf(format, args...)}
+	return &lineError{line: node.Line, cause: fmt.Sprintf(format, args...)}
 }
 
 func scalar(text string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: text} }

@@ -1,0 +1,9 @@
+# A saved failure. `morphsim replay FILE` makes its run again.
+format: 1
+violates: safe-removal
+detail: 340ecaba0d05/1/activate was removed with no checkpoint
+scenario: contention
+controller: morphogenesis
+seed: 0
+params: {budget: 6, epochs: 1, proposals: 2, tenants: 1}
+faults: []
