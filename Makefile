@@ -144,3 +144,9 @@ test-browser:
 # Needs Debian's texlive-latex-recommended and poppler-utils.
 test-latex:
 	$(GO) test ./reports -tags latex -count 1 -run LaTeX
+
+.PHONY: bench-inventory
+
+# Fails if 100,000 files take 100 MB, or over twelve times as long as 10,000. Needs Linux.
+bench-inventory:
+	$(GO) test ./kernel/host/workspace -run '^$$' -bench InventoryScaling -benchtime 1x

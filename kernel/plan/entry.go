@@ -1,10 +1,6 @@
 package plan
 
-import (
-	"slices"
-
-	"github.com/morphsim/morphsim/kernel"
-)
+import "github.com/morphsim/morphsim/kernel"
 
 // SteerSignal carries a [Steer].
 const SteerSignal kernel.SignalType = "steer"
@@ -25,17 +21,12 @@ func (s Steer) Signal() kernel.Signal {
 }
 
 // nextSteer returns a steer that has been heard and not recorded, linked to its row.
-func (p *protocol) nextSteer(view *kernel.View) (Steer, bool) {
-	for _, signal := range view.Signals() {
-		if signal.Type != SteerSignal {
-			continue
+func (p *protocol) nextSteer() (Steer, bool) {
+	for _, steer := range p.inbox.steers {
+		if !p.ledger.noted[steer.Note] {
+			steer.Row = p.Plan.Rows[max(p.Plan.index(steer.Row), p.ledger.index)].ID
+			return steer, true
 		}
-		steer, err := kernel.Decode[Steer](signal.Data)
-		if err != nil || slices.ContainsFunc(p.ledger.steers, func(s Steer) bool { return s.Note == steer.Note }) {
-			continue
-		}
-		steer.Row = p.Plan.Rows[max(p.Plan.index(steer.Row), p.ledger.index)].ID
-		return steer, true
 	}
 	return Steer{}, false
 }

@@ -37,7 +37,7 @@ func (p *protocol) gate(view *kernel.View) kernel.Step {
 			Bundle:    digest("bundle", l.lessons[l.bundled:]),
 		})
 	}
-	if ruling, pending := p.nextRuling(view); pending {
+	if ruling, pending := p.nextRuling(); pending {
 		return write(rulingRecord, ruling)
 	}
 	first, second := l.row.rulings[OnCandidate], l.row.rulings[OnLessons]

@@ -35,6 +35,7 @@ type ledger struct {
 	row   activeRow
 
 	steers     []Steer
+	noted      map[kernel.Digest]bool // the notes of those steers
 	tries      int
 	content    Content // of the last checkpoint
 	checkpoint kernel.Digest
@@ -78,7 +79,7 @@ func (r *activeRow) attempt() int { return r.mismatches + 1 }
 // follow brings the ledger up to a journal, from its start if it is another copy.
 func (l *ledger) follow(plan *Plan, journal kernel.Journal) error {
 	if l.read == 0 || l.read > len(journal) || journal[l.read-1] != l.last {
-		*l = ledger{plan: plan, content: plan.Base, promoted: plan.Base}
+		*l = ledger{plan: plan, noted: map[kernel.Digest]bool{}, content: plan.Base, promoted: plan.Base}
 	}
 	for _, record := range journal[l.read:] {
 		if err := l.add(record); err != nil {
@@ -154,7 +155,7 @@ func apply[T any](record *kernel.Record, add func(T)) error {
 }
 
 func (l *ledger) addSteer(steer Steer) {
-	l.steers = append(l.steers, steer)
+	l.steers, l.noted[steer.Note] = append(l.steers, steer), true
 	if row := &l.row; row.entry != nil && row.entry.Row == steer.Row {
 		row.steers, row.rescoped = append(row.steers, steer.Note), row.rescoped || steer.ChangesScope
 	}

@@ -40,11 +40,12 @@ type Result struct {
 	Halted *Stamp `json:"halted,omitempty"`
 }
 
-// A protocol's ledger only spares it from reading the whole journal at each step.
+// A protocol's ledger and inbox only spare it from reading the same records and signals again.
 type protocol struct {
 	Config
 	invalid error
 	ledger  ledger
+	inbox   inbox
 }
 
 // Next implements kernel.Protocol. The journal alone says which stage it is in.
@@ -56,6 +57,7 @@ func (p *protocol) Next(view *kernel.View) kernel.Step {
 	if err := l.follow(p.Plan, view.Journal); err != nil {
 		return kernel.Fail(err)
 	}
+	p.inbox.follow(view.Signals())
 	switch {
 	case l.ended:
 		return kernel.End(kernel.Encode(l.result))
@@ -66,7 +68,7 @@ func (p *protocol) Next(view *kernel.View) kernel.Step {
 	case l.row.submission != nil:
 		return p.exit(view)
 	}
-	if steer, pending := p.nextSteer(view); pending {
+	if steer, pending := p.nextSteer(); pending {
 		return write(steerRecord, steer)
 	}
 	switch {

@@ -62,13 +62,9 @@ func (r Ruling) Signal() kernel.Signal {
 }
 
 // nextRuling returns a ruling that has been heard, counts, and is the first on its subject.
-func (p *protocol) nextRuling(view *kernel.View) (Ruling, bool) {
-	for _, signal := range view.Signals() {
-		if signal.Type != RulingSignal {
-			continue
-		}
-		ruling, err := kernel.Decode[Ruling](signal.Data)
-		if err == nil && p.ledger.row.rulings[ruling.Subject] == nil && p.counts(ruling) {
+func (p *protocol) nextRuling() (Ruling, bool) {
+	for _, ruling := range p.inbox.rulings {
+		if p.ledger.row.rulings[ruling.Subject] == nil && p.counts(ruling) {
 			return ruling, true
 		}
 	}
