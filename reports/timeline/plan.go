@@ -29,8 +29,8 @@ func (*narrator) plan(event trace.Event) (sentence, bool) {
 		return say("has %d hits on %s", len(body.Hits), body.Row).folding(), true
 	case *trace.PlanSubmission:
 		return say("submits attempt %d at %s", body.Attempt, body.Row), true
-	case *trace.PlanEdit:
-		return say("leaves the workspace with other content than it checked").in(Trouble), true
+	case *trace.PlanEdit: // its fault has just been told
+		return sentence{}, true
 	case *trace.PlanCheck:
 		return say("runs the check %s on attempt %d at %s: %s", body.Check, body.Attempt, body.Row, body.Grade).folding(), true
 	case *trace.PlanFreeze:

@@ -51,6 +51,14 @@ func suffered(fault *trace.Fault) sentence {
 		return say("signs a %s that expires in %d", fault.What, fault.For)
 	case faults.Prolong:
 		return say("has a %s run longer by %d", fault.What, fault.For)
+	case faults.Error:
+		return say("gives errors for %d", fault.For)
+	case faults.Edit:
+		return say("has the content changed under it")
+	case faults.Replay:
+		return say("have approvals replayed in their name")
+	case faults.Rival:
+		return say("are raced by a second writer")
 	default:
 		return say("suffers %s%s%s", fault.Do, optional(" of a ", fault.What), optional(" for ", fault.For))
 	}
