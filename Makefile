@@ -55,8 +55,22 @@ tlc-record:
 fuzz-tla:
 	$(GO) test ./tla -run '^$$' -fuzz FuzzCompile -fuzztime 2m -fuzzminimizetime 1x
 
+# The embedded checker beside TLC, from the jar that TLA2TOOLS_JAR names. With no jar, the embedded one alone.
 bench-tla:
-	$(GO) test ./tla -run '^$$' -bench .
+	$(GO) test ./tla -run '^$$' -bench . -benchtime 3x -v
+
+.PHONY: soak-explore soak-explore-mutants bench-conformance
+
+# The larger scopes of explore. Each must complete within 10 minutes and 4 GiB. Needs Linux.
+soak-explore:
+	$(GO) test ./cmd/morphsim -tags soak -count 1 -timeout 1h -v -run TestExploreCompletes
+
+# Builds morphsim with a bug in the kernel, and requires explore to find it, and its failure to replay.
+soak-explore-mutants:
+	$(GO) test ./verify/mutants -tags soak -count 1 -timeout 1h -v -run TestExplore
+
+bench-conformance:
+	$(GO) test ./verify/conformance -run '^$$' -bench .
 
 .PHONY: test-postgres
 

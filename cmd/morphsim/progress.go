@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 // A progress shows runs done and time left on standard error, if that is a terminal.
 type progress struct {
 	verb    string
+	unit    string // what is counted, if not runs
 	bar     *progressbar.ProgressBar
 	started bool
 	resumed int // the runs that were done before this process began
@@ -28,7 +30,7 @@ func (p *progress) show(done, total int) {
 				progressbar.OptionSetWidth(20),
 				progressbar.OptionShowCount(),
 				progressbar.OptionShowIts(),
-				progressbar.OptionSetItsString("runs"),
+				progressbar.OptionSetItsString(cmp.Or(p.unit, "runs")),
 				progressbar.OptionThrottle(100*time.Millisecond),
 				progressbar.OptionClearOnFinish())
 		}

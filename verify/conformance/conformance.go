@@ -19,11 +19,18 @@ import (
 // Invariant holds when a spec allows every step of a run. It is reported beside the oracle's.
 const Invariant verdict.Invariant = "conformance"
 
+// Rule is Invariant with its meaning.
+var Rule = verdict.Rule{Name: Invariant, HoldsWhen: "each durable step of the kernel's transitions is one that the TLA+ specs allow"}
+
+// Covers reports whether a scenario's runs are transitions and nothing else, which is what the specs describe.
+func Covers(scenario string) bool {
+	return slices.Contains([]string{"contention", "supersession", "rivals", "mission"}, scenario)
+}
+
 // Applies reports whether the run of a resolved setup is held to the specs. They
-// describe the kernel's transitions, among fixtures that keep their promises.
+// describe the kernel, among fixtures that keep their promises.
 func Applies(scenario string, setup *world.Setup) bool {
-	return setup.Controller.Name == "morphogenesis" && setup.Break == "" &&
-		slices.Contains([]string{"contention", "supersession", "rivals", "mission"}, scenario)
+	return Covers(scenario) && setup.Controller.Name == "morphogenesis" && setup.Break == ""
 }
 
 // InPaperScope reports whether the run of a resolved setup is also held to

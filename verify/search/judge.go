@@ -9,6 +9,7 @@ import (
 
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/conformance"
 	"github.com/morphsim/morphsim/verify/oracle"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -30,6 +31,9 @@ func rubricOf(scenario string) (verdict.Rubric, error) {
 		{Name: Deterministic, HoldsWhen: "a run that is made twice has the same trace"},
 		{Name: NoPanic, HoldsWhen: "the code under test does not panic"},
 	}, rubric.Invariants)
+	if conformance.Covers(scenario) {
+		rubric.Invariants = append(rubric.Invariants, conformance.Rule)
+	}
 	return rubric, nil
 }
 
@@ -51,8 +55,24 @@ func judge(scenario *world.Scenario, setup world.Setup) (o outcome, err error) {
 	if o.trace, err = scenario.Simulate(setup); err != nil {
 		return o, err
 	}
-	o.Verdict, err = oracle.Judge(o.trace)
+	if o.Verdict, err = oracle.Judge(o.trace); err != nil || !conformance.Covers(scenario.Name) {
+		return o, err
+	}
+	err = o.holdToSpecs(scenario.Name, scenario.Resolve(setup))
 	return o, err
+}
+
+// holdToSpecs adds conformance to a verdict, after the oracle's invariants.
+func (o *outcome) holdToSpecs(scenario string, setup world.Setup) error {
+	if !conformance.Applies(scenario, &setup) {
+		o.Skipped = append(o.Skipped, conformance.Invariant)
+		return nil
+	}
+	departure, err := conformance.Check(scenario, &setup, o.trace)
+	if departure != nil {
+		o.Violations = append(o.Violations, *departure)
+	}
+	return err
 }
 
 // panicSite names the line that panicked, for a deferred function that recovers.

@@ -1,0 +1,121 @@
+package explore
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim"
+)
+
+// Scenario is the name of the world that is explored.
+const Scenario = "rivals"
+
+// maxFaults is far more of one kind than any search can finish with.
+const maxFaults = 100
+
+// expiryTime is when proposals expire, if they do. No run gets there without waiting for it.
+const expiryTime sim.Time = 100_000
+
+// Bounds say which behaviours a search covers. A count of faults is the most in one behaviour.
+type Bounds struct {
+	Proposals  int `json:"proposals"`
+	Losses     int `json:"losses"`
+	Duplicates int `json:"duplicates"`
+	Crashes    int `json:"crashes"`
+	// EarlyTimeouts fire while the request or its reply is in flight.
+	EarlyTimeouts int `json:"early_timeouts"`
+	// Notices tells the losers that the head moved.
+	Notices bool `json:"notices"`
+	// Expiry lets all proposals expire, at any one moment.
+	Expiry bool `json:"expiry"`
+	// LateJobs has a client submit jobs that race the fence.
+	LateJobs bool `json:"late_jobs"`
+	// JournalFaults makes loads and appends messages like any other. Without it they
+	// are atomic with their step, and only a crash can fall between them.
+	JournalFaults bool `json:"journal_faults"`
+}
+
+// Paper returns the scope of the paper's model, with one lost message.
+func Paper() Bounds { return Bounds{Proposals: 2, Losses: 1} }
+
+// Showing returns the bounds, widened by what a broken assumption needs to do harm.
+func (b Bounds) Showing(broken world.Assumption) Bounds {
+	switch broken {
+	case world.OwnerChecks, world.ClockBound:
+		b.Expiry = true
+	case world.Deduplication:
+		b.Duplicates = max(b.Duplicates, 1)
+	case world.Sealing:
+		b.Proposals, b.Notices = max(b.Proposals, 2), true
+	case world.Fences:
+		b.LateJobs = true
+	case world.ConditionalWrites:
+		b.Proposals = max(b.Proposals, 2)
+	case world.DurableJournal:
+		b.Crashes = max(b.Crashes, 1)
+	}
+	return b
+}
+
+// A count is one of the bounds on faults, with its names.
+type count struct {
+	n         int
+	one, many string
+}
+
+func (b Bounds) faults() [faultKinds]count {
+	return [faultKinds]count{
+		loss: {b.Losses, "loss", "losses"}, duplicate: {b.Duplicates, "duplicate", "duplicates"}, crash: {b.Crashes, "crash", "crashes"},
+		earlyTimeout: {b.EarlyTimeouts, "early timeout", "early timeouts"}, expiry: {int(bit(b.Expiry)), "expiry", "expiries"},
+	}
+}
+
+func (c count) String() string {
+	if c.n == 1 {
+		return "1 " + c.one
+	}
+	return fmt.Sprint(c.n, " ", c.many)
+}
+
+// String states the bounds in words.
+func (b Bounds) String() string {
+	parts := []string{count{b.Proposals, "proposal", "proposals"}.String()}
+	for kind, c := range b.faults() {
+		if fault(kind) != expiry || b.Expiry {
+			parts = append(parts, c.String())
+		}
+	}
+	if b.Notices {
+		parts = append(parts, "notices")
+	}
+	if b.LateJobs {
+		parts = append(parts, "late jobs")
+	}
+	if b.JournalFaults {
+		return strings.Join(parts, ", ") + "; faults strike journal messages too"
+	}
+	return strings.Join(parts, ", ") + "; journal writes are atomic"
+}
+
+func (b Bounds) checkFaults() error {
+	for _, c := range b.faults() {
+		if c.n < 0 || c.n > maxFaults {
+			return fmt.Errorf("%s: %d is outside 0..%d", c.many, c.n, maxFaults)
+		}
+	}
+	return nil
+}
+
+func (b Bounds) params() world.Params {
+	return world.Params{
+		"proposals": int64(b.Proposals), "notices": bit(b.Notices), "late_jobs": bit(b.LateJobs), "expires": bit(b.Expiry) * int64(expiryTime),
+	}
+}
+
+func bit(set bool) int64 {
+	if set {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,136 @@
+// Package explore takes the real kernel through every interleaving of a small world,
+// within bounds on faults. It makes the same moves on the same sim.World as a replay
+// does, and has the oracle and the TLA+ specs judge the traces that result.
+//
+// The search is breadth first, so the first counterexample is a shortest one. It
+// uses one goroutine, and its result depends on nothing but its Options.
+package explore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/morphsim/morphsim/scenarios"
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/tla"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+	"github.com/morphsim/morphsim/verify/search"
+)
+
+// DefaultMaxStates is the most states that a search keeps, unless it is told otherwise.
+const DefaultMaxStates = 20_000_000
+
+// maxStatesLimit keeps the number of every state and step within 32 bits.
+const maxStatesLimit = 250_000_000
+
+// Options describe a search.
+type Options struct {
+	Bounds Bounds
+	// Break makes a fixture break one promise. The bounds are widened by what that
+	// needs, and only the invariant that rests on the promise ends the search.
+	Break world.Assumption
+	// MaxStates replaces DefaultMaxStates, if it is not 0.
+	MaxStates int
+	// Controller replaces the kernel, if it has a name. Its machines must keep their
+	// whole state in their own fields, and count no attempts.
+	Controller world.Controller
+	// Transition and Supersession replace the project's specs, if they have a text.
+	Transition, Supersession tla.Source
+	// Progress, if set, is told now and then how many states have been found.
+	Progress func(states int)
+}
+
+// A Result is what a search covered and found. One that is neither Complete nor
+// has a Counterexample was cut short, and is no verdict.
+type Result struct {
+	Bounds Bounds           `json:"bounds"`
+	Break  world.Assumption `json:"break,omitempty"`
+	States int              `json:"states"`
+	// Steps counts the ways out of all the states, and Depth is the most steps to any.
+	Steps int `json:"steps"`
+	Depth int `json:"depth"`
+	// Specs names the specs that each step was held to.
+	Specs []string `json:"specs"`
+	// ModelStates counts the states of Supersession.tla, and is 0 outside its scope.
+	ModelStates        int `json:"model_states"`
+	ModelStatesReached int `json:"model_states_reached"`
+	// Unreached describes the states of that spec which a complete search was never in.
+	Unreached []string `json:"model_states_unreached,omitempty"`
+	// Complete says that every state within the bounds was visited.
+	Complete bool `json:"complete"`
+	// Violated names the counterexample's invariant, or is nil.
+	Violated       *verdict.Invariant `json:"violated"`
+	Counterexample *Counterexample    `json:"counterexample,omitempty"`
+}
+
+// A Counterexample is a shortest way to a violation.
+type Counterexample struct {
+	verdict.Violation
+	// Steps counts the search's steps, each of which is one move or more.
+	Steps int `json:"steps"`
+	// Moves counts the moves of the engine, with those that lead to the first state.
+	Moves int `json:"moves"`
+
+	scenario *world.Scenario
+	setup    world.Setup
+}
+
+// Capture makes the counterexample's moves in a new world, lets the faults stop, and
+// returns the whole run as a failure that can be saved and replayed. A replay knows
+// only the project's own specs, so a departure from an edited one cannot be captured.
+func (c *Counterexample) Capture() (*search.Replay, error) {
+	return search.Capture(c.scenario, c.setup, c.Invariant)
+}
+
+// ErrStateLimit is the error of a search that has more states than it may keep.
+var ErrStateLimit = errors.New("the search passed its state limit")
+
+var (
+	errHiddenState = errors.New("a process keeps state that the search cannot see")
+	errEndlessStep = fmt.Errorf("one step went on for more than %d moves", maxChain)
+)
+
+// Validate reports options that a search cannot start with.
+func (o *Options) Validate() error {
+	if o.MaxStates < 0 || o.MaxStates > maxStatesLimit {
+		return fmt.Errorf("the state limit %d is outside 1..%d", o.MaxStates, maxStatesLimit)
+	}
+	scenario, err := scenarios.Find(Scenario)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(o.Bounds.checkFaults(), scenario.Check(world.Setup{Params: o.Bounds.params(), Break: o.Break}))
+}
+
+// Run searches until it has visited every state or found a violation, which is a
+// result and not an error. If the search is cut short, by ErrStateLimit or the end of
+// ctx, the result says how far it came. It is nil only for options that are not valid.
+func Run(ctx context.Context, options Options) (*Result, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	s := newSearcher(&options)
+	err := s.run(ctx)
+	return s.result(ctx, err)
+}
+
+func (s *searcher) result(ctx context.Context, err error) (*Result, error) {
+	r := &Result{
+		Bounds: s.bounds, Break: s.options.Break, States: len(s.origins), Steps: s.taken, Depth: s.depth,
+		Specs: s.judge.specNames(), Complete: s.complete, Counterexample: s.found,
+	}
+	if s.found != nil {
+		r.Violated = &s.found.Invariant
+	}
+	if s.judge.supersession == nil || ctx.Err() != nil {
+		return r, err
+	}
+	states, unreached, modelErr := s.judge.supersession.Coverage(ctx)
+	r.ModelStates, r.ModelStatesReached = states, states-len(unreached)
+	if r.Complete {
+		r.Unreached = unreached
+	}
+	return r, cmp.Or(err, modelErr)
+}

@@ -1,0 +1,224 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/morphsim/morphsim/scenarios"
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+	"github.com/morphsim/morphsim/verify/search"
+)
+
+// progressEvery is how many states are expanded between looks at the outside.
+const progressEvery = 1024
+
+// A chainID numbers the actions of one step of the search: a choice, and all that it makes urgent.
+type chainID uint32
+
+// An origin is how a state was first reached.
+type origin struct {
+	parent node
+	chain  chainID
+}
+
+// A searcher holds all that one search has learnt.
+type searcher struct {
+	options  *Options
+	bounds   Bounds
+	scenario *world.Scenario
+	setup    world.Setup
+	judge    judge
+	stage    stage
+
+	processes    []process
+	coordinators map[trace.Digest]trace.Actor // by proposal
+	wait         eventID                      // lets the proposals expire
+	frozen       []eventID                    // timers of the harness that never fire
+
+	locals    catalogue[localID, localKey, local]
+	events    catalogue[eventID, eventKey, event]
+	topics    catalogue[uint32, topicKey, struct{}]
+	facts     catalogue[factID, string, struct{}]
+	deeds     catalogue[deedID, string, deed]
+	histories catalogue[historyID, string, history]
+	chains    catalogue[chainID, string, []action]
+	steps     map[stepKey]*step
+	turns     map[turn]historyID
+	endings   map[historyID]bool // the histories whose whole run has been judged
+
+	states  *stateSet
+	origins []origin
+	calm    calmGraph
+
+	// The step being taken.
+	from     state
+	at       node
+	chain    []action
+	scratch  [maxChain]state
+	encoded  []byte
+	unjudged bool
+
+	taken, depth int
+	complete     bool
+	found        *Counterexample
+}
+
+func newSearcher(options *Options) *searcher {
+	s := &searcher{
+		options: options, bounds: options.Bounds.Showing(options.Break), states: newStateSet(),
+		coordinators: map[trace.Digest]trace.Actor{}, steps: map[stepKey]*step{}, turns: map[turn]historyID{}, endings: map[historyID]bool{},
+	}
+	s.stage.searcher = s
+	return s
+}
+
+// A halt unwinds a search from deep inside a step. It has no error if something was found.
+type halt struct{ err error }
+
+func (s *searcher) stop(err error) { panic(halt{err}) }
+
+func (s *searcher) must(err error) {
+	if err != nil {
+		s.stop(err)
+	}
+}
+
+func (s *searcher) run(ctx context.Context) (err error) {
+	defer func() {
+		cause := recover()
+		if halted, ok := cause.(halt); ok {
+			err = halted.err
+		} else if cause != nil && s.stage.moving {
+			s.record(verdict.Violation{Invariant: search.NoPanic, Detail: fmt.Sprint(cause)})
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	s.begin()
+	var open []action
+	for levelEnd := 1; int(s.at) < s.states.len(); s.at++ {
+		if int(s.at) == levelEnd {
+			levelEnd, s.depth = s.states.len(), s.depth+1
+		}
+		if s.at%progressEvery == 0 {
+			if s.must(ctx.Err()); s.options.Progress != nil {
+				s.options.Progress(s.states.len())
+			}
+		}
+		s.from.decode(s.states.at(s.at), len(s.processes))
+		open = s.choices(&s.from, open[:0])
+		for _, a := range open {
+			s.follow(&s.from, a)
+		}
+		s.calm.finishNode(s.judgeEnding())
+	}
+	s.complete = true
+	s.checkClosing()
+	return nil
+}
+
+func (s *searcher) build() *sim.World {
+	w, err := s.scenario.Build(&s.setup)
+	s.must(err)
+	return w
+}
+
+// begin makes the first state.
+func (s *searcher) begin() {
+	var err error
+	s.scenario, err = scenarios.Find(Scenario)
+	s.must(err)
+	s.setup = s.scenario.Resolve(world.Setup{Controller: s.options.Controller, Params: s.bounds.params(), Break: s.options.Break})
+	w := s.stage.open()
+	s.setup.Moves = slices.Clone(s.stage.moves)
+	s.judge, err = newJudge(s.options, &s.setup)
+	s.must(err)
+
+	for _, e := range w.Trace() {
+		if launch, ok := e.Body.(*trace.Launch); ok {
+			s.coordinators[launch.Proposal] = launch.Coordinator
+		}
+	}
+	w.Processes(func(name trace.Actor, _ sim.Process, volatile bool) {
+		s.processes = append(s.processes, process{name: name, coordinator: volatile})
+	})
+	s.wait = s.eventOf(eventKey{move: sim.Move{Do: sim.Wait, Until: expiryTime}})
+	first := &state{history: s.histories.intern("", func() history { return history{} })}
+	s.deeds.intern("", func() deed { return deed{} })
+	first.locals, first.flight = s.observe(w)
+	slices.Sort(first.flight)
+	for i := range s.processes {
+		p := &s.processes[i]
+		if p.crash = s.eventOf(eventKey{move: sim.Move{Do: sim.Crash, To: p.name}}); !p.coordinator {
+			s.frozen = append(s.frozen, s.locals.values[first.locals[i]].timers...)
+		}
+	}
+	for kind, c := range s.bounds.faults() {
+		first.left[kind] = uint8(c.n)
+	}
+	s.states.add(first.encode(nil))
+	s.origins = append(s.origins, origin{})
+	s.hold(w.Trace())
+}
+
+// visit ends a step.
+func (s *searcher) visit(st *state) {
+	if s.taken++; s.unjudged {
+		s.unjudged = false
+		s.hold(s.stage.reach(s.path()).Trace())
+	}
+	s.encoded = st.encode(s.encoded[:0])
+	n, added := s.states.add(s.encoded)
+	if st.left == s.from.left && n != s.at {
+		s.calm.addEdge(n)
+	}
+	if !added {
+		return
+	}
+	if limit := cmp.Or(s.options.MaxStates, DefaultMaxStates); s.states.len() > limit {
+		s.stop(fmt.Errorf("%w of %d", ErrStateLimit, limit))
+	}
+	s.encoded = s.encoded[:0]
+	for _, a := range s.chain {
+		s.encoded = append(binary.AppendUvarint(s.encoded, uint64(a.event)), byte(a.fault))
+	}
+	s.origins = append(s.origins, origin{s.at, s.chains.intern(string(s.encoded), func() []action { return slices.Clone(s.chain) })})
+}
+
+// stepsTo returns the chains that lead to a state, last first.
+func (s *searcher) stepsTo(n node) (chains [][]action) {
+	for ; n != 0; n = s.origins[n].parent {
+		chains = append(chains, s.chains.values[s.origins[n].chain])
+	}
+	return chains
+}
+
+// path returns every action from the first state to the end of the chain.
+func (s *searcher) path() []action {
+	chains := s.stepsTo(s.at)
+	slices.Reverse(chains)
+	return slices.Concat(append(chains, s.chain)...)
+}
+
+// hold ends the search if the run on the stage violates anything.
+func (s *searcher) hold(run trace.Trace) {
+	violation, err := s.judge.first(run)
+	if s.must(err); violation != nil {
+		s.record(*violation)
+		s.stop(nil)
+	}
+}
+
+// record keeps the moves on the stage as the way to a violation.
+func (s *searcher) record(violation verdict.Violation) {
+	s.found = &Counterexample{
+		Violation: violation, Steps: len(s.stepsTo(s.at)) + min(len(s.chain), 1), Moves: len(s.stage.moves), scenario: s.scenario, setup: s.setup,
+	}
+	s.found.setup.Moves = s.stage.moves
+}

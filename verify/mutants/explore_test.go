@@ -1,0 +1,56 @@
+//go:build soak
+
+package main
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestExploreCatchesMutants(t *testing.T) {
+	t.Chdir("../..")
+	for _, c := range []struct{ mutant, flags, violated string }{
+		{"transition-no-fence", "", "conformance"},
+		{"transition-close-skips-seal", "--notices", "conformance"},
+		{"kernel-refused-swap-is-loss", "", "loser-superseded"},
+		{"kernel-not-yet-never-repeated", "--losses 0", "eventually-closed"},
+		{"kernel-lost-load-not-repeated", "--proposals 1 --losses 2 --journal-faults", "eventually-closed"},
+	} {
+		t.Run(c.mutant, func(t *testing.T) {
+			mutants, err := load(c.mutant)
+			require.NoError(t, err)
+			sources, err := mutants[0].sources()
+			require.NoError(t, err)
+			l := lab{dir: t.TempDir()}
+			program := filepath.Join(l.dir, "mutant")
+			require.NoError(t, l.build(t.Context(), program, sources))
+			catches := func(args ...string) []byte {
+				output, found, err := finds(t.Context(), program, args...)
+				require.NoError(t, err)
+				require.True(t, found, "%s", output)
+				return output
+			}
+
+			var explored struct {
+				Violated    string `json:"violated"`
+				FailureFile string `json:"failure_file"`
+			}
+			require.NoError(t, json.Unmarshal(catches(append(strings.Fields("explore --json "+c.flags), "--out", l.dir)...), &explored))
+			assert.Equal(t, c.violated, explored.Violated)
+			assert.Contains(t, string(catches("replay", explored.FailureFile)), "reproduced: "+c.violated)
+
+			if c.violated == "conformance" {
+				var checked struct {
+					Violated []string `json:"violated"`
+				}
+				require.NoError(t, json.Unmarshal(catches("check", "--json", "--out", l.dir), &checked))
+				assert.Contains(t, checked.Violated, "conformance")
+			}
+		})
+	}
+}
