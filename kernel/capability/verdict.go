@@ -1,6 +1,10 @@
 package capability
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/morphsim/morphsim/kernel"
+)
 
 // The limits within which a module is admitted and run.
 const (
@@ -11,30 +15,30 @@ const (
 )
 
 // A Reason says why something was refused.
-type Reason string
+type Reason = kernel.Reason
 
 // The reasons for which a module is refused before it runs.
 const (
-	NotWebAssembly Reason = "not-webassembly"
-	TooLarge       Reason = "too-large"
+	NotWebAssembly Reason = "not_webassembly"
+	TooLarge       Reason = "too_large"
 	Import         Reason = "import"
-	StartFunction  Reason = "start-function"
+	StartFunction  Reason = "start_function"
 	Float          Reason = "float"
 	SIMD           Reason = "simd"
 	Threads        Reason = "threads"
-	IndirectCall   Reason = "indirect-call"
-	TooMuchMemory  Reason = "too-much-memory"
+	IndirectCall   Reason = "indirect_call"
+	TooMuchMemory  Reason = "too_much_memory"
 	Unsupported    Reason = "unsupported"
-	WrongInterface Reason = "wrong-interface"
+	WrongInterface Reason = "wrong_interface"
 )
 
 // The reasons for which a call fails.
 const (
-	OutOfFuel       Reason = "out-of-fuel"
-	TooDeep         Reason = "too-deep"
+	OutOfFuel       Reason = "out_of_fuel"
+	TooDeep         Reason = "too_deep"
 	Trap            Reason = "trap"
-	WrongAnswer     Reason = "wrong-answer"
-	OutsideContract Reason = "outside-contract"
+	WrongAnswer     Reason = "wrong_answer"
+	OutsideContract Reason = "outside_contract"
 )
 
 // A Refusal is a reason, with what a person needs in order to mend the module.
@@ -62,4 +66,12 @@ type Verdict struct {
 	PeakFuel int64 `json:"peak_fuel"`
 	// Refusal is the first failure, and nil only if every case passed.
 	Refusal *Refusal `json:"refusal,omitempty"`
+	// Answers holds every call that returned, so that someone else can mark them.
+	Answers []Answer `json:"-"`
+}
+
+// An Answer is what a module returned for one input.
+type Answer struct {
+	Input Input
+	Value int64
 }

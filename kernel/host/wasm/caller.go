@@ -87,15 +87,15 @@ func (c *caller) checkInterface() *capability.Refusal {
 	return nil
 }
 
-func (c *caller) call(input capability.Input) (Result, *capability.Refusal) {
+func (c *caller) call(input capability.Input) (capability.Result, *capability.Refusal) {
 	if refusal := c.reset(); refusal != nil {
-		return Result{}, refusal
+		return capability.Result{}, refusal
 	}
 	value, refusal := c.pass(input)
 	if refusal != nil {
 		refusal.Detail = "on " + describe(input) + " " + refusal.Detail
 	}
-	return Result{Value: value, Fuel: capability.FuelPerCall - max(0, int64(c.fuel.Get()))}, refusal
+	return capability.Result{Value: value, Fuel: capability.FuelPerCall - max(0, int64(c.fuel.Get()))}, refusal
 }
 
 // anonymous lets instances of one module coexist, and keeps wazero from calling

@@ -98,7 +98,7 @@ func TestCall(t *testing.T) {
 	host := NewHost(Compiler)
 	result, refusal := host.Call(load(t, "plain"), affine, capability.Input{31})
 	assert.Nil(t, refusal)
-	assert.Equal(t, Result{Value: 100, Fuel: 8}, result)
+	assert.Equal(t, capability.Result{Value: 100, Fuel: 8}, result)
 
 	result, refusal = host.Call(load(t, "variance"), variance, capability.Input{2, 4, 4, 4, 5, 5, 7, 9})
 	assert.Nil(t, refusal)

@@ -18,19 +18,13 @@ func (h *Host) Examine(code []byte, contract capability.Contract, secret uint64)
 	return h.try(code, contract, contract.ExaminationCases(secret))
 }
 
-// A Result is what one call returned, and the fuel that it used.
-type Result struct {
-	Value int64
-	Fuel  int64
-}
-
 // Call runs code on one input within the limits of admission. It does not judge
 // the answer: the caller must have had these bytes admitted.
-func (h *Host) Call(code []byte, contract capability.Contract, input capability.Input) (Result, *capability.Refusal) {
+func (h *Host) Call(code []byte, contract capability.Contract, input capability.Input) (capability.Result, *capability.Refusal) {
 	if !contract.Covers(input) {
-		return Result{}, capability.Refuse(capability.OutsideContract, "%s does not cover %s", contract, describe(input))
+		return capability.Result{}, capability.Refuse(capability.OutsideContract, "%s does not cover %s", contract, describe(input))
 	}
-	var result Result
+	var result capability.Result
 	refusal := h.withCaller(code, contract, func(c *caller) (refusal *capability.Refusal) {
 		result, refusal = c.call(input)
 		return refusal
@@ -39,7 +33,7 @@ func (h *Host) Call(code []byte, contract capability.Contract, input capability.
 }
 
 func (h *Host) try(code []byte, contract capability.Contract, cases []capability.Input) capability.Verdict {
-	verdict := capability.Verdict{Cases: len(cases)}
+	verdict := capability.Verdict{Cases: len(cases), Answers: make([]capability.Answer, 0, len(cases))}
 	verdict.Refusal = h.withCaller(code, contract, func(c *caller) (first *capability.Refusal) {
 		for _, input := range cases {
 			result, failure := c.call(input)
@@ -49,6 +43,7 @@ func (h *Host) try(code []byte, contract capability.Contract, cases []capability
 			if failure != nil {
 				return cmp.Or(first, failure)
 			}
+			verdict.Answers = append(verdict.Answers, capability.Answer{Input: input, Value: result.Value})
 			if want := contract.Expected(input); result.Value == want {
 				verdict.Passed++
 			} else if first == nil {
