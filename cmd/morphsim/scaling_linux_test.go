@@ -30,8 +30,8 @@ type usage struct {
 
 var scalingRuns = flag.Int("runs", 1_000_000, "the runs of BenchmarkScaling's larger study, a multiple of 1,000")
 
-// BenchmarkScaling runs a study, and then one with ten times the runs, in
-// processes of their own. It fails above 300 MB, or if the second costs more
+// BenchmarkScaling runs and reports a study, and then one with ten times the runs,
+// in processes of their own. It fails above 300 MB, or if the second costs more
 // than twelve times the processor time of the first.
 func BenchmarkScaling(b *testing.B) {
 	for b.Loop() {
@@ -50,6 +50,7 @@ func measureStudy(b *testing.B, seeds int) (total usage) {
 	require.NoError(b, os.WriteFile(filepath.Join(dir, "study.yaml"), fmt.Appendf(nil, scalingStudy, seeds), 0o666))
 	for _, args := range [][]string{
 		{"run", "study.yaml", "--traces", "none", "--out", "bundle"},
+		{"report", "bundle"},
 	} {
 		cmd := exec.CommandContext(b.Context(), "morphsim", args...) // TestMain has put it on the PATH
 		cmd.Dir = dir

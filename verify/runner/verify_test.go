@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/bundle"
 	"github.com/morphsim/morphsim/verify/runner"
 )
 
@@ -80,6 +81,14 @@ func TestVerifyNamesWhatWasChangedEvenUnderARewrittenManifest(t *testing.T) {
 			assert.NotContains(t, failures, "manifest")
 		})
 	}
+}
+
+func TestABundleOfALaterFormatIsRefusedAndNotCalledDamaged(t *testing.T) {
+	b := run(t, oneBlock, runner.Options{})
+	edit(t, b.Dir, "manifest.json", replacing(`"format": 1`, `"format": 2`))
+	_, err := runner.Verify(t.Context(), b.Dir, runner.Options{})
+	require.ErrorAs(t, err, new(*bundle.Refusal))
+	assert.ErrorContains(t, err, "has bundle format 2, and this build reads format 1")
 }
 
 func TestVerifyCatchesATraceAndRowThatAgreeWithEachOther(t *testing.T) {
