@@ -92,4 +92,6 @@ func (j *Judge) wasAccepted(ref trace.HeadRef) bool {
 		slices.ContainsFunc(j.Heads(), func(head *trace.Swap) bool { return head.Scope == j.plan.Scope && refOf(head) == ref })
 }
 
-func refOf(head *trace.Swap) trace.HeadRef { return trace.HeadRef{Epoch: head.Epoch, Digest: head.Digest} }
+func refOf(head *trace.Swap) trace.HeadRef {
+	return trace.HeadRef{Epoch: head.Epoch, Digest: head.Digest}
+}
