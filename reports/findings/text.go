@@ -69,10 +69,12 @@ func printSearch(w io.Writer, r *search.Result) {
 		float64(r.Events)/runs, float64(r.Faults)/runs, count(r.Repeated, "run"))
 	var skipped []string
 	for _, check := range r.Checks {
-		if check.Standing == search.Violated {
+		switch check.Standing {
+		case search.Violated:
 			fmt.Fprintf(w, "  %s: violated in %s, first in run %d\n", check.Invariant, count(check.Violating, "run"), check.FirstRun)
-		} else if check.Standing == search.Skipped {
+		case search.Skipped:
 			skipped = append(skipped, string(check.Invariant))
+		case search.Held:
 		}
 	}
 	if len(skipped) > 0 {

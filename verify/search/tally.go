@@ -112,7 +112,8 @@ func (t *tally) add(run summary) {
 func (t *tally) violate(invariant verdict.Invariant, run summary) {
 	t.violating[invariant]++
 	t.first[invariant] = cmp.Or(t.first[invariant], run.number)
-	shortest := append(t.shortest[invariant], run)
+	t.shortest[invariant] = append(t.shortest[invariant], run)
+	shortest := t.shortest[invariant]
 	slices.SortStableFunc(shortest, func(a, b summary) int { return cmp.Compare(a.bulk(), b.bulk()) })
 	t.shortest[invariant] = shortest[:min(len(shortest), shrinkStarts)]
 }
