@@ -46,11 +46,11 @@ bench-modules:
 # Runs TLC, from the jar that TLA2TOOLS_JAR names, on the project's configurations and the agreement specs.
 tlc: build
 	$(MORPHSIM) model --engine tlc
-	$(GO) test ./tla -count 1 -run 'TestTLC/agreement'
+	$(GO) test ./tla -tags tlc -count 1 -timeout 1h -v -run 'TestTLC/agreement'
 
 # Runs TLC on whatever has changed since its result was recorded, and records it.
 tlc-record:
-	$(GO) test ./tla -count 1 -timeout 1h -run TestTLCGivesItsRecordedResults -record
+	$(GO) test ./tla -tags tlc -count 1 -timeout 1h -run TestTLCGivesItsRecordedResults -record
 
 fuzz-tla:
 	$(GO) test ./tla -run '^$$' -fuzz FuzzCompile -fuzztime 2m -fuzzminimizetime 1x

@@ -1,8 +1,6 @@
 package tla
 
 import (
-	"encoding/json"
-	"flag"
 	"os"
 	"path/filepath"
 	"testing"
@@ -10,8 +8,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
-
-var record = flag.Bool("record", false, "run TLC on each configuration whose recorded result is missing or stale, and keep what it finds")
 
 // folders hold the project's configurations, and small ones that cover the subset.
 var folders = []string{".", "testdata/agreement"}
@@ -33,42 +29,8 @@ func check(t testing.TB, files Files) Result {
 	return result
 }
 
-func TestTLCGivesItsRecordedResults(t *testing.T) {
-	tlc, err := FindTLC()
-	if err != nil && !*record {
-		t.Skip(err)
-	}
-	require.NoError(t, err)
-	for _, folder := range folders {
-		kept := records{Version: recordsVersion, Results: map[string]Recorded{}}
-		for _, c := range configurationsOf(t, folder) {
-			if *record && c.Recorded != nil {
-				kept.Results[c.Name] = *c.Recorded
-				continue
-			}
-			t.Run(filepath.Base(folder)+":"+c.Name, func(t *testing.T) {
-				result, err := tlc.Check(t.Context(), c.Files)
-				require.NoError(t, err)
-				kept.Results[c.Name] = Recorded{Summary: result.Summary, Checker: result.Checker, Digest: c.Files.digest()}
-				assert.Equal(t, c.Expected != Holds, len(result.Counterexample) > 0)
-				if !*record {
-					require.NotNil(t, c.Recorded, "stale: run `make tlc-record`")
-					assert.Equal(t, c.Recorded.Summary, result.Summary)
-				}
-			})
-		}
-		if *record {
-			text, err := json.MarshalIndent(kept, "", "  ")
-			require.NoError(t, err)
-			require.NoError(t, os.WriteFile(filepath.Join(folder, recordsFile), append(text, '\n'), 0o644))
-		}
-	}
-}
-
 func TestEmbeddedCheckerAgreesWithRecordedTLC(t *testing.T) {
-	if _, err := FindTLC(); err != nil {
-		t.Log("TLC was not run; the embedded checker is held to its recorded results")
-	}
+	t.Log("TLC was not run: the embedded checker is held to its recorded results, and `make tlc` runs it")
 	for _, folder := range folders {
 		for _, c := range configurationsOf(t, folder) {
 			t.Run(c.Name, func(t *testing.T) {

@@ -16,7 +16,7 @@ func TestExploreCatchesMutants(t *testing.T) {
 	t.Chdir("../..")
 	for _, c := range []struct{ mutant, flags, violated string }{
 		{"transition-no-fence", "", "conformance"},
-		{"transition-close-skips-seal", "--notices", "conformance"},
+		{"transition-close-skips-seal", "--notices", "no-blind-retry"},
 		{"kernel-refused-swap-is-loss", "", "loser-superseded"},
 		{"kernel-not-yet-never-repeated", "--losses 0", "eventually-closed"},
 		{"kernel-lost-load-not-repeated", "--proposals 1 --losses 2 --journal-faults", "eventually-closed"},
