@@ -164,3 +164,17 @@ test-latex:
 # Fails if 100,000 files take 100 MB, or over twelve times as long as 10,000. Needs Linux.
 bench-inventory:
 	$(GO) test ./kernel/host/workspace -run '^$$' -bench InventoryScaling -benchtime 1x
+.PHONY: test-node bench-node bench-sqlite bench-postgres
+
+# The JavaScript examples. Needs Debian's nodejs.
+test-node:
+	$(GO) test -tags node -count 1 -run Node ./cmd/morphsim
+
+bench-node:
+	$(GO) test -tags node ./cmd/morphsim -run '^$$' -bench Node -benchtime 3x
+
+bench-sqlite:
+	$(GO) test ./cmd/morphsim -run '^$$' -bench SQLite -benchtime 1x
+
+bench-postgres:
+	$(GO) test -tags postgres ./cmd/morphsim -run '^$$' -bench Postgres -benchtime 1x

@@ -17,6 +17,7 @@ import (
 
 // A check holds the flags of the command.
 type check struct {
+	execFlags
 	controller, policy, broken string
 	seed                       seedFlag
 	runs, jobs                 int
@@ -40,6 +41,7 @@ The exit code is 1 for a violation, and 3 if the search is interrupted or a save
 failure no longer applies.`,
 		Example: `  morphsim check
   morphsim check mission --controller minimal
+  morphsim check mission --exec 'mine=node mine.mjs' --controller mine
   morphsim check --break sealing
   morphsim check all --time 2m --corpus failures --junit out/check.xml`,
 		Args: cobra.MaximumNArgs(1),
@@ -56,11 +58,15 @@ failure no longer applies.`,
 	flags.StringVar(&c.corpus, "corpus", "", "first replay every saved failure in `DIR`")
 	flags.StringVar(&c.junit, "junit", "", "also write the result as JUnit XML to `FILE`")
 	flags.StringVar(&c.out, "out", filepath.Join("out", "failures"), "the `DIR` in which a failure is saved")
+	c.addExec(cmd)
 	return cmd
 }
 
 func (c *check) run(cmd *cobra.Command, args []string) error {
 	if err := c.validate(cmd); err != nil {
+		return err
+	}
+	if err := c.plugIn(cmd); err != nil {
 		return err
 	}
 	searches, err := c.searches(args)

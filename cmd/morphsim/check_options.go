@@ -39,6 +39,19 @@ func (c *check) validate(cmd *cobra.Command) error {
 	return cmp.Or(destination("--out", c.out, true), destination("--junit", c.junit, false))
 }
 
+// plugIn starts the programs of --exec, and refuses a check that would test none of them.
+func (c *check) plugIn(cmd *cobra.Command) (err error) {
+	if c.plugins, _, err = c.start(cmd); err != nil {
+		return err
+	}
+	c.printer.ReplayFlags = c.arguments()
+	named := func(name string) bool { return name == c.controller || name == c.policy }
+	if program, idle := c.idle(named); idle && !cmd.Flags().Changed("corpus") {
+		return fmt.Errorf("nothing would test the program %s: add --controller %[1]s or --policy %[1]s", program)
+	}
+	return nil
+}
+
 // destination refuses a path that holds, or lies under, something of the wrong kind.
 func destination(flag, path string, folder bool) error {
 	info, err := os.Stat(path)

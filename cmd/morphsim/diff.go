@@ -36,6 +36,7 @@ func diffCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&run, "run", "", "show the first event at which this `RUN` of the first bundle differs")
+	flags.addExec(cmd)
 	return cmd
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/morphsim/morphsim/verify/bundle"
+	"github.com/morphsim/morphsim/verify/runner"
 )
 
 // readBundle opens a finished bundle. Only verify takes damage as a finding; to
@@ -32,6 +33,9 @@ func unreadRun(err error) error {
 	_, isDamage := errors.AsType[*bundle.Damage](err)
 	if refused || isDamage || errors.Is(err, bundle.ErrNoTrace) {
 		return err
+	}
+	if lacking, ok := errors.AsType[*runner.LackingError](err); ok {
+		err = fmt.Errorf("%w; %s", err, execAdvice(lacking.Name))
 	}
 	return noVerdict(err)
 }

@@ -42,6 +42,7 @@ func replayCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&flags.recorded, "recorded", false, "show the bundle's stored trace, and make nothing again")
+	flags.addExec(cmd)
 	return cmd
 }
 

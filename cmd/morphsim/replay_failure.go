@@ -20,9 +20,16 @@ func (f *replayFlags) replayFile(cmd *cobra.Command, path string) error {
 	if f.recorded {
 		return errors.New("--recorded is for a run of a bundle: a saved failure holds no trace")
 	}
-	replay, err := search.ReplayFile(path, search.Plugins{})
+	plugins, _, err := f.start(cmd)
+	if err != nil {
+		return err
+	}
+	replay, err := search.ReplayFile(path, plugins)
 	if err != nil {
 		return replayError(err)
+	}
+	if replay.Status == search.Stale && replay.Failure != nil {
+		replay.Causes = append(replay.Causes, f.missing(replay.Failure.Controller, replay.Failure.Policy)...)
 	}
 	result := struct {
 		*search.Replay

@@ -18,8 +18,8 @@ import (
 
 type runFlags struct {
 	extensionFlags
-	out, seeds, traces, shard string
-	dryRun, force             bool
+	out, seeds, traces, shard, store string
+	dryRun, force                    bool
 }
 
 func runCommand() *cobra.Command {
@@ -40,7 +40,9 @@ func runCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.shard, "shard", "", "run only part `I/N` of the study, with I from 0")
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "check the study and count its cells and runs; write nothing")
 	cmd.Flags().BoolVar(&flags.force, "force", false, "replace the bundle in the folder")
+	cmd.Flags().StringVar(&flags.store, "store", "", "keep journals and heads at `URL`, sqlite:FILE or postgres://USER@HOST/DATABASE (default: in memory)")
 	flags.addJobs(cmd)
+	flags.addExec(cmd)
 	return cmd
 }
 
@@ -52,6 +54,9 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 	s, err := f.load(cmd, name, runner.Catalogue(options.Extensions...))
 	if err != nil {
 		return err
+	}
+	if program, idle := f.idle(s.Uses); idle {
+		fmt.Fprintf(cmd.ErrOrStderr(), "morphsim: %s is not run, since the study lists it under neither controllers nor policies\n", program)
 	}
 	// An empty value is refused: it is what an unset variable in a job script gives.
 	if cmd.Flags().Changed("shard") {
@@ -66,6 +71,14 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 	dir := f.out
 	if !cmd.Flags().Changed("out") {
 		dir = defaultFolder(s, options.Shard)
+	}
+	if cmd.Flags().Changed("store") {
+		store, err := openStore(cmd.Context(), f.store)
+		if err != nil {
+			return err
+		}
+		defer store.Close() //nolint:errcheck // Every write is already durable.
+		options.Extensions = append(options.Extensions, runner.WithStore(store.Namespace))
 	}
 	bar := &progress{verb: "running"}
 	options.Force, options.Progress = f.force, bar.show

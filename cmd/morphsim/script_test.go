@@ -7,10 +7,12 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/morphsim/morphsim/scenarios/external/externaltest"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"morphsim": main})
+	testscript.Main(m, map[string]func(){"morphsim": main, "puppet": externaltest.Main})
 }
 
 // TestScripts uses the program as a user does, in separate processes.

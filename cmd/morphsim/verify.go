@@ -29,6 +29,7 @@ func verifyCommand() *cobra.Command {
 		},
 	}
 	flags.addJobs(cmd)
+	flags.addExec(cmd)
 	return cmd
 }
 
