@@ -178,3 +178,53 @@ bench-sqlite:
 
 bench-postgres:
 	$(GO) test -tags postgres ./cmd/morphsim -run '^$$' -bench Postgres -benchtime 1x
+
+.PHONY: evidence test-evidence paper figure artifact reproduce test-artifact
+
+QUESTIONS = $(sort $(wildcard examples/questions/*.yaml))
+
+evidence: build
+	rm -rf out/evidence
+	$(MORPHSIM) evidence --out out/evidence $(QUESTIONS)
+
+# Writes the evidence a second time, elsewhere and on one core, and compares every byte.
+test-evidence: evidence
+	rm -rf out/evidence-again
+	TZ=Asia/Tokyo $(MORPHSIM) evidence --jobs 1 --out out/evidence-again $(QUESTIONS)
+	diff -r -x provenance.json out/evidence out/evidence-again
+	rm -rf out/evidence-again
+
+# Needs Debian's texlive-latex-recommended. The second pass settles the references.
+PDFLATEX = SOURCE_DATE_EPOCH=0 TEXINPUTS=out/evidence: pdflatex -halt-on-error -interaction=batchmode -output-directory out/paper examples/paper/paper.tex \
+	|| { tail -n 30 out/paper/paper.log; exit 1; }
+paper: evidence
+	mkdir -p out/paper
+	$(PDFLATEX)
+	$(PDFLATEX)
+	@echo Wrote out/paper/paper.pdf
+
+# Draws the README's figure again. make test fails while it is stale.
+figure: run
+	$(MORPHSIM) report out/mission
+	cp out/mission/report/figures/role_phase_units/by-cell.svg docs/mission.svg
+
+# Packs the tracked files, their modules, and the checksums of the evidence that this very copy writes.
+STAGE = out/morphsim-artifact
+artifact:
+	rm -rf $(STAGE) && mkdir -p $(STAGE) dist
+	git ls-files -z >$(STAGE).list
+	tar --null -T $(STAGE).list -cf - | tar -C $(STAGE) -xf -
+	cd $(STAGE) && $(GO) mod vendor && $(MAKE) evidence && cp out/evidence/SHA256SUMS . && rm -r out bin
+	echo "With $$($(GO) env GOVERSION) and make, run: make reproduce. It needs no network. See docs/evidence.md." >$(STAGE)/ARTIFACT.txt
+	tar -C out -czf dist/morphsim-artifact.tar.gz morphsim-artifact
+	rm -r $(STAGE) $(STAGE).list
+
+# In an unpacked artifact, writes the evidence and compares it with the author's.
+reproduce: SHA256SUMS evidence
+	diff SHA256SUMS out/evidence/SHA256SUMS
+	@echo Every file has the expected checksum.
+
+# Does as an evaluator would, with no network, no module cache and no .git. Needs Linux's unshare.
+test-artifact: artifact
+	dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && tar -C "$$dir" -xzf dist/morphsim-artifact.tar.gz && \
+	GOMODCACHE="$$dir/modules" unshare --map-root-user --net $(MAKE) -C "$$dir/morphsim-artifact" reproduce

@@ -112,7 +112,7 @@ func TestBrowserGoesFromACellToItsDiagramAndBack(t *testing.T) {
 	assert.Len(t, p.visible("#cells tbody tr"), 1)
 	p.click("#cells tbody tr:not([hidden]) a")
 	p.wait("article:target")
-	assert.Equal(t, []string{"minimal / forecast / shrinking / lost_ack"}, p.visible("h2"))
+	assert.Equal(t, []string{"minimal / shrinking / lost_ack"}, p.visible("h2"))
 	assert.Len(t, p.visible(".runs tr"), 32)
 	assert.Contains(t, p.visible(".command"), "morphsim replay . minimal/shrinking/lost_ack/132")
 	p.screenshot("mission-cell")

@@ -43,6 +43,10 @@ type sweep struct {
 }
 
 func (r *report) projectSweeps() []sweep {
+	series := r.grid.varying(r.grid.compared())
+	if len(series) == 0 {
+		series = []int{controllerAxis}
+	}
 	var sweeps []sweep
 	for _, axis := range r.grid.varying(r.grid.without()) {
 		if !r.grid[axis].Numeric {
@@ -50,7 +54,7 @@ func (r *report) projectSweeps() []sweep {
 		}
 		s := sweep{
 			stem:   "against-" + escape.FileName(r.grid[axis].Name),
-			panels: r.panelsFor(axis), series: r.grid.whole(r.grid.compared()...), parameter: r.grid.dimension(axis, mostPoints),
+			panels: r.panelsFor(axis), series: r.grid.whole(series...), parameter: r.grid.dimension(axis, mostPoints),
 		}
 		for slices.ContainsFunc(sweeps, func(other sweep) bool { return other.stem == s.stem }) {
 			s.stem += "-again"

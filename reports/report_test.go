@@ -165,6 +165,7 @@ func TestReportDependsOnResultsAlone(t *testing.T) {
 func TestMissionReport(t *testing.T) {
 	dir := reported(t, "mission").Dir
 	assert.Regexp(t, `role_phase_units +\| +4,608 \| +4,608 \| +3,648 \| +3,648 \|`, read(t, dir, "tables/by-controller.md"))
+	assert.True(t, read(t, "../docs", "mission.svg") == read(t, dir, "figures/role_phase_units/by-cell.svg"), "docs/mission.svg is stale; make figure draws it again")
 	macros := read(t, dir, "macros.tex")
 	assert.Contains(t, macros, `\newcommand{\MissionMinimalReportCorrect}{320}`)
 	assert.Contains(t, macros, `\newcommand{\MissionRuns}{1{,}536}`)

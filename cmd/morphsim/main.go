@@ -41,6 +41,7 @@ var commands = []func() *cobra.Command{
 	capabilityCommand,
 	checkCommand,
 	diffCommand,
+	evidenceCommand,
 	exploreCommand,
 	initCommand,
 	inventoryCommand,

@@ -42,6 +42,7 @@ type Diagram struct {
 	Rows          []Row
 	Arrows        []Arrow
 	Gaps          []Gap
+	Findings      []Finding
 	Width, Height int
 	Slanted       bool // the lanes are too narrow for their names to lie level
 	Before, After int  // rows left out
@@ -72,7 +73,8 @@ type Arrow struct {
 // A Gap is a stretch of a lane in which its process is dead.
 type Gap struct{ X, Y1, Y2 int }
 
-// New lays out a trace, given a sentence for each of its events.
+// New lays out a trace, given a sentence for each of its events. One with an empty
+// sentence gets a row only if it is a message, a crash or a restart.
 func New(events trace.Trace, sentences []string, findings []Finding) Diagram {
 	l := layout{sent: map[trace.MessageID]departure{}, crashed: map[trace.Actor]int{}}
 	l.placeLanes(events)
@@ -84,6 +86,7 @@ func New(events trace.Trace, sentences []string, findings []Finding) Diagram {
 			}
 		}
 	}
+	l.Findings = findings
 	l.crop()
 	return l.Diagram
 }
@@ -100,10 +103,11 @@ type departure struct {
 }
 
 func (l *layout) placeLanes(events trace.Trace) {
-	const room, narrowest, widest, letter, slantedRoom = 620, 26, 112, 7, 60
+	const room, narrowest, widest, letter, slantedRoom = 620, 26, 96, 7, 60
+	const engine trace.Actor = "sim" // it only begins, calms and ends a run
 	var actors []trace.Actor
 	for _, event := range events {
-		if event.Actor != "" && !slices.Contains(actors, event.Actor) {
+		if event.Actor != "" && event.Actor != engine && !slices.Contains(actors, event.Actor) {
 			actors = append(actors, event.Actor)
 		}
 	}
@@ -153,17 +157,23 @@ func (l *layout) add(event trace.Event, sentence string) {
 			delete(l.crashed, event.Actor)
 		}
 	case *trace.Effect, *trace.Swap:
-		l.addRow(event, sentence, Effect)
+		l.addTold(event, sentence, Effect)
 	case *trace.Phase:
-		l.addRow(event, sentence, Phase)
+		l.addTold(event, sentence, Phase)
 	default:
-		l.addRow(event, sentence, Plain)
+		l.addTold(event, sentence, Plain)
+	}
+}
+
+func (l *layout) addTold(event trace.Event, sentence string, mark Mark) {
+	if sentence != "" {
+		l.addRow(event, sentence, mark)
 	}
 }
 
 func (l *layout) addFault(event trace.Event, sentence string, action trace.Action) {
 	if action != trace.Crash {
-		l.addRow(event, sentence, Fault)
+		l.addTold(event, sentence, Fault)
 		return
 	}
 	row := l.addRow(event, sentence, Crash)

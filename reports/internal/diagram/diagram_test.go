@@ -14,7 +14,7 @@ func send(id trace.MessageID, from, to trace.Actor) trace.Event {
 }
 
 func layOut(events trace.Trace, findings ...Finding) Diagram {
-	return New(events, make([]string, len(events)), findings)
+	return New(events, slices.Repeat([]string{"told"}, len(events)), findings)
 }
 
 func y(row int) int { return row*RowHeight + RowHeight/2 }
@@ -53,4 +53,14 @@ func TestALongRunIsCroppedAroundItsViolation(t *testing.T) {
 	assert.Equal(t, 5001, d.Before+mostRows+d.After)
 	assert.Equal(t, []Landmark{{Violation, y(3001), 1}}, d.Landmarks())
 	assert.Zero(t, layOut(events).Before)
+}
+
+func TestAnUntoldEventHasNoRowUnlessItIsAMessage(t *testing.T) {
+	d := New(trace.Trace{
+		send(1, "a", "b"),
+		{Actor: "a", Body: &trace.Fault{Do: trace.Drop}},
+		{Actor: "b", Body: &trace.Lost{Message: 1}},
+	}, []string{"", "", "never gets it"}, nil)
+	assert.Len(t, d.Rows, 2)
+	assert.Equal(t, []Landmark{{Lost, y(1), 1}}, d.Landmarks())
 }

@@ -4,7 +4,6 @@
 package figure
 
 import (
-	"bytes"
 	"image/color"
 	"strings"
 	"unicode"
@@ -14,7 +13,6 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 // Lengths are in points.
@@ -30,19 +28,6 @@ const (
 type Figure interface {
 	height() vg.Length
 	draw(draw.Canvas)
-}
-
-// SVG draws a figure as SVG, with its text as text.
-func SVG(figure Figure) ([]byte, error) {
-	canvas := vgsvg.New(size(figure))
-	paint(figure, canvas)
-	var out bytes.Buffer
-	if _, err := canvas.WriteTo(&out); err != nil {
-		return nil, err
-	}
-	// Few machines but Linux have this font, and the other two have its widths.
-	const family = `style="font-family:Liberation Sans`
-	return bytes.ReplaceAll(out.Bytes(), []byte(family), []byte(family+",Arial,Helvetica,sans-serif")), nil
 }
 
 // PDF draws a figure as PDF, with the glyphs that it uses embedded.

@@ -50,7 +50,7 @@ func (s Sweep) height() vg.Length {
 func (s Sweep) draw(canvas draw.Canvas) {
 	key := legend(s.Series)
 	key.draw(canvas)
-	area := draw.Crop(canvas, lineHeight, 0, lineHeight, -key.height())
+	area := draw.Crop(canvas, lineHeight+margin, 0, lineHeight, -key.height())
 	centre := area.Center()
 	canvas.FillText(style(textSize, text.XCenter, text.YBottom), vg.Point{X: centre.X + lineHeight/2, Y: canvas.Min.Y + 1}, fit(s.parameterLabel(), textSize, area.Size().X-lineHeight))
 	upright := style(textSize, text.XCenter, text.YTop)
@@ -68,7 +68,7 @@ func (s Sweep) drawPanel(tile draw.Canvas, panel Panel) {
 	if title != "" {
 		pen, data := style(smallSize, text.XCenter, text.YTop), p.DataCanvas(tile)
 		tile.FillText(pen, vg.Point{X: min(data.Center().X, tile.Max.X-pen.Width(title)/2), Y: tile.Max.Y}, title)
-		tile.Max.Y -= pen.Height(title)
+		tile.Max.Y -= pen.Height(title) + margin
 	}
 	p.Draw(tile)
 }
