@@ -63,9 +63,9 @@ func latexRow(row []string) string {
 	return strings.Join(cells, " & ") + " \\\\\n"
 }
 
-// startsGroup reports whether the first column changes at a row, after standing for several.
+// startsGroup reports whether a name in the first column changes at a row, after standing for several.
 func (l Layout) startsGroup(row int) bool {
-	return row >= 2 && l.Rows[row][0] != l.Rows[row-1][0] && l.Rows[row-1][0] == l.Rows[row-2][0]
+	return !l.Columns[0].Numeric() && row >= 2 && l.Rows[row][0] != l.Rows[row-1][0] && l.Rows[row-1][0] == l.Rows[row-2][0]
 }
 
 func (l Layout) withoutMinor() Layout {
