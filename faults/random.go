@@ -17,6 +17,10 @@ func Random(source sim.Source, surface *Surface) []Rule {
 		if !sim.OneIn(d.stream, density) {
 			continue
 		}
+		if name == trace.Skew && sim.OneIn(d.stream, 2) {
+			rules = append(rules, d.clocksAtTheBound()...)
+			continue
+		}
 		for range sim.Between(d.stream, 1, 2) {
 			rules = append(rules, d.rule())
 		}
@@ -48,6 +52,16 @@ func (d draw) rule() Rule {
 	}
 	d.drawLength(&r)
 	return r
+}
+
+// clocksAtTheBound sets every owner's clock as far off as is allowed, from the
+// start. An error of one tick in a check of expiry shows nowhere else.
+func (d draw) clocksAtTheBound() (rules []Rule) {
+	for _, owner := range d.surface.Owners {
+		by := sim.Pick(d.stream, []int64{-SkewBound, SkewBound})
+		rules = append(rules, Rule{Do: trace.Skew, Who: owner, At: Some[int64](0), By: Some(by)})
+	}
+	return rules
 }
 
 // aimAtMessages hits all messages lightly, or those of one op hard.

@@ -77,7 +77,7 @@ func headline(r *search.Replay) string {
 func printHeadline(w io.Writer, r *search.Replay) {
 	fmt.Fprintln(w, headline(r))
 	if lead(r).Invariant == r.Failure.Violates {
-		fmt.Fprintf(w, "It holds when %s.\n", r.Failure.HoldsWhen())
+		fmt.Fprintf(w, "It requires that %s.\n", r.Failure.HoldsWhen())
 	} else {
 		fmt.Fprintf(w, "When the failure was saved it violated %s, which it no longer does.\n", r.Failure.Violates)
 	}

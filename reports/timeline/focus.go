@@ -47,7 +47,7 @@ func newFocus(t trace.Trace, finding Mark) *focus {
 	}
 	last, _ := json.Marshal(t[finding.Event]) // an event that is in a trace has a JSON form
 	for _, word := range words.FindAllString(finding.Text+" "+string(last), -1) {
-		f.operations[trace.OperationID(word)] = true
+		f.operations[stem(trace.OperationID(word))] = true
 		for _, coordinator := range []trace.Actor{f.transitionOf(word), f.processes[trace.Actor(word)]} {
 			f.coordinators[coordinator], f.accuses = true, f.accuses || coordinator != ""
 		}
@@ -67,7 +67,7 @@ func (f *focus) enter(event trace.Event) {
 	case *trace.Send:
 		f.sends[body.Message] = event
 		if body.Op == trace.OpReconcile || body.Op == trace.OpSeal {
-			f.operations[body.Operation] = true
+			f.operations[stem(body.Operation)] = true
 		}
 	case *trace.Fault:
 		f.strike(event.Actor, body.Message)
@@ -79,8 +79,14 @@ func (f *focus) enter(event trace.Event) {
 func (f *focus) strike(actor trace.Actor, message trace.MessageID) {
 	f.coordinators[f.processes[actor]] = true
 	if send, ok := f.sends[message].Body.(*trace.Send); ok {
-		f.coordinators[f.processes[send.To]], f.operations[send.Operation] = true, true
+		f.coordinators[f.processes[send.To]], f.operations[stem(send.Operation)] = true, true
 	}
+}
+
+// stem is an identity less its attempt, which a controller that retries under new identities adds.
+func stem(operation trace.OperationID) trace.OperationID {
+	before, _, _ := strings.Cut(string(operation), "#")
+	return trace.OperationID(before)
 }
 
 // transitionOf returns the coordinator of the proposal that an identity or a digest starts with.
@@ -101,11 +107,11 @@ func (f *focus) followsProposal(proposal trace.Digest) bool {
 func (f *focus) bears(event trace.Event) bool {
 	switch body := event.Body.(type) {
 	case *trace.Send:
-		routine := body.What == trace.Request && !f.operations[body.Operation] && body.Op != trace.OpSwap
+		routine := body.What == trace.Request && !f.operations[stem(body.Operation)] && body.Op != trace.OpSwap
 		return !routine && f.follows(f.processes[event.Actor]) && f.follows(f.processes[body.To])
 	case *trace.Append:
 		routine := slices.Contains([]trace.RecordType{trace.RecordAdmitted, trace.RecordIntent, trace.RecordReceipt}, body.Type)
-		return (!routine || f.operations[body.Operation]) && f.followsProposal(body.Proposal)
+		return (!routine || f.operations[stem(body.Operation)]) && f.followsProposal(body.Proposal)
 	case *trace.Proposal:
 		return f.followsProposal(body.Digest)
 	case *trace.Effect:
@@ -115,7 +121,7 @@ func (f *focus) bears(event trace.Event) bool {
 	case *trace.Seal:
 		return f.followsProposal(body.Proposal)
 	case *trace.Job:
-		return f.operations[body.Resource]
+		return f.operations[stem(body.Resource)]
 	case *trace.Launch:
 		return body.Proposal == trace.Digest{}
 	case *trace.Retire:
