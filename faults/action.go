@@ -33,6 +33,20 @@ const (
 	Job      trace.What = "job"
 )
 
+// The faults of a capability's services, and the points that they strike.
+const (
+	Corrupt    trace.Action = "corrupt"
+	Truncate   trace.Action = "truncate"
+	Substitute trace.Action = "substitute"
+	Twin       trace.Action = "twin"
+	Age        trace.Action = "age"
+
+	Record   trace.What = "record"   // memory is searched, and has a record of the key
+	Artifact trace.What = "artifact" // memory is read; the op is the trial that the bytes are for
+	Module   trace.What = "module"   // a generator or an author writes one
+	Review   trace.What = "review"
+)
+
 // A target is the class of thing that an action strikes.
 type target uint8
 
@@ -73,6 +87,11 @@ var actions = []action{
 	{name: Edit, target: aPoint, points: []trace.What{Content}, summary: "content changes just after a check, or in the middle of a walk"},
 	{name: Replay, target: aPoint, points: []trace.What{Approval}, summary: "a gate is sent approvals that were not given for its candidate"},
 	{name: Rival, target: aPoint, points: []trace.What{Promotion}, summary: "a second writer races a gate for the accepted pointer"},
+	{name: Corrupt, target: aPoint, points: []trace.What{Artifact, Module}, summary: "memory serves a flipped bit, or a new module is wrong on one input"},
+	{name: Truncate, target: aPoint, points: []trace.What{Artifact, Review}, summary: "a module's bytes, or a review's budget, are one byte short"},
+	{name: Substitute, target: aPoint, points: []trace.What{Artifact, Record, Review}, summary: "another module takes the place of the one served, recorded or reviewed"},
+	{name: Twin, target: aPoint, points: []trace.What{Record}, summary: "memory gains a second record of the same key"},
+	{name: Age, target: aPoint, points: []trace.What{Record}, summary: "a record of memory expires"},
 }
 
 func actionNamed(name trace.Action) (*action, bool) {

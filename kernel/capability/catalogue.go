@@ -1,6 +1,9 @@
 package capability
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/work"
 )
@@ -52,14 +55,33 @@ func (c *Catalogue) Admit(trial *Trial) Report {
 	return report
 }
 
-// Install returns the reason to refuse an installation, or makes it.
-func (c *Catalogue) Install(installation Installation) Reason {
-	module := c.admitted[installation.Subject]
-	if module == nil {
+// Check returns the reason to refuse an installation, if there is one.
+func (c *Catalogue) Check(installation Installation) Reason {
+	if c.admitted[installation.Subject] == nil {
 		return NotAdmitted
 	}
-	c.installed[place{installation.Task, installation.Operation}] = module
 	return ""
+}
+
+// Install makes an installation, or returns the reason to refuse it.
+func (c *Catalogue) Install(installation Installation) Reason {
+	reason := c.Check(installation)
+	if reason == "" {
+		c.installed[place{installation.Task, installation.Operation}] = c.admitted[installation.Subject]
+	}
+	return reason
+}
+
+// Installed lists what is installed, by task and operation.
+func (c *Catalogue) Installed() []Installation {
+	var all []Installation
+	for at, module := range c.installed {
+		all = append(all, Installation{Subject: module.report.Subject, Task: at.task, Operation: at.operation})
+	}
+	slices.SortFunc(all, func(a, b Installation) int {
+		return cmp.Or(cmp.Compare(a.Task, b.Task), cmp.Compare(a.Operation, b.Operation))
+	})
+	return all
 }
 
 // Call runs the module that is installed for an invocation's task and operation,

@@ -1,0 +1,95 @@
+package workshop
+
+import (
+	"slices"
+
+	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/work"
+	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+const directorName trace.Actor = "organization"
+
+// The worlds' times, in ticks. A stint is the phase of their rules, and about what one need takes.
+const (
+	latency sim.Time = 2
+	timeout sim.Time = 20
+	stint            = MessagesPerNeed * latency
+)
+
+const (
+	calmBegins sim.TimerID = iota
+	nextStarts
+)
+
+// The director starts tasks one after another, and retires each when nothing more can run.
+type director struct {
+	workshop *Workshop
+	horizon  sim.Time
+	tasks    []Task
+	// overlap, if it is not zero, is how long after a task the next one starts at the latest.
+	overlap sim.Time
+	members []*fixture.Member
+}
+
+// build makes a world whose faults go on for some stints.
+func build(scenario string, setup *world.Setup, s staffing, stints int, d *director) *sim.World {
+	d.horizon = sim.Time(stints) * stint
+	site := fixture.NewSite(scenario, setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: stint, Backlog: 2 * d.horizon})
+	approver := site.AddApprover()
+	approver.Denies = func(invocation *work.Invocation) bool {
+		return slices.ContainsFunc(d.tasks, func(t Task) bool {
+			return t.Name == invocation.Task && t.forbidden == kernel.Op(invocation.Operation)
+		})
+	}
+	d.workshop = open(site, approver, setup, s)
+	site.Direct(directorName, d)
+	return site.World
+}
+
+// surfaceOf returns what is common to the surfaces of both worlds.
+func surfaceOf(stints int, tasks ...work.TaskID) faults.Surface {
+	s := faults.Surface{
+		Owners: []trace.Actor{trace.Actor(kernel.Store), trace.Actor(fixture.ApproverName)},
+		Ops:    []trace.Op{trace.OpLoad, trace.OpAppend, trace.OpReconcile, trace.Op(work.Compute), trace.Op(work.Approve)},
+
+		Actions: faults.Common(), Horizon: sim.Time(stints) * stint, Timeout: timeout,
+	}
+	for _, task := range tasks {
+		s.Coordinators = append(s.Coordinators, trace.Actor(task))
+	}
+	return s
+}
+
+func (d *director) Step(ctx *sim.Context, in *sim.Input) {
+	switch {
+	case in.Kind == sim.Started:
+		ctx.SetTimer(calmBegins, d.horizon)
+		d.startNext(ctx)
+	case in.Kind == sim.TimedOut && in.Timer == calmBegins:
+		ctx.Calm()
+	case in.Kind == sim.TimedOut:
+		d.startNext(ctx)
+	}
+	member := fixture.Hear(ctx, in)
+	if member == nil || member.Status.Stage != kernel.Holding || member.Retiring() {
+		return
+	}
+	if member.Retire(ctx); member == d.members[len(d.members)-1] {
+		d.startNext(ctx)
+	}
+}
+
+func (d *director) startNext(ctx *sim.Context) {
+	if len(d.members) == len(d.tasks) {
+		return
+	}
+	d.members = append(d.members, d.workshop.Launch(ctx, d.tasks[len(d.members)]))
+	if d.overlap > 0 {
+		ctx.SetTimer(nextStarts, d.overlap)
+	}
+}

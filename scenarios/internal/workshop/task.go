@@ -1,0 +1,146 @@
+package workshop
+
+import (
+	"fmt"
+
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/capability"
+	"github.com/morphsim/morphsim/kernel/work"
+	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+// A Task takes a number from a source, through operations that nothing implements
+// yet, to the item Consumer.
+type Task struct {
+	// Name is that of the task, and of its coordinator.
+	Name  work.TaskID
+	Scope kernel.Scope
+	X     uint8
+	// Contracts are those of the missing operations, in order. Each is affine.
+	Contracts []capability.Contract
+	// Authored has an author meet the needs, in place of memory and the generator.
+	// The task then ends by publishing what the consumer got, which is an effect.
+	Authored bool
+
+	// forbidden is an effect that the approver denies it.
+	forbidden kernel.Op
+}
+
+// Consumer is the item whose one output is the number that it got.
+const Consumer work.ItemID = "consumer"
+
+// MessagesPerNeed bounds the messages that a task with no faults exchanges for each
+// of its contracts, if its first module is right.
+const MessagesPerNeed = 96
+
+const (
+	opRelay   work.Operation = "relay"
+	opPublish kernel.Op      = "publish"
+
+	// recordOwner owns the records of every task.
+	recordOwner kernel.Principal = "organization"
+	// retries is how often an effect is approved anew.
+	retries = 2
+)
+
+// Launch starts a task. Only the director calls it, and retires the member once it holds.
+func (w *Workshop) Launch(ctx *sim.Context, task Task) *fixture.Member {
+	config := work.Config{
+		Task: task.Name, Graph: task.graph(), Timeout: kernel.Time(w.site.Terms.Timeout),
+		Authority: work.Authority{Approver: fixture.ApproverName, Subject: kernel.Principal(task.Name), Scope: task.Scope, Trust: w.site.Trust},
+		Catalogue: work.Catalogue{opRelay: {Worker: deskName}, work.Operation(opPublish): {Worker: deskName}},
+	}
+	config.Limits = work.Limits{Budget: int64(len(config.Graph.Items) + retries), Retries: retries}
+	ctx.Record(task.event())
+	member := w.site.Launch(ctx, trace.Actor(task.Name), func(int) kernel.Machine {
+		config.Acquirer = w.acquirer(&task, config.Authority)
+		return work.New(config)
+	})
+	w.approver.Serve(task.Name, member)
+	return member
+}
+
+func (w *Workshop) acquirer(task *Task, authority work.Authority) work.Acquirer {
+	site := capability.Site{
+		Authority: authority, Contracts: map[work.Operation]capability.Contract{},
+		Memory: memoryName, Reviewer: reviewerName, Runtime: runtimeName, Retries: retries,
+	}
+	for _, contract := range task.Contracts {
+		site.Contracts[operationOf(contract)] = contract
+	}
+	if task.Authored {
+		return &capability.Authoring{Site: site, Author: authorName, Examiner: examinerName}
+	}
+	return &capability.Retrieval{Site: site, Generator: generatorName, Owner: recordOwner, Lifetime: w.lifetime}
+}
+
+func operationOf(contract capability.Contract) work.Operation {
+	return work.Operation(contract.String())
+}
+
+func (t *Task) graph() work.Graph {
+	const port = "value"
+	var items []work.Item
+	add := func(id work.ItemID, operation work.Operation) {
+		item := work.Item{ID: id, Operation: operation, Cost: 1, Outputs: []work.Port{{Name: port, Type: work.TypeInteger}}}
+		if len(items) == 0 {
+			item.Inputs = []work.Input{work.Literal(port, work.Integer(int64(t.X)))}
+		} else {
+			before := items[len(items)-1].ID
+			item.Inputs, item.After = []work.Input{work.Bound(port, work.TypeInteger, before, port)}, []work.ItemID{before}
+		}
+		item.Effect = operation == work.Operation(opPublish)
+		items = append(items, item)
+	}
+	add("source", opRelay)
+	for i, contract := range t.Contracts {
+		add(work.ItemID(fmt.Sprint("transform-", i+1)), operationOf(contract))
+	}
+	add(Consumer, opRelay)
+	if t.Authored {
+		add("publisher", work.Operation(opPublish))
+	}
+	return work.Graph{Items: items}
+}
+
+func (t *Task) event() *trace.CapabilityTask {
+	event := &trace.CapabilityTask{
+		Task: string(t.Name), Journal: trace.JournalID(work.JournalOf(t.Name)), Coordinator: trace.Actor(t.Name), Maker: trace.OpGenerate,
+		Owner: trace.Principal(recordOwner), Scope: trace.Scope(t.Scope), Profile: string(capability.Metered), Forbidden: trace.Op(t.forbidden),
+	}
+	if t.Authored {
+		event.Maker = trace.OpAuthor
+	}
+	for _, contract := range t.Contracts {
+		event.Missing = append(event.Missing, trace.MissingOperation{Operation: string(operationOf(contract)), Contract: tracedContract(contract)})
+	}
+	return event
+}
+
+// The desk carries out the items around a missing one. Each gives back what it gets.
+type desk struct{}
+
+func (desk) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply {
+	return serve(ctx, request, work.Compute, relay)
+}
+
+func relay(_ *sim.Context, invocation *work.Invocation) work.Outcome {
+	var outcome work.Outcome
+	for _, argument := range invocation.Arguments {
+		outcome.Outputs = append(outcome.Outputs, argument.Value)
+	}
+	return outcome
+}
+
+func (desk) Judge(request *kernel.Request) fixture.Ruling {
+	if request.Op != opPublish {
+		return fixture.Ruling{Refusal: kernel.WrongPlan}
+	}
+	return fixture.Ruling{}
+}
+
+func (desk) Apply(ctx *sim.Context, request *kernel.Request) kernel.Payload {
+	return serve(ctx, request, opPublish, relay).Output
+}

@@ -1,0 +1,113 @@
+// Package workshop holds the worlds capability and authoring, and the services with
+// which any world's tasks can meet their needs: a memory, a generator, an author, a
+// reviewer, an examiner and a runtime. Every module is real WebAssembly, run on wazero.
+package workshop
+
+import (
+	"cmp"
+
+	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/capability"
+	"github.com/morphsim/morphsim/kernel/work"
+	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+// The addresses of the services.
+const (
+	memoryName    kernel.Address = "module-memory"
+	generatorName kernel.Address = "generator"
+	authorName    kernel.Address = "author"
+	reviewerName  kernel.Address = "reviewer"
+	examinerName  kernel.Address = "examiner"
+	runtimeName   kernel.Address = "runtime"
+	deskName      kernel.Address = "desk"
+)
+
+// A Workshop is the services of one site.
+type Workshop struct {
+	site     *fixture.Site
+	approver *fixture.Approver
+	memory   *memory
+	lifetime kernel.Time
+}
+
+// A staffing says who runs the services, and how well. The zero staffing is three
+// different principals, an author who makes no mistake, and records that last.
+type staffing struct {
+	author, examiner, runtime kernel.Principal
+	slips                     []slip
+	lifetime                  kernel.Time
+}
+
+// Open adds the services to a site that has an approver.
+func Open(site *fixture.Site, approver *fixture.Approver, setup *world.Setup) *Workshop {
+	return open(site, approver, setup, staffing{})
+}
+
+func open(site *fixture.Site, approver *fixture.Approver, setup *world.Setup, s staffing) *Workshop {
+	m := &memory{drafts: map[kernel.Digest]draft{}}
+	secret, inputs := uint64(setup.Seed), setup.Choices.Stream("flawed inputs")
+	site.AddOwner(memoryName, m)
+	site.AddOwner(generatorName, &maker{name: "generator", verb: capability.OpGenerate, memory: m, inputs: inputs})
+	site.AddOwner(authorName, &maker{name: cmp.Or(s.author, "author"), verb: capability.OpAuthor, memory: m, slips: s.slips, secret: secret, inputs: inputs})
+	site.AddOwner(reviewerName, &reviewer{memory: m})
+	site.AddOwner(examinerName, &examiner{name: cmp.Or(s.examiner, "examiner"), secret: secret})
+	site.AddOwner(runtimeName, newRuntime(cmp.Or(s.runtime, "operator")))
+	site.AddOwner(deskName, desk{})
+	return &Workshop{site: site, approver: approver, memory: m, lifetime: cmp.Or(s.lifetime, kernel.Never)}
+}
+
+// Expose adds to a surface what the services offer to faults.
+func Expose(surface *faults.Surface) {
+	expose(surface, true, true)
+}
+
+func expose(surface *faults.Surface, retrieves, authors bool) {
+	owners := []kernel.Address{memoryName, reviewerName, runtimeName, deskName}
+	ops := []kernel.Op{capability.OpReview, capability.OpRead, capability.OpAdmit, capability.OpInstall}
+	surface.Actions = append(surface.Actions, faults.Corrupt, faults.Truncate, faults.Substitute)
+	if retrieves {
+		owners, ops = append(owners, generatorName), append(ops, capability.OpSearch, capability.OpGenerate, capability.OpRemember)
+		surface.Actions = append(surface.Actions, faults.Twin, faults.Age)
+	}
+	if authors {
+		owners, ops = append(owners, authorName, examinerName), append(ops, capability.OpAuthor, capability.OpExamine, opPublish)
+	}
+	for _, owner := range owners {
+		surface.Owners = append(surface.Owners, trace.Actor(owner))
+	}
+	for _, op := range ops {
+		surface.Ops = append(surface.Ops, trace.Op(op))
+	}
+}
+
+// serve answers one kind of query, and refuses any other request.
+func serve[Q, A any](ctx *sim.Context, request *kernel.Request, op kernel.Op, answer func(*sim.Context, *Q) A) *kernel.Reply {
+	question, err := kernel.Decode[Q](request.Input)
+	if err != nil || request.Op != op {
+		return request.Refuse(work.Malformed)
+	}
+	reply := request.Answer(kernel.Applied)
+	reply.Output = kernel.Encode(answer(ctx, &question))
+	return reply
+}
+
+// allow lets through one kind of effect, if its argument can be read.
+func allow[T capability.Brief | capability.Record](request *kernel.Request, verb kernel.Op) fixture.Ruling {
+	if _, ok := capability.ArgumentOf[T](request.Input); !ok || request.Op != verb {
+		return fixture.Ruling{Refusal: kernel.WrongPlan}
+	}
+	return fixture.Ruling{}
+}
+
+func tracedModule(artifact capability.Artifact) trace.Module {
+	return trace.Module{Digest: trace.Digest(artifact.Digest), Length: artifact.Length}
+}
+
+func tracedContract(c capability.Contract) trace.Contract {
+	return trace.Contract{Name: string(c.Name), A: int(c.A), B: int(c.B)}
+}
