@@ -8,6 +8,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/internal/planning"
 	"github.com/morphsim/morphsim/scenarios/internal/rivals"
 	"github.com/morphsim/morphsim/scenarios/internal/survey"
+	"github.com/morphsim/morphsim/scenarios/internal/workshop"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
 
@@ -20,6 +21,8 @@ func All() []*world.Scenario {
 		contention.Supersession(),
 		contention.Scenario(),
 		rivals.Scenario(),
+		workshop.Capability(),
+		workshop.Authoring(),
 		planning.Scenario(),
 		survey.Scenario(),
 	}

@@ -71,6 +71,7 @@ func (n *narrator) sentence(event trace.Event) sentence {
 // tellers holds one function for each family of events. Each reports whether it knows the event.
 var tellers = []func(*narrator, trace.Event) (sentence, bool){
 	(*narrator).network,
+	(*narrator).capability,
 	(*narrator).engine,
 	(*narrator).coordinator,
 	(*narrator).owner,

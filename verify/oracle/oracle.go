@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/internal/capability"
 	"github.com/morphsim/morphsim/verify/oracle/internal/contention"
 	"github.com/morphsim/morphsim/verify/oracle/internal/inventory"
 	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
@@ -24,6 +25,8 @@ var courts = []*ledger.Court{
 	contention.Supersession,
 	contention.Court,
 	contention.Rivals,
+	capability.Court,
+	capability.Authoring,
 	plan.Court,
 	inventory.Court,
 }

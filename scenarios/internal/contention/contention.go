@@ -38,11 +38,7 @@ func Scenario() *world.Scenario {
 	return &world.Scenario{
 		Name: "contention", Summary: "several proposals race for each head, over several epochs and tenants",
 		Controllers: controllers(), Pluggable: true,
-		Faults: []world.NamedFaults{
-			world.NoFaults(),
-			{Name: "lossy", Summary: "messages are lost, delayed and duplicated, each one time in twenty", Rules: lossy},
-			{Name: "crashing", Summary: "coordinators crash, or pause and wake beside a replacement", Rules: crashing},
-		},
+		Faults: append([]world.NamedFaults{world.NoFaults()}, fixture.Rough(timeout)...),
 		Params: []world.Param{
 			{Name: proposals, Summary: "proposals that race for each head", Range: span(1, 32), Search: span(2, 8), Default: world.Constant(4)},
 			{Name: epochs, Summary: "rounds of proposals, each against the latest head", Range: span(1, 16), Search: span(1, 3), Default: world.Constant(3)},
@@ -64,29 +60,6 @@ func controllers() []world.Controller {
 
 func fixtures() []string {
 	return []string{"The issuer, the owners, the store, the network and the client are fixtures in a simulator, and proposals are scripted."}
-}
-
-func oneIn(n faults.Probability) faults.Optional[faults.Probability] {
-	return faults.Some(faults.Certain / n)
-}
-
-func upTo(ticks sim.Time) faults.Optional[faults.Span] {
-	return faults.Some(faults.Span{From: 1, To: int64(ticks)})
-}
-
-func lossy(world.Params) []faults.Rule {
-	return []faults.Rule{
-		{Do: trace.Drop, Probability: oneIn(20)},
-		{Do: trace.Delay, Probability: oneIn(20), For: upTo(3 * timeout)},
-		{Do: trace.Duplicate, Probability: oneIn(20), For: upTo(3 * timeout)},
-	}
-}
-
-func crashing(world.Params) []faults.Rule {
-	return []faults.Rule{
-		{Do: trace.Crash, Probability: oneIn(50), For: upTo(timeout)},
-		{Do: trace.Pause, Probability: oneIn(200), For: upTo(5 * timeout)},
-	}
 }
 
 // A race is the shape of a world.

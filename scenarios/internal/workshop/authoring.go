@@ -39,7 +39,7 @@ var commissions = []commission{
 }
 
 const (
-	authoredTask work.TaskID = "task"
+	authoredTask work.TaskID = "task-1"
 	// authoringStints is long enough for four submissions.
 	authoringStints = 3
 )

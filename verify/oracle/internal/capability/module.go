@@ -72,7 +72,9 @@ func (j *judge) submitted(by trace.Actor, n *need, submission *trace.ModuleSubmi
 	case !n.briefs(submission.Brief):
 		j.Violate(trueVerdicts, "the maker of %s was not told exactly the contract and the failed verdicts", n)
 	}
-	if find(j.needs, func(other *need) bool { return other != n && other.absent && len(other.submissions) > 0 && other.key() == n.key() }) != nil {
+	if find(j.needs, func(other *need) bool {
+		return other != n && other.absent && len(other.submissions) > 0 && other.key() == n.key()
+	}) != nil {
 		j.Reach(twoGenerations)
 	}
 }
