@@ -69,7 +69,7 @@ func (m *message) sent() sentence {
 	case m.What == trace.Request && asksAbout:
 		return say("asks %s to %s", m.To, m.subject())
 	case m.What == trace.Request && m.Operation == "":
-		return say("sends %s a %s request", m.To, m.Op)
+		return say("sends %s the query %s", m.To, m.Op)
 	case m.What == trace.Request:
 		return say("asks %s for %s", m.To, m.subject())
 	case asksAbout || m.Outcome == trace.NotYet || m.Outcome == trace.Unknown:
