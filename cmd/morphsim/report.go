@@ -37,6 +37,7 @@ func reportCommand() *cobra.Command {
 			return errFinding
 		},
 	}
+	flags.addExec(cmd)
 	return cmd
 }
 

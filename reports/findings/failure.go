@@ -35,6 +35,10 @@ func (p Printer) PrintFailure(w io.Writer, r *search.Replay, origin string) {
 		return
 	}
 	words := slices.Concat([]string{"morphsim", "replay", r.File}, p.ReplayFlags)
+	if p.ReplayCommand != nil {
+		fmt.Fprintf(w, "\nIt is saved as %s.", r.File)
+		words = slices.Clone(p.ReplayCommand)
+	}
 	for i, word := range words {
 		words[i] = shellWord(word)
 	}

@@ -14,6 +14,8 @@ import (
 type Printer struct {
 	// ReplayFlags are the arguments, after the file, that a replay needs.
 	ReplayFlags []string
+	// ReplayCommand, if set, is the whole command that replays a saved failure.
+	ReplayCommand []string
 }
 
 // Print writes a report. What failed comes last, where a reader of a log looks first.
