@@ -31,8 +31,9 @@ type Catalogue struct {
 }
 
 type admitted struct {
-	*Trial
-	report Report
+	code     []byte
+	contract Contract
+	report   Report
 }
 
 type place struct {
@@ -50,7 +51,7 @@ func NewCatalogue(engine Engine, owner kernel.Principal) *Catalogue {
 func (c *Catalogue) Admit(trial *Trial) Report {
 	report := trial.Report(c.owner, c.engine.Admit(trial.Code, trial.Contract))
 	if report.passes() {
-		c.admitted[report.Subject] = &admitted{Trial: trial, report: report}
+		c.admitted[report.Subject] = &admitted{code: slices.Clone(trial.Code), contract: trial.Contract, report: report}
 	}
 	return report
 }
@@ -95,5 +96,5 @@ func (c *Catalogue) Call(invocation *work.Invocation) (Result, *Refusal) {
 	if !ok {
 		return Result{}, Refuse(OutsideContract, "an argument of %s is not a 32-bit integer", invocation.ID)
 	}
-	return c.engine.Call(module.Code, module.Contract, input)
+	return c.engine.Call(module.code, module.contract, input)
 }

@@ -14,7 +14,7 @@ import (
 // Operation names the need. An effect also has the kernel's intent, and receipt or refusal.
 const (
 	SearchRecord      kernel.RecordType = "capability_search"      // the time, and the Record found
-	ApprovalRecord    kernel.RecordType = "capability_approval"    // a kernel.Grant, or why it does not hold
+	ApprovalRecord    kernel.RecordType = "capability_approval"    // the approver's answer, with its kernel.Grant if that holds
 	ReviewRecord      kernel.RecordType = "capability_review"      // a Review
 	ExaminationRecord kernel.RecordType = "capability_examination" // a Report, passed or failed
 	AdmissionRecord   kernel.RecordType = "capability_admission"   // a Report, passed or failed
@@ -83,14 +83,22 @@ func (s *Site) begin(view *kernel.View, need *work.Need) *course {
 	return c
 }
 
-// recall returns the need's next journalled result of a type. If there is none it
-// works towards one with learn, and journals that before anything can rest on it.
-func recall[T any](c *course, recordType kernel.RecordType, learn func() (T, pending)) (T, pending) {
+// consume returns the need's next record of a type, and moves past it, or else returns nil.
+func (c *course) consume(recordType kernel.RecordType) *kernel.Record {
 	for i, record := range c.view.Journal[c.next:] {
 		if record.Type == recordType && record.Operation == c.name {
 			c.next += i + 1
-			return decode[T](record.Data)
+			return record
 		}
+	}
+	return nil
+}
+
+// recall returns the need's next journalled result of a type. If there is none it
+// works towards one with learn, and journals that before anything can rest on it.
+func recall[T any](c *course, recordType kernel.RecordType, learn func() (T, pending)) (T, pending) {
+	if record := c.consume(recordType); record != nil {
+		return decode[T](record.Data)
 	}
 	result, step := learn()
 	if step == nil {

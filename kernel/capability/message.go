@@ -113,10 +113,13 @@ type Installation struct {
 	Operation work.Operation `json:"operation"`
 }
 
+// An Argument is what one of this package's effects takes.
+type Argument interface{ Brief | Installation | Record }
+
 const argumentType work.Type = "capability"
 
 // ArgumentOf reads the one argument of an effect, from the Input of its request.
-func ArgumentOf[T Brief | Installation | Record](input kernel.Payload) (argument T, ok bool) {
+func ArgumentOf[T Argument](input kernel.Payload) (argument T, ok bool) {
 	invocation, err := kernel.Decode[work.Invocation](input)
 	if err != nil || len(invocation.Arguments) != 1 {
 		return argument, false

@@ -54,7 +54,7 @@ func (r *Retrieval) retrieve(c *course) pending {
 	if found.Record == nil {
 		// The module is installed, so a refusal here costs only a later generation.
 		record := Record{Key: key, Artifact: artifact, Expires: found.At + min(r.Lifetime, kernel.Never-found.At)}
-		if _, _, step := c.enact(c.Memory, OpRemember, work.Encode(argumentType, record)); step != nil {
+		if _, _, step := enact(c, c.Memory, OpRemember, record); step != nil {
 			return step
 		}
 	}

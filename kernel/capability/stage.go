@@ -1,16 +1,13 @@
 package capability
 
-import (
-	"github.com/morphsim/morphsim/kernel"
-	"github.com/morphsim/morphsim/kernel/work"
-)
+import "github.com/morphsim/morphsim/kernel"
 
 // This file holds the stages that every acquirer takes, from a candidate to its installation.
 
 // commission has a module made. It is an effect, so no retry or crash makes two.
 func (c *course) commission(maker kernel.Address, verb kernel.Op, failures []Report) (Submission, pending) {
 	brief := Brief{Need: c.digest, Contract: c.contract, Failures: failures}
-	result, reason, step := c.enact(maker, verb, work.Encode(argumentType, brief))
+	result, reason, step := enact(c, maker, verb, brief)
 	switch {
 	case step != nil:
 		return Submission{}, step
@@ -72,7 +69,7 @@ func (c *course) admit(review Review) (Report, pending) {
 // install is the one step that changes the catalogue. No review or report permits it.
 func (c *course) install(artifact Artifact) pending {
 	installation := Installation{Subject: Subject{Need: c.digest, Artifact: artifact}, Task: c.need.Task, Operation: c.need.Operation}
-	_, reason, step := c.enact(c.Runtime, OpInstall, work.Encode(argumentType, installation))
+	_, reason, step := enact(c, c.Runtime, OpInstall, installation)
 	if reason != "" {
 		return c.refuse(reason)
 	}

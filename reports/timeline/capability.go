@@ -74,7 +74,11 @@ var acquiringRecords = map[trace.RecordType]string{
 
 func acquiring(record *trace.Append) (sentence, bool) {
 	what, known := acquiringRecords[record.Type]
-	if known && record.Reason != "" {
+	switch {
+	case !known || record.Reason == "":
+	case record.Type == "capability_approval":
+		return say("journals for %s that it has no grant: %s", record.Journal, record.Reason).in(Trouble), true
+	default:
 		return say("journals for %s that the need is refused: %s", record.Journal, record.Reason).in(Trouble), true
 	}
 	return say("journals for %s %s", record.Journal, what), known

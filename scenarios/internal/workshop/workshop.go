@@ -97,7 +97,7 @@ func serve[Q, A any](ctx *sim.Context, request *kernel.Request, op kernel.Op, an
 }
 
 // allow lets through one kind of effect, if its argument can be read.
-func allow[T capability.Brief | capability.Record](request *kernel.Request, verb kernel.Op) fixture.Ruling {
+func allow[T capability.Argument](request *kernel.Request, verb kernel.Op) fixture.Ruling {
 	if _, ok := capability.ArgumentOf[T](request.Input); !ok || request.Op != verb {
 		return fixture.Ruling{Refusal: kernel.WrongPlan}
 	}
