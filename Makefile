@@ -76,7 +76,7 @@ bench-conformance:
 
 # Each test starts a temporary server of its own. Needs Linux and Debian's postgresql.
 test-postgres:
-	$(GO) test -tags postgres -count 1 -run Postgres ./kernel/host/... ./verify/... ./cmd/morphsim
+	$(GO) test -tags postgres -count 1 -run Postgres ./kernel/host/... ./scenarios/internal/crashtest ./cmd/morphsim
 
 .PHONY: test-slurm test-arm fuzz-study bench-mission bench-cores bench-million
 

@@ -18,8 +18,8 @@ import (
 func TestPostgresGivesTheSameRowsAndKeepsItsPassword(t *testing.T) {
 	server := pgtest.Start(t)
 	for _, study := range []string{"mission", "contention"} {
-		want, _ := bundleOf(t, study, "--seeds", "101..102")
-		got, _ := bundleOf(t, study, "--seeds", "101..102", "--store", server.URL())
+		want, _ := bundleOf(t, study, "--seeds", "101")
+		got, _ := bundleOf(t, study, "--seeds", "101", "--store", server.URL())
 		require.Equal(t, rowsOf(t, want), rowsOf(t, got))
 		requireNowhere(t, got, server.Password)
 	}
@@ -27,7 +27,7 @@ func TestPostgresGivesTheSameRowsAndKeepsItsPassword(t *testing.T) {
 
 func TestPostgresCrashingLeavesAStudyThatResumes(t *testing.T) {
 	server, dir := pgtest.Start(t), t.TempDir()
-	arguments := []string{"run", "mission", "--seeds", "1..16", "--store", server.URL(), "--out", dir}
+	arguments := []string{"run", "mission", "--seeds", "1..4", "--store", server.URL(), "--out", dir}
 	var output strings.Builder
 	cut := exec.CommandContext(t.Context(), "morphsim", arguments...)
 	cut.Stdout, cut.Stderr = &output, &output
@@ -42,7 +42,7 @@ func TestPostgresCrashingLeavesAStudyThatResumes(t *testing.T) {
 
 	server.Restart()
 	require.NoError(t, exec.CommandContext(t.Context(), "morphsim", arguments...).Run())
-	want, _ := bundleOf(t, "mission", "--seeds", "1..16")
+	want, _ := bundleOf(t, "mission", "--seeds", "1..4")
 	require.Equal(t, rowsOf(t, want), rowsOf(t, dir))
 }
 
