@@ -39,7 +39,7 @@ fuzz-modules:
 	$(GO) test ./kernel/host/wasm -run '^$$' -fuzz FuzzModule -fuzztime 2m -fuzzminimizetime 1x
 
 bench-modules:
-	$(GO) test ./kernel/host/wasm -run '^$$' -bench .
+	$(GO) test -p 1 ./kernel/host/wasm ./scenarios/internal/workshop -run '^$$' -bench .
 
 .PHONY: tlc tlc-record fuzz-tla bench-tla
 
