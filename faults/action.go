@@ -12,6 +12,7 @@ const (
 	Revoke  trace.Action = "revoke"
 	Expire  trace.Action = "expire"
 	Prolong trace.Action = "prolong"
+	Lose    trace.Action = "lose"
 )
 
 // The faults of plans and inventories, and the points that they strike.
@@ -80,6 +81,7 @@ var actions = []action{
 	{name: Blind, target: anOwner, lasts: true, summary: "an owner acts, but answers unknown when asked about an identity"},
 	{name: trace.Skew, target: anOwner, summary: "a clock runs ahead or behind, within the declared bound"},
 	{name: Rotate, target: anOwner, summary: "an owner moves to a new epoch, and refuses plans made for the old one"},
+	{name: Lose, target: anOwner, summary: "an owner's next resource dies, such as the player's audio sink"},
 	{name: Revoke, target: aCoordinator, summary: "a coordinator's mandate is revoked"},
 	{name: Expire, target: aPoint, points: []trace.What{Mandate, Decision}, lasts: true, summary: "a grant is signed with a short life"},
 	{name: Prolong, target: aPoint, points: []trace.What{Job}, lasts: true, summary: "a job runs long"},

@@ -8,6 +8,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/internal/planning"
 	"github.com/morphsim/morphsim/scenarios/internal/rivals"
 	"github.com/morphsim/morphsim/scenarios/internal/survey"
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph"
 	"github.com/morphsim/morphsim/scenarios/internal/workshop"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
@@ -21,6 +22,9 @@ func All() []*world.Scenario {
 		contention.Supersession(),
 		contention.Scenario(),
 		rivals.Scenario(),
+		workgraph.Amendment(),
+		workgraph.Continuation(),
+		workgraph.Retained(),
 		workshop.Capability(),
 		workshop.Authoring(),
 		planning.Scenario(),

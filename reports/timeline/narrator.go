@@ -77,6 +77,7 @@ var tellers = []func(*narrator, trace.Event) (sentence, bool){
 	(*narrator).owner,
 	(*narrator).plan,
 	(*narrator).inventory,
+	(*narrator).work,
 	(*narrator).store,
 	(*narrator).mission,
 }

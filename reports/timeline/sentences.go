@@ -45,6 +45,8 @@ func suffered(fault *trace.Fault) sentence {
 		return say("cannot reconcile for %d", fault.For)
 	case faults.Rotate:
 		return say("is made to change its epoch")
+	case faults.Lose:
+		return say("is made to lose a resource, if it has one")
 	case faults.Revoke:
 		return say("has its mandate revoked")
 	case faults.Expire:

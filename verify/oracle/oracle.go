@@ -15,6 +15,7 @@ import (
 	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/internal/mission"
 	"github.com/morphsim/morphsim/verify/oracle/internal/plan"
+	"github.com/morphsim/morphsim/verify/oracle/internal/workgraph"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
@@ -25,6 +26,9 @@ var courts = []*ledger.Court{
 	contention.Supersession,
 	contention.Court,
 	contention.Rivals,
+	workgraph.Amendment,
+	workgraph.Continuation,
+	workgraph.Retained,
 	capability.Court,
 	capability.Authoring,
 	plan.Court,

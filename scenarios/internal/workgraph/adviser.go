@@ -1,0 +1,54 @@
+package workgraph
+
+import (
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/work"
+	"github.com/morphsim/morphsim/kernel/work/seating"
+	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+// A wish is a request in words, with the advice that the adviser gives on it.
+type wish struct {
+	words      string
+	objective  seating.Objective
+	amendments []seating.Amendment
+	// mishear, if set, changes what the adviser takes itself to have been asked.
+	mishear func(*work.Consultation)
+}
+
+func anotherRequest(c *work.Consultation) { c.Wish = "something else" }
+func anotherProblem(c *work.Consultation) { c.Problem.Data = "{}" }
+
+// amend asks for a wish to be heeded in the problem of an item.
+func (t *Task) amend(ctx *sim.Context, item work.ItemID, w wish) {
+	t.wishes[t.Ask(ctx, work.Change{Way: work.Amendment, Cause: observed(ctx, "wish"), Item: item, Wish: w.words})] = w
+}
+
+// The adviser stands in for a language model. Its advice is scripted with each wish.
+type adviser struct {
+	fixture.Inert
+	studio *Studio
+}
+
+// Query implements fixture.Querier.
+func (a *adviser) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply {
+	consultation, err := kernel.Decode[work.Consultation](request.Input)
+	task := a.studio.task(consultation.Task)
+	if err != nil || task == nil {
+		return request.Refuse(badInput)
+	}
+	w, heard := task.wishes[consultation.Change], consultation
+	if w.mishear != nil {
+		w.mishear(&heard)
+	}
+	advice := heard.Advise(w.objective, w.amendments...)
+	event := mirror[trace.WorkAdvice](advice)
+	event.Task, event.Change = trace.WorkTaskID(task.ID), trace.WorkChangeID(consultation.Change)
+	event.Consulted = trace.Digest(consultation.Problem.Digest())
+	ctx.Record(&event)
+	reply := request.Answer(kernel.Applied)
+	reply.Output = kernel.Encode(advice)
+	return reply
+}

@@ -1,0 +1,72 @@
+package workgraph
+
+import (
+	"maps"
+
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/work"
+	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+// The operator has one timer for noticing losses, and one for each task's next cue.
+const (
+	lossNoticed sim.TimerID = iota
+	firstCue
+)
+
+// A commission tells the operator to start a task, and a mishap that a resource has died.
+type (
+	commission struct {
+		fixture.Wiring
+		task *Task
+	}
+	mishap struct{ fixture.Wiring }
+)
+
+// Start has the operator run a task to its end. Its coordinator takes the task's name.
+func (s *Studio) Start(ctx *sim.Context, task *Task) { ctx.Tell(s.operator, commission{task: task}) }
+
+// The operator is the director of every task of its studio.
+type operator struct{ *Studio }
+
+// Step implements sim.Process.
+func (o operator) Step(ctx *sim.Context, in *sim.Input) {
+	switch message := in.Message.(type) {
+	case commission:
+		o.launch(ctx, message.task)
+	case mishap:
+		ctx.SetTimer(lossNoticed, sim.Between(o.lags, 0, o.site.Terms.Timeout))
+	}
+	if in.Kind == sim.TimedOut && in.Timer == lossNoticed {
+		o.noticed = len(o.lost)
+	}
+	speaker := fixture.Hear(ctx, in)
+	for _, task := range o.tasks {
+		if task.member == speaker {
+			task.hear(ctx)
+		}
+		task.advance(ctx, in.Kind == sim.TimedOut && in.Timer == task.timer)
+	}
+}
+
+func (o operator) launch(ctx *sim.Context, t *Task) {
+	config := work.Config{
+		Task: t.ID, Graph: t.Graph, Limits: t.Limits, Catalogue: maps.Clone(catalogue), Acquirer: t.Acquirer,
+		Authority: work.Authority{Approver: fixture.ApproverName, Subject: kernel.Principal(t.ID), Scope: t.Scope, Trust: o.site.Trust},
+		Adviser:   adviserName, Timeout: kernel.Time(o.site.Terms.Timeout),
+	}
+	maps.Copy(config.Catalogue, t.Catalogue)
+	ctx.Record(&trace.WorkTask{
+		Task: trace.WorkTaskID(t.ID), Coordinator: trace.Actor(t.ID), Journal: trace.JournalID(work.JournalOf(t.ID)), Scope: trace.Scope(t.Scope),
+		Graph: mirror[trace.WorkGraph](t.Graph), Limits: mirror[trace.WorkLimits](t.Limits),
+		Catalogue: mirror[map[trace.Op]trace.WorkImplementation](config.Catalogue),
+	})
+	t.studio, t.timer = o.Studio, firstCue+sim.TimerID(len(o.tasks))
+	t.wishes, t.observations = map[work.ChangeID]wish{}, map[work.Resource]work.ChangeID{}
+	t.member = o.site.Launch(ctx, trace.Actor(t.ID), func(int) kernel.Machine { return work.New(config) })
+	t.member.Tamper = t.tamper
+	o.approver.Serve(t.ID, t.member)
+	o.tasks = append(o.tasks, t)
+}

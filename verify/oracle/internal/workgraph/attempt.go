@@ -1,0 +1,163 @@
+package workgraph
+
+import (
+	"slices"
+
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+)
+
+// This file follows an attempt from its invocation to its result or failure.
+
+type attempt struct {
+	*trace.WorkInvocation
+	digest trace.Digest
+	item   *trace.WorkItem
+
+	approval *trace.Proposal
+	applied  bool // its owner made the effect
+	refused  bool // its owner's refusal is journalled
+	ran      *trace.WorkRun
+	result   *trace.WorkResult
+	finished int // the place of its result in the journal
+}
+
+func (t *task) invoke(invocation *trace.WorkInvocation, digest trace.Digest) {
+	item := t.graph.item(invocation.Item)
+	switch a := t.current; {
+	case item == nil:
+		t.abandon(exactRecomputation, "%s invokes %s, which is not in its graph", t.Task, invocation.Item)
+		return
+	case a != nil:
+		t.Violate(exactRecomputation, "%s invokes %s while %s is under way", t.Task, item.ID, a.ID)
+	case t.attempts[invocation.ID] != nil:
+		t.Violate(retainedMatches, "%s names two invocations %s", t.Task, invocation.ID)
+	}
+	switch state := t.state(item); state {
+	case itemReady:
+		t.checkArguments(invocation, item)
+	case trace.ItemFailed, trace.ItemUnfunded:
+		t.Violate(withinLimits, "%s invokes %s, whose state is %s, with %d of %d spent", t.Task, item.ID, state, t.spent, t.Limits.Budget)
+	default:
+		t.Violate(exactRecomputation, "%s invokes %s, whose state is %s", t.Task, item.ID, state)
+	}
+	remaining, lost := t.resources(item)
+	if invocation.Task != t.Task || invocation.Revision != t.revision || invocation.Operation != item.Operation || invocation.Cost != item.Cost ||
+		invocation.WorkImplementation != t.implementations[item.Operation] || !slices.Equal(invocation.Uses, remaining) || !slices.Equal(invocation.Lost, lost) {
+		t.Violate(exactRecomputation, "%s is not an invocation of %s as revision %d has it", invocation.ID, item.ID, t.revision)
+	}
+	t.current = &attempt{WorkInvocation: invocation, digest: digest, item: item}
+	t.attempts[invocation.ID] = t.current
+	t.spent += item.Cost
+}
+
+// resources divides an item's resources by what the task has been told.
+func (t *task) resources(item *trace.WorkItem) (remaining, lost []trace.WorkResource) {
+	for _, use := range item.Uses {
+		if slices.Contains(t.without, use.Resource) {
+			lost = append(lost, use.Resource)
+		} else {
+			remaining = append(remaining, use.Resource)
+		}
+	}
+	return remaining, lost
+}
+
+// checkArguments resolves the inputs of an item that is ready.
+func (t *task) checkArguments(invocation *trace.WorkInvocation, item *trace.WorkItem) {
+	if len(invocation.Arguments) != len(item.Inputs) {
+		t.Violate(slotOrder, "%s has %d arguments for %d slots", invocation.ID, len(invocation.Arguments), len(item.Inputs))
+		return
+	}
+	var finished []int
+	for slot, input := range item.Inputs {
+		want := trace.WorkArgument{Name: input.Name}
+		if input.From == nil {
+			want.WorkValue = trace.WorkValue{Type: input.Type, Data: *input.Literal}
+		} else {
+			source := t.of(input.From.Item)
+			at := port(source.done.item, input.From.Output)
+			if at < 0 {
+				t.Violate(retainedMatches, "%s consumes an output that %s never made", invocation.ID, source.done.ID)
+				return
+			}
+			want.WorkValue, want.Source, want.Retained = source.done.result.Outputs[at], source.done.result.WorkProvenance, source.retained
+			finished = append(finished, source.done.finished)
+		}
+		switch got := invocation.Arguments[slot]; {
+		case got.Name != want.Name || got.WorkValue != want.WorkValue:
+			t.Violate(slotOrder, "slot %d of %s holds %s = %.40q, in place of %s = %.40q", slot+1, invocation.ID, got.Name, got.Data, want.Name, want.Data)
+		case got != want:
+			t.Violate(retainedMatches, "slot %d of %s does not say truly where its value is from, and whether it was retained", slot+1, invocation.ID)
+		}
+	}
+	if !slices.IsSorted(finished) {
+		t.Reach(outOfOrder)
+	}
+}
+
+// run takes in a worker's or an owner's own record. A request may reach a worker after its attempt is void.
+func (t *task) run(by trace.Actor, run *trace.WorkRun) {
+	a := t.attempts[run.Invocation]
+	switch {
+	case a == nil || a.digest != run.Input || a.Worker != by:
+		t.Violate(exactRecomputation, "%s runs %s, which %s never journalled or paid for", by, run.Invocation, t.Task)
+	case a.ran != nil:
+		t.Violate(exactRecomputation, "%s runs %s a second time", by, run.Invocation)
+	default:
+		if a.item.Effect && !a.applied {
+			t.Violate(ownApproval, "%s carries out %s with no approved effect", by, run.Invocation)
+		}
+		a.ran = run
+		t.countRun(a)
+	}
+}
+
+func (t *task) conclude(result *trace.WorkResult) {
+	a := t.current
+	if a == nil || a.ID != result.Invocation {
+		t.abandon(exactRecomputation, "%s takes a result from %s, which is not under way", t.Task, result.Invocation)
+		return
+	}
+	if !slices.EqualFunc(a.item.Outputs, result.Outputs, func(p trace.WorkPort, v trace.WorkValue) bool { return p.Type == v.Type }) {
+		t.abandon(verdict.TrueRecord, "the result of %s does not have the outputs that %s declares", a.ID, a.Item)
+		return
+	}
+	if a.witnessed() && (a.ran == nil || a.ran.Failure != "" || !slices.Equal(a.ran.Outputs, result.Outputs)) {
+		t.Violate(verdict.TrueRecord, "the result of %s is not what %s gave", a.ID, a.Worker)
+	}
+	if result.WorkProvenance != (trace.WorkProvenance{
+		Task: t.Task, Revision: a.Revision, Item: a.Item, Invocation: a.ID,
+		Result: digestOf("outputs", result.Outputs), Admission: a.Admission, Artifact: a.Artifact,
+	}) {
+		t.Violate(retainedMatches, "the result of %s is not bound to its invocation and its outputs", a.ID)
+	}
+	a.result, a.finished = result, t.records
+	t.progress[a.Item], t.current = &progress{done: a}, nil
+	t.countResult(a)
+}
+
+// witnessed reports whether the attempt goes to a fixture that records its runs.
+func (a *attempt) witnessed() bool { return references[a.Operation] != nil }
+
+func (t *task) fail(failure *trace.WorkFailure) {
+	a := t.current
+	if a != nil && (a.ID != failure.Invocation || a.Item != failure.Item || !t.explains(a, failure)) || a == nil && failure.Invocation != "" {
+		t.Violate(verdict.TrueRecord, "%s says that %s failed as %s, which is not what happened", t.Task, failure.Invocation, failure.Reason)
+	}
+	so := t.of(failure.Item)
+	so.failures, so.fatal, t.current = so.failures+1, !failure.Passing, nil
+	if failure.Passing && so.failures > t.Limits.Retries {
+		t.Reach(retriesSpent)
+	}
+}
+
+func (t *task) explains(a *attempt, failure *trace.WorkFailure) bool {
+	switch {
+	case a.ran != nil:
+		return a.ran.Failure == failure.Reason && a.ran.Passing == failure.Passing
+	case a.item.Effect && a.approval == nil: // only a fault spoils a grant
+		return failure.Reason == "policy_denied" || t.Faults > 0
+	}
+	return a.refused || !a.witnessed()
+}
