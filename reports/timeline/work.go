@@ -15,7 +15,7 @@ func (*narrator) work(event trace.Event) (sentence, bool) {
 	case *trace.WorkChange:
 		return say("asks %s for %s: %s", body.Task, body.ID, workChange(body)), true
 	case *trace.WorkAdvice:
-		return say("advises on %s: the objective %s%s", body.Change, body.Objective, optional("; ", worded(body.Amendments, amendment))).folding(), true
+		return say("advises for %s: the objective %s%s", body.Change, body.Objective, optional("; ", worded(body.Amendments, amendment))).folding(), true
 	case *trace.WorkRun:
 		if body.Failure != "" {
 			return say("fails at %s: %s", body.Invocation, body.Failure), true
@@ -55,7 +55,7 @@ func itemIDs(ids []trace.WorkItemID) string {
 // workValue shows a short value, and only the type of a long one.
 func workValue(value trace.WorkValue) string {
 	if len(value.Data) > 100 || strings.Contains(value.Data, "\n") {
-		return fmt.Sprintf("<%s of %d bytes>", value.Type, len(value.Data))
+		return "<" + value.Type + ">"
 	}
 	return brief(value.Data)
 }

@@ -72,6 +72,15 @@ func (t *Task) Ask(ctx *sim.Context, change work.Change) work.ChangeID {
 	return change.ID
 }
 
+// Redo asks for an item to be recomputed, and for the reported results of some others to be retained.
+func (t *Task) Redo(ctx *sim.Context, item work.ItemID, retain ...work.ItemID) {
+	change := work.Change{Way: work.Retention, Cause: observed(ctx, string(item)), Redo: []work.ItemID{item}}
+	for _, id := range retain {
+		change.Retain = append(change.Retain, t.result(id))
+	}
+	t.Ask(ctx, change)
+}
+
 // Lose kills a resource, for every task of the studio.
 func (t *Task) Lose(ctx *sim.Context, resource work.Resource) { t.studio.lose(ctx, resource) }
 
@@ -81,20 +90,24 @@ func observed(ctx *sim.Context, name string) kernel.Observation {
 
 // hear takes in a report, unless it is an old one from a process that was paused.
 func (t *Task) hear(ctx *sim.Context) {
-	if report, err := kernel.Decode[work.Report](t.member.Status.Output); err == nil && report.Records > t.Report.Records {
-		t.Report = report
-		event := &trace.WorkReport{Task: trace.WorkTaskID(t.ID), Records: report.Records, Spent: report.Spent}
-		for _, item := range report.Items {
-			event.Items = append(event.Items, trace.WorkItemReport{ID: trace.WorkItemID(item.ID), State: trace.WorkState(item.State), Retained: item.Retained})
-			if item.Result != nil && !slices.ContainsFunc(t.history, func(r work.Result) bool { return r.Provenance == item.Result.Provenance }) {
-				t.history = append(t.history, *item.Result)
-			}
+	report, err := kernel.Decode[work.Report](t.member.Status.Output)
+	if err != nil || report.Records <= t.Report.Records {
+		return
+	}
+	if t.Report = report; t.member.Ended() {
+		if t.Ended != nil {
+			t.Ended(ctx)
 		}
-		ctx.Record(event)
+		return
 	}
-	if t.member.Ended() && t.Ended != nil {
-		t.Ended(ctx)
+	event := &trace.WorkReport{Task: trace.WorkTaskID(t.ID), Records: report.Records, Spent: report.Spent}
+	for _, item := range report.Items {
+		event.Items = append(event.Items, trace.WorkItemReport{ID: trace.WorkItemID(item.ID), State: trace.WorkState(item.State), Retained: item.Retained})
+		if item.Result != nil && !slices.ContainsFunc(t.history, func(r work.Result) bool { return r.Provenance == item.Result.Provenance }) {
+			t.history = append(t.history, *item.Result)
+		}
 	}
+	ctx.Record(event)
 }
 
 // advance takes the script as far as it can go. due says that the task's timer has fired.
