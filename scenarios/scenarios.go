@@ -6,6 +6,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/internal/contention"
 	"github.com/morphsim/morphsim/scenarios/internal/mission"
 	"github.com/morphsim/morphsim/scenarios/internal/planning"
+	"github.com/morphsim/morphsim/scenarios/internal/programme"
 	"github.com/morphsim/morphsim/scenarios/internal/rivals"
 	"github.com/morphsim/morphsim/scenarios/internal/survey"
 	"github.com/morphsim/morphsim/scenarios/internal/workgraph"
@@ -29,6 +30,7 @@ func All() []*world.Scenario {
 		workshop.Authoring(),
 		planning.Scenario(),
 		survey.Scenario(),
+		programme.Scenario(),
 	}
 }
 

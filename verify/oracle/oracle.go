@@ -15,6 +15,7 @@ import (
 	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/internal/mission"
 	"github.com/morphsim/morphsim/verify/oracle/internal/plan"
+	"github.com/morphsim/morphsim/verify/oracle/internal/programme"
 	"github.com/morphsim/morphsim/verify/oracle/internal/workgraph"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -33,6 +34,7 @@ var courts = []*ledger.Court{
 	capability.Authoring,
 	plan.Court,
 	inventory.Court,
+	programme.Court,
 }
 
 // Judge returns the verdict on a run. An error means that the trace does not say

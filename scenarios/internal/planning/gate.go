@@ -18,9 +18,9 @@ const (
 	pressName kernel.Address = "press"
 )
 
-// The reviewer decides on candidates, and the curator on lessons.
+// The maintainer decides on candidates, and the curator on lessons.
 var (
-	reviewer = fixture.NewSigner("reviewer")
+	maintainer = fixture.NewSigner("maintainer")
 	curator  = fixture.NewSigner("curator")
 )
 
@@ -55,7 +55,7 @@ func (p *Project) openGate(ctx *sim.Context) {
 	}
 	choices := p.rows[p.index(offer.Row)].Rulings
 	for _, ruling := range []plan.Ruling{
-		signed(reviewer, offer, plan.OnCandidate, choices.Candidate), signed(curator, offer, plan.OnLessons, choices.Lessons),
+		signed(maintainer, offer, plan.OnCandidate, choices.Candidate), signed(curator, offer, plan.OnLessons, choices.Lessons),
 	} {
 		p.after(ctx, sim.Between(p.thinking, 1, 2*p.site.Terms.Timeout), func(ctx *sim.Context) { p.deliver(ctx, ruling) })
 	}
@@ -81,11 +81,11 @@ func (p *Project) deliver(ctx *sim.Context, ruling plan.Ruling) {
 func (p *Project) replay(ctx *sim.Context, offer plan.Offer) {
 	otherCandidate, otherBundle := offer, offer
 	otherCandidate.Candidate, otherBundle.Bundle = mark("another candidate"), mark("another bundle")
-	relabelled := signed(reviewer, otherCandidate, plan.OnCandidate, plan.Approve)
+	relabelled := signed(maintainer, otherCandidate, plan.OnCandidate, plan.Approve)
 	relabelled.Offer = offer
 	for _, ruling := range []plan.Ruling{
-		signed(reviewer, otherCandidate, plan.OnCandidate, plan.Approve), signed(curator, otherCandidate, plan.OnLessons, plan.Approve),
-		signed(curator, otherBundle, plan.OnLessons, plan.Approve), relabelled, signed(reviewer, offer, plan.OnLessons, plan.Approve),
+		signed(maintainer, otherCandidate, plan.OnCandidate, plan.Approve), signed(curator, otherCandidate, plan.OnLessons, plan.Approve),
+		signed(curator, otherBundle, plan.OnLessons, plan.Approve), relabelled, signed(maintainer, offer, plan.OnLessons, plan.Approve),
 	} {
 		p.deliver(ctx, ruling)
 	}

@@ -71,7 +71,7 @@ func Faults(timeout sim.Time) []world.NamedFaults {
 	firstRequest := func(do trace.Action, op trace.Op) faults.Rule {
 		return faults.Rule{Do: do, What: trace.Request, Op: op, Nth: first, For: brief}
 	}
-	return []world.NamedFaults{
+	return append([]world.NamedFaults{
 		world.NoFaults(),
 		named("late_edit", "the content is edited after its first check, and again after a later attempt's last",
 			faults.Rule{Do: faults.Edit, Op: trace.Op(plan.RunCheck), Nth: first},
@@ -81,8 +81,8 @@ func Faults(timeout sim.Time) []world.NamedFaults {
 		named("stale_writer", "the planner pauses at its first freeze, and wakes beside its replacement", firstRequest(trace.Pause, trace.Op(plan.Freeze))),
 		named("replayed_approval", "each gate is first sent approvals that were not given for its candidate", faults.Rule{Do: faults.Replay}),
 		named("rival", "a second writer races the first gate for the accepted pointer", faults.Rule{Do: faults.Rival}),
-		named("crashing", "a coordinator crashes after every write to its journal", faults.Rule{Do: trace.Crash, What: trace.Reply, Op: trace.OpAppend}),
-	}
+		named("crash_each_write", "a coordinator crashes after every write to its journal", faults.Rule{Do: trace.Crash, What: trace.Reply, Op: trace.OpAppend}),
+	}, fixture.Rough(timeout)...)
 }
 
 // horizon leaves faults time to slow every row down, and still strike the last.
@@ -93,7 +93,7 @@ func build(setup *world.Setup) (*sim.World, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := fixedRows(int(setup.Params[rowCount]), int(setup.Params[gateEvery]), last)
+	rows := FixedRows(int(setup.Params[rowCount]), int(setup.Params[gateEvery]), last)
 	if setup.Searching {
 		draws := setup.Choices.Stream("rows")
 		for i := range rows {

@@ -53,7 +53,7 @@ func Add(site *fixture.Site, approver *fixture.Approver, rows []Row, choices sim
 		Labour: func(*sim.Context, plan.RowID) (kernel.Digest, bool) { return kernel.Digest{}, true },
 		plan: &plan.Plan{
 			Name: "plan", Proposer: kernel.Principal(plannerName), Scope: scope, Instructions: mark("instructions"), MaxHits: maxHits,
-			CandidateDecider: reviewer.Issuer(), LessonsDecider: curator.Issuer(),
+			CandidateDecider: maintainer.Issuer(), LessonsDecider: curator.Issuer(),
 		},
 	}
 	for _, row := range rows {
@@ -110,7 +110,7 @@ func (p *Project) launch(ctx *sim.Context) {
 	event := &trace.Plan{
 		Digest: trace.Digest(p.plan.Digest()), Journal: trace.JournalID(plan.JournalOf(p.plan)), Scope: trace.Scope(scope),
 		Instructions: trace.Digest(p.plan.Instructions), Base: parts(p.plan.Base), MaxHits: maxHits,
-		CandidateDecider: issuer(reviewer), LessonsDecider: issuer(curator),
+		CandidateDecider: issuer(maintainer), LessonsDecider: issuer(curator),
 	}
 	for _, row := range p.rows {
 		traced := trace.PlanRow{ID: trace.RowID(row.ID), Gate: row.Gate}

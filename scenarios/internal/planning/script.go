@@ -86,8 +86,8 @@ var patterns = []Row{
 
 func rowID(index int) plan.RowID { return plan.RowID(fmt.Sprintf("row-%d", index+1)) }
 
-// fixedRows ends in a gate with the rulings given. Any earlier gate approves.
-func fixedRows(count, gateEvery int, last Rulings) []Row {
+// FixedRows returns the fixed plan, which ends in a gate with the rulings given. Any earlier gate approves.
+func FixedRows(count, gateEvery int, last Rulings) []Row {
 	rows := make([]Row, count)
 	for i := range rows {
 		rows[i] = patterns[i%len(patterns)]

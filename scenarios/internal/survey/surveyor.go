@@ -2,6 +2,7 @@ package survey
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
@@ -73,7 +74,8 @@ func (s *Surveyor) Apply(ctx *sim.Context, request *kernel.Request) kernel.Paylo
 
 var errDevice = errors.New("input/output error")
 
-// disturb arranges for one operation of the coming walk to meet an error or a change, if a fault says so.
+// disturb arranges for one operation of the coming walk to meet an error or a change, if a fault
+// says so. It spares the measured directory itself.
 func (s *Surveyor) disturb(ctx *sim.Context) {
 	s.tree.Before = nil
 	_, edited := ctx.Fault(faults.Content, trace.Op(inventory.Survey), trace.Actor(SurveyorName))
@@ -82,7 +84,7 @@ func (s *Surveyor) disturb(ctx *sim.Context) {
 	}
 	left := sim.Between(s.draws, 0, len(s.entries))
 	s.tree.Before = func(_ simfs.Operation, path string) error {
-		if left--; left >= 0 || path == "." {
+		if left--; left >= 0 || !strings.Contains(path, "/") {
 			return nil
 		}
 		s.tree.Before = nil

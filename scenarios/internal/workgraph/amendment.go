@@ -45,6 +45,13 @@ func seatingItems(problem seating.Problem) []work.Item {
 	return []work.Item{solving, saving("place-cards", "cards.txt", from(solving))}
 }
 
+// DinnerTask seats a dinner, is amended by two wishes, and validates the last answer.
+func DinnerTask(id work.TaskID) *Task {
+	task := dinnerTask("pinned")
+	task.ID = id
+	return task
+}
+
 // dinnerTask makes the wishes of a case. It ends by validating the standing answer.
 func dinnerTask(name string) *Task {
 	mixing := func(words string, edit seating.Edit, condition seating.Condition) wish {

@@ -1,0 +1,137 @@
+// Package programme is the world that uses the whole kernel: a plan whose rows run
+// transitions, work graphs, a missing capability and an inventory, on one store. Its
+// services are those of the other worlds.
+package programme
+
+import (
+	"slices"
+
+	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/inventory"
+	"github.com/morphsim/morphsim/kernel/plan"
+	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/planning"
+	"github.com/morphsim/morphsim/scenarios/internal/survey"
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph"
+	"github.com/morphsim/morphsim/scenarios/internal/workshop"
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
+
+const (
+	proposals  world.ParamName = "proposals"
+	sinkFrames world.ParamName = "sink_frames"
+)
+
+// The world's times, in ticks.
+const (
+	latency sim.Time = 2
+	timeout sim.Time = 20
+	// rowTime is about how long a row takes with its work and no faults, and the phase of rules.
+	rowTime sim.Time = 512
+	horizon          = 8 * rowTime
+	// backlog lets every row, and every try at its work, come after the calm.
+	backlog = 5 * (planning.SlowestRow + tries*rowTime)
+)
+
+// The rows.
+const (
+	recruiting plan.RowID = "recruit"
+	acquiring  plan.RowID = "acquire"
+	continuing plan.RowID = "continue"
+	measuring  plan.RowID = "measure"
+	releasing  plan.RowID = "release"
+)
+
+// Scenario returns the scenario programme.
+func Scenario() *world.Scenario {
+	frames := faults.Span{From: 1, To: 15}
+	return &world.Scenario{
+		Name: "programme", Summary: "a plan whose rows recruit, acquire, continue and measure, all on one kernel",
+		Controllers: []world.Controller{fixture.Kernel()}, Faults: planning.Faults(timeout),
+		Params: []world.Param{
+			{
+				Name: proposals, Summary: "proposals that race to recruit the specialist",
+				Range: faults.Span{From: 2, To: 8}, Search: faults.Span{From: 2, To: 3}, Default: world.Constant(2),
+			},
+			{Name: sinkFrames, Summary: "frames whose audio the sink takes before it dies", Range: frames, Search: frames, Default: world.Constant(4)},
+		},
+		Assumptions: world.Assumptions(),
+		Fixtures: []string{
+			planning.Fixtures, survey.Fixtures,
+			"The adviser, the generator, the author, the player and every owner are fixtures. Modules are real WebAssembly, and the seating search is real.",
+		},
+		Caveats: []string{
+			"Rows run one at a time, so the protocols share a store, an approver and their faults, but seldom overlap.",
+			"When a row's work has failed twice, the faults stop early.",
+		},
+		Surface: surface, Build: build,
+	}
+}
+
+func surface(setup *world.Setup) faults.Surface {
+	s := planning.Surface()
+	s.Horizon, s.Timeout = horizon, timeout
+	workgraph.Expose(&s)
+	workshop.Expose(&s)
+	s.Actions = append(s.Actions, faults.Prolong)
+	s.Owners = append(s.Owners, trace.Actor(fixture.Budget), trace.Actor(fixture.Lifecycle), trace.Actor(survey.SurveyorName))
+	s.Others = append(s.Others, foremanName, fixture.ClientName)
+	for _, op := range []kernel.Op{
+		kernel.Reserve, kernel.Activate, kernel.Checkpoint, kernel.Fence, kernel.Retire, kernel.Release, inventory.Survey,
+		kernel.Op(fixture.JobOp), kernel.Op(kernel.HeadMoved),
+	} {
+		s.Ops = append(s.Ops, trace.Op(op))
+	}
+	for try := 1; try <= tries; try++ {
+		for _, job := range []job{seatingJob, moduleJob, albumJob, claimJob} {
+			s.Coordinators = append(s.Coordinators, job.name(try))
+		}
+		for slot := range int(setup.Params[proposals]) {
+			s.Coordinators = append(s.Coordinators, bid(slot).name(try))
+		}
+	}
+	return s
+}
+
+// rows returns the plan. A search shuffles the rows before the gate, so that each meets faults early.
+func rows(setup *world.Setup) []planning.Row {
+	ids := []plan.RowID{recruiting, acquiring, continuing, measuring}
+	list, draws := planning.FixedRows(len(ids)+1, len(ids)+1, planning.Approved), setup.Choices.Stream("rows")
+	for i := range list {
+		next := 0
+		if setup.Searching {
+			list[i].Vary(draws)
+			next = sim.Between(draws, 0, max(len(ids)-1, 0))
+		}
+		if list[i].ID = releasing; len(ids) > 0 {
+			list[i].ID, ids = ids[next], slices.Concat(ids[:next], ids[next+1:])
+		}
+	}
+	return list
+}
+
+func build(setup *world.Setup) (*sim.World, error) {
+	rivals := int(setup.Params[proposals])
+	terms := fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: rowTime, Budget: int64(rivals), Backlog: backlog}
+	site := fixture.NewSite("programme", setup, terms)
+	approver := site.AddApprover()
+	f := &foreman{
+		site: site, project: planning.Add(site, approver, rows(setup), setup.Choices), errands: map[plan.RowID]*errand{},
+		studio: workgraph.Add(site, approver, setup.Choices), shop: workshop.Open(site, approver, setup), matter: survey.Fixed(),
+		staff: staff{
+			rivals: rivals, head: kernel.Genesis(staffScope), budget: site.AddResources(fixture.Budget, &fixture.Resources{}),
+			lifecycle: site.AddResources(fixture.Lifecycle, &fixture.Resources{Client: site.AddClient(setup.Choices, timeout)}),
+		},
+	}
+	if setup.Searching {
+		draws := setup.Choices.Stream("programme")
+		f.authored, f.studio.Flaky, f.matter = sim.OneIn(draws, 3), sim.OneIn(draws, 4), survey.Random(draws)
+	}
+	f.studio.SinkFrames, f.project.Labour = int(setup.Params[sinkFrames]), f.labour
+	f.surveyor = survey.AddSurveyor(site, f.matter.Entries, setup.Choices)
+	site.Direct(foremanName, f)
+	return site.World, nil
+}
