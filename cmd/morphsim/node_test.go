@@ -15,7 +15,7 @@ import (
 const javascript = "../../examples/javascript"
 
 // repairedMatrix runs the mission matrix with the repaired controller alone.
-func repairedMatrix(tb testing.TB) (dir string, took time.Duration) {
+func repairedMatrix(tb testing.TB) (dir string, took cost) {
 	study := filepath.Join(tb.TempDir(), "study.yaml")
 	require.NoError(tb, os.WriteFile(study, []byte("scenario: mission\nseeds: 101..132\ncontrollers: repaired\n"), 0o644))
 	return bundleOf(tb, study, "--exec", "repaired=node "+javascript+"/repaired.mjs")
@@ -53,10 +53,11 @@ func TestNodeRepairMatchesDurableRunByRun(t *testing.T) {
 // BenchmarkNode times the whole command, with the repetitions that check determinism.
 func BenchmarkNode(b *testing.B) {
 	var runs int
-	var total time.Duration
+	var wall, cpu time.Duration
 	for b.Loop() {
 		dir, took := repairedMatrix(b)
-		runs, total = runs+len(rowsOf(b, dir)), total+took
+		runs, wall, cpu = runs+len(rowsOf(b, dir)), wall+took.wall, cpu+took.cpu
 	}
-	b.ReportMetric(float64(runs)/total.Seconds(), "runs/s")
+	b.ReportMetric(float64(runs)/wall.Seconds(), "runs/s")
+	b.ReportMetric(float64(runs)/cpu.Seconds(), "runs/cpu-s")
 }

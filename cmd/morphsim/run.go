@@ -87,7 +87,11 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return stopped(err, dir, f.force)
 	}
-	return printSummary(cmd, b, bar.resumed)
+	skipped, err := f.skipped(cmd.Context(), s, options)
+	if err != nil {
+		return noVerdict(err)
+	}
+	return printSummary(cmd, b, bar.resumed, skipped...)
 }
 
 func (f *runFlags) load(cmd *cobra.Command, name string, catalogue study.Catalogue) (*study.Study, error) {

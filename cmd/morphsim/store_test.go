@@ -13,12 +13,16 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// A cost is a command's time on the clock, and on the processors with the programs that it started.
+type cost struct{ wall, cpu time.Duration }
+
 // bundleOf runs a study with the program that TestMain has put on the PATH.
-func bundleOf(tb testing.TB, arguments ...string) (dir string, took time.Duration) {
+func bundleOf(tb testing.TB, arguments ...string) (dir string, took cost) {
 	dir, began := tb.TempDir(), time.Now()
-	output, err := exec.CommandContext(tb.Context(), "morphsim", slices.Concat([]string{"run", "--out", dir}, arguments)...).CombinedOutput()
+	command := exec.CommandContext(tb.Context(), "morphsim", slices.Concat([]string{"run", "--out", dir}, arguments)...)
+	output, err := command.CombinedOutput()
 	require.NoError(tb, err, "%s", output)
-	return dir, time.Since(began)
+	return dir, cost{time.Since(began), command.ProcessState.UserTime() + command.ProcessState.SystemTime()}
 }
 
 // rowsOf returns a bundle's rows by column.
@@ -48,7 +52,7 @@ func benchmarkStore(b *testing.B, location string) {
 		got, slow := bundleOf(b, "mission", "--store", location)
 		rows := rowsOf(b, got)
 		require.Equal(b, rowsOf(b, want), rows)
-		stored, inMemory, runs = stored+slow, inMemory+fast, runs+float64(len(rows))
+		stored, inMemory, runs = stored+slow.wall, inMemory+fast.wall, runs+float64(len(rows))
 		for _, row := range rows {
 			count, err := strconv.ParseFloat(row["store_ops"], 64)
 			require.NoError(b, err)

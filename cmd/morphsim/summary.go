@@ -75,18 +75,22 @@ type studyResult struct {
 	Totals    []bundle.Total      `json:"totals"`
 	Claims    []study.ClaimResult `json:"claims"`
 	Published string              `json:"published,omitempty"`
+	Skipped   []skipping          `json:"skipped,omitempty"`
 }
 
-func printSummary(cmd *cobra.Command, b *bundle.Bundle, resumed int) error {
+func printSummary(cmd *cobra.Command, b *bundle.Bundle, resumed int, skipped ...skipping) error {
 	summary, err := b.Summarize()
 	if err != nil {
 		return fmt.Errorf("%s is damaged: %w", b.Dir, err)
 	}
-	result := studyResult{sizeOf(b.Study, b.Shard), b.Dir, resumed, summary.Totals, summary.Claims, b.Study.Published}
+	result := studyResult{sizeOf(b.Study, b.Shard), b.Dir, resumed, summary.Totals, summary.Claims, b.Study.Published, skipped}
 	err = printResult(cmd, result, func(w io.Writer) {
 		fmt.Fprintf(w, "%s\n\n", result.gridSize)
 		result.printTotals(w, b.Metrics)
 		result.printClaims(w)
+		for _, s := range skipped {
+			fmt.Fprintln(w, s)
+		}
 		if resumed > 0 {
 			fmt.Fprintf(w, "Resumed: the folder already held %s.\n", counted(resumed, "run"))
 		}
