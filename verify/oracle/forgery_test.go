@@ -25,7 +25,14 @@ func honest(t *testing.T, scenario string, fault int) *forgery {
 	t.Helper()
 	s, err := scenarios.Find(scenario)
 	require.NoError(t, err)
-	run, err := s.Simulate(world.Setup{Seed: 101, Rules: s.Faults[fault].Rules(s.WithDefaults(nil))})
+	return honestRun(t, scenario, world.Setup{Seed: 101, Rules: s.Faults[fault].Rules(s.WithDefaults(nil))})
+}
+
+func honestRun(t *testing.T, scenario string, setup world.Setup) *forgery {
+	t.Helper()
+	s, err := scenarios.Find(scenario)
+	require.NoError(t, err)
+	run, err := s.Simulate(setup)
 	require.NoError(t, err)
 	copied, err := trace.ParseLines(run.AppendLines(nil))
 	require.NoError(t, err)
@@ -91,9 +98,13 @@ type charge struct {
 }
 
 func convict(t *testing.T, scenario string, fault int, charges []charge) {
+	convictEach(t, func(t *testing.T) *forgery { return honest(t, scenario, fault) }, charges)
+}
+
+func convictEach(t *testing.T, original func(*testing.T) *forgery, charges []charge) {
 	for _, c := range charges {
 		t.Run(c.name, func(t *testing.T) {
-			f := honest(t, scenario, fault)
+			f := original(t)
 			c.forge(f)
 			judged, err := oracle.Judge(f.Trace)
 			require.NoError(t, err)

@@ -209,6 +209,12 @@ func (t *task) ruleOnRetention(r *ruling, asked *request) {
 	next := t.graph
 	if asked.Graph != nil {
 		next, r.graph = asked.Graph.Items, asked.Graph.Items
+		if flaws := next.flaws(t.Task); flaws != nil {
+			for _, flaw := range flaws {
+				r.object(true, flaw, soundRevision)
+			}
+			return
+		}
 		t.ruleOnSuccessor(r, next)
 	}
 	r.object(slices.ContainsFunc(asked.Redo, func(id trace.WorkItemID) bool { return next.item(id) == nil }), unknownItem, soundRevision)
@@ -225,9 +231,6 @@ func (t *task) ruleOnRetention(r *ruling, asked *request) {
 }
 
 func (t *task) ruleOnSuccessor(r *ruling, next graph) {
-	for _, flaw := range next.flaws(t.Task) {
-		r.object(true, flaw, soundRevision)
-	}
 	for i := range next {
 		r.object(!graph(t.Graph.Items).covers(&next[i]), scopeWidened, withinLimits)
 	}
