@@ -63,6 +63,19 @@ func TestACrashAtAnyMessageChangesNoResult(t *testing.T) {
 	}
 }
 
+func TestTheProgrammeTakesEveryKindOfFault(t *testing.T) {
+	programme, err := scenarios.Find("programme")
+	require.NoError(t, err)
+	setup := programme.Resolve(world.Setup{})
+	assert.ElementsMatch(t, faults.Actions(), programme.Surface(&setup).Actions)
+}
+
+func TestWorkThatFaultsKeepDefeatingIsDoneInTheCalm(t *testing.T) {
+	run, got := measured(t, "programme", world.Setup{Seed: 1, Rules: []faults.Rule{{Do: faults.Corrupt}}}, "rows_verified", "modules_installed")
+	assert.Equal(t, []string{"5", "1"}, got)
+	assert.True(t, slices.ContainsFunc(run, func(event trace.Event) bool { return event.Actor == "module-3" }))
+}
+
 func TestAGateAndItsRivalEachWinSometimes(t *testing.T) {
 	outcomes := map[string]bool{}
 	for seed := range uint32(16) {

@@ -163,3 +163,24 @@ func TestForgedInventories(t *testing.T) {
 		{"a job left open", without(record(trace.RecordReceipt)), "settled-once", "still open"},
 	})
 }
+
+func TestForgedProgrammes(t *testing.T) {
+	revision := func(way trace.WorkWay) func(*forgery) {
+		return without(record("work_revision"), mentions(`"way":"`+string(way)))
+	}
+	convict(t, "programme", 0, []charge{
+		{"no winner", without[*trace.Swap](), "rows-rest-on-work", "specialist was held"},
+		{"no module", without[*trace.ModuleCall](), "rows-rest-on-work", "installed module"},
+		{"no continuation", revision(trace.WayContinuation), "rows-rest-on-work", "after a loss"},
+		{"no retention", revision(trace.WayRetention), "rows-rest-on-work", "retained result"},
+		{"no evidence", rewrite("inventory_verdict", "", "evidence", []string{}), "rows-rest-on-work", "rests on a measurement"},
+		{"work still running", without(func(s *trace.Status) bool { return s.Stage == trace.Ended }), "rows-rest-on-work", "still runs"},
+
+		// Each of the other judges sits too.
+		{"a transition", without(effect(trace.OpFence)), verdict.SafeRemoval, "no fence"},
+		{"a task", without(record("work_end")), "work-completes", "has not ended"},
+		{"a capability", without[*trace.ModuleTrial](), "admitted-here", ""},
+		{"an inventory", without(record("inventory_verdict")), "settled-once", "no verdict"},
+		{"a plan", without[*trace.PlanCheck](), "verified-exit", "has not passed"},
+	})
+}

@@ -41,6 +41,7 @@ func (j job) name(try int) trace.Actor { return trace.Actor(fmt.Sprintf("%s-%d",
 type foreman struct {
 	id       sim.ID
 	site     *fixture.Site
+	horizon  sim.Time
 	project  *planning.Project
 	studio   *workgraph.Studio
 	shop     *workshop.Workshop
@@ -104,7 +105,7 @@ func (f *foreman) Step(ctx *sim.Context, in *sim.Input) {
 		f.hear(ctx, member)
 	case in.Kind == sim.Started:
 		f.id = ctx.Self()
-		ctx.SetTimer(calmBegins, horizon)
+		ctx.SetTimer(calmBegins, f.horizon)
 	case in.Kind == sim.TimedOut && in.Timer == calmBegins:
 		ctx.Calm()
 	case in.Kind == sim.TimedOut:

@@ -4,8 +4,6 @@
 package programme
 
 import (
-	"slices"
-
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/inventory"
@@ -21,6 +19,7 @@ import (
 )
 
 const (
+	rowCount   world.ParamName = "rows"
 	proposals  world.ParamName = "proposals"
 	sinkFrames world.ParamName = "sink_frames"
 )
@@ -31,7 +30,6 @@ const (
 	timeout sim.Time = 20
 	// rowTime is about how long a row takes with its work and no faults, and the phase of rules.
 	rowTime sim.Time = 512
-	horizon          = 8 * rowTime
 	// backlog lets every row, and every try at its work, come after the calm.
 	backlog = 5 * (planning.SlowestRow + tries*rowTime)
 )
@@ -47,11 +45,12 @@ const (
 
 // Scenario returns the scenario programme.
 func Scenario() *world.Scenario {
-	frames := faults.Span{From: 1, To: 15}
+	length, frames := faults.Span{From: 2, To: 5}, faults.Span{From: 1, To: 15}
 	return &world.Scenario{
 		Name: "programme", Summary: "a plan whose rows recruit, acquire, continue and measure, all on one kernel",
 		Controllers: []world.Controller{fixture.Kernel()}, Faults: planning.Faults(timeout),
 		Params: []world.Param{
+			{Name: rowCount, Summary: "rows in the plan; the last is the gate", Range: length, Search: length, Default: world.Constant(5)},
 			{
 				Name: proposals, Summary: "proposals that race to recruit the specialist",
 				Range: faults.Span{From: 2, To: 8}, Search: faults.Span{From: 2, To: 3}, Default: world.Constant(2),
@@ -71,9 +70,12 @@ func Scenario() *world.Scenario {
 	}
 }
 
+// horizon leaves faults time to slow every row down, and still strike the gate.
+func horizon(setup *world.Setup) sim.Time { return sim.Time(setup.Params[rowCount]) * rowTime * 3 / 2 }
+
 func surface(setup *world.Setup) faults.Surface {
 	s := planning.Surface()
-	s.Horizon, s.Timeout = horizon, timeout
+	s.Horizon, s.Timeout = horizon(setup), timeout
 	workgraph.Expose(&s)
 	workshop.Expose(&s)
 	s.Actions = append(s.Actions, faults.Prolong)
@@ -96,18 +98,19 @@ func surface(setup *world.Setup) faults.Surface {
 	return s
 }
 
-// rows returns the plan. A search shuffles the rows before the gate, so that each meets faults early.
+// rows returns the plan. A search draws which rows come before the gate, and in which order.
 func rows(setup *world.Setup) []planning.Row {
-	ids := []plan.RowID{recruiting, acquiring, continuing, measuring}
-	list, draws := planning.FixedRows(len(ids)+1, len(ids)+1, planning.Approved), setup.Choices.Stream("rows")
-	for i := range list {
-		next := 0
-		if setup.Searching {
-			list[i].Vary(draws)
-			next = sim.Between(draws, 0, max(len(ids)-1, 0))
+	ids, count := []plan.RowID{recruiting, acquiring, continuing, measuring}, int(setup.Params[rowCount])
+	list, draws := planning.FixedRows(count, count, planning.Approved), setup.Choices.Stream("rows")
+	if setup.Searching {
+		for i := range ids {
+			j := sim.Between(draws, i, len(ids)-1)
+			ids[i], ids[j] = ids[j], ids[i]
 		}
-		if list[i].ID = releasing; len(ids) > 0 {
-			list[i].ID, ids = ids[next], slices.Concat(ids[:next], ids[next+1:])
+	}
+	for i, id := range append(ids[:count-1], releasing) {
+		if list[i].ID = id; setup.Searching {
+			list[i].Vary(draws)
 		}
 	}
 	return list
@@ -119,7 +122,7 @@ func build(setup *world.Setup) (*sim.World, error) {
 	site := fixture.NewSite("programme", setup, terms)
 	approver := site.AddApprover()
 	f := &foreman{
-		site: site, project: planning.Add(site, approver, rows(setup), setup.Choices), errands: map[plan.RowID]*errand{},
+		site: site, horizon: horizon(setup), project: planning.Add(site, approver, rows(setup), setup.Choices), errands: map[plan.RowID]*errand{},
 		studio: workgraph.Add(site, approver, setup.Choices), shop: workshop.Open(site, approver, setup), matter: survey.Fixed(),
 		staff: staff{
 			rivals: rivals, head: kernel.Genesis(staffScope), budget: site.AddResources(fixture.Budget, &fixture.Resources{}),

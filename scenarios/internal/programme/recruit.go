@@ -49,7 +49,7 @@ func (f *foreman) headMoved(ctx *sim.Context, head *kernel.Head) {
 	}
 }
 
-// employ sets the winner's specialist to seat a dinner. It retires when that task has ended.
+// employ runs the row's task, for whose length the winner holds its specialist.
 // A second winner, which only a broken store allows, retires at once.
 func (f *foreman) employ(ctx *sim.Context, member *fixture.Member) {
 	switch e := f.current; {
