@@ -2,52 +2,79 @@ package conformance
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/transition"
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
 // This file reads a trace as changes to what is durable, in the words of the specs.
 
 // A verb is what an operation does to its step of the plan.
-type verb string
+type verb uint8
 
 const (
-	makeVerb       verb = "make"
-	checkpointVerb verb = "checkpoint"
-	fenceVerb      verb = "fence"
-	undoVerb       verb = "undo"
+	otherVerb verb = iota
+	makeVerb
+	checkpointVerb
+	fenceVerb
+	undoVerb
 )
+
+var verbNames = [...]string{otherVerb: "other", makeVerb: "make", checkpointVerb: "checkpoint", fenceVerb: "fence", undoVerb: "undo"}
 
 // An operation is a step of a plan, counted from 1, and a verb. Step 0 is outside the plan.
 type operation struct {
-	step int
+	step uint8
 	verb verb
 }
 
-// A changeKind is the type of a journal record, or one of the constants below.
-type changeKind string
+// A changeKind is a small number, since the changes of every run are looked up by it.
+type changeKind uint8
 
 const (
-	launched    changeKind = "launched"
-	applied     changeKind = "applied"
-	refused     changeKind = "refused"
-	sealed      changeKind = "sealed"
-	jobAdmitted changeKind = "job admitted"
-	jobEnded    changeKind = "job ended"
-	swapped     changeKind = "swapped"
+	noChange changeKind = iota
+	launched
+	applied
+	refused
+	sealed
+	jobAdmitted
+	jobEnded
+	swapped
+	overtaken // another proposal of its scope was swapped in
+
+	// These are journal records, in the order of recordTypes.
+	otherRecord
+	intentRecord
+	receiptRecord
+	refusalRecord
+	admittedRecord
+	commitRecord
+	activationRecord
+	lostRecord
+	abortRecord
+	retireRecord
+	endingRecord
 )
+
+var recordTypes = []trace.RecordType{
+	trace.RecordIntent, trace.RecordReceipt, trace.RecordRefusal, trace.RecordAdmitted, trace.RecordCommit,
+	trace.RecordActivation, trace.RecordLost, trace.RecordAbort, trace.RecordRetire, trace.RecordEnding,
+}
 
 // A change is one durable fact about one proposal.
 type change struct {
 	kind changeKind
 	op   operation
-	// ending and residual are a terminal receipt's. The residual has a byte for each step in it.
-	ending   trace.Ending
-	residual string
+	// detail is a launch's plan and epoch. For a terminal receipt it is a byte for
+	// each step that is residual, then endOfResidual, and then the ending.
+	detail string
 }
+
+const endOfResidual = "\xff"
 
 // A subject is a proposal of a run.
 type subject struct {
@@ -70,12 +97,12 @@ func changesIn(run trace.Trace) iter.Seq[sighting] {
 		for i := range run {
 			if proposal, ok := run[i].Body.(*trace.Proposal); ok && subjects[proposal.Digest] == nil {
 				s := &subject{Proposal: proposal, index: len(subjects)}
-				if subjects[proposal.Digest] = s; !yield(sighting{i, s, change{kind: launched}}) {
+				if subjects[proposal.Digest] = s; !yield(sighting{i, s, change{kind: launched, detail: s.outline()}}) {
 					return
 				}
 			}
 			kind, proposal, id := gist(run[i].Body)
-			if kind == "" {
+			if kind == noChange {
 				continue
 			}
 			seen := sighting{i, subjects[*proposal], change{kind: kind}}
@@ -89,11 +116,11 @@ func changesIn(run trace.Trace) iter.Seq[sighting] {
 	}
 }
 
-// gist returns no kind for an event that changes nothing durable.
+// gist returns noChange for an event that changes nothing durable.
 func gist(body trace.Body) (changeKind, *trace.Digest, trace.OperationID) {
 	switch e := body.(type) {
 	case *trace.Append:
-		return changeKind(e.Type), &e.Proposal, e.Operation
+		return otherRecord + changeKind(1+slices.Index(recordTypes, e.Type)), &e.Proposal, e.Operation
 	case *trace.Effect:
 		return applied, &e.Proposal, e.Operation
 	case *trace.Refusal:
@@ -111,7 +138,7 @@ func gist(body trace.Body) (changeKind, *trace.Digest, trace.OperationID) {
 		default:
 		}
 	}
-	return "", nil, ""
+	return noChange, nil, ""
 }
 
 func (s *sighting) fill(body trace.Body, id trace.OperationID) {
@@ -119,10 +146,10 @@ func (s *sighting) fill(body trace.Body, id trace.OperationID) {
 		s.op = s.of.operation(id)
 	}
 	if record, ok := body.(*trace.Append); ok && record.Type == trace.RecordEnding {
-		s.ending = record.Ending
 		for _, left := range record.Residual {
-			s.residual += string([]byte{byte(s.of.operation(left).step)})
+			s.detail += string([]byte{s.of.operation(left).step})
 		}
+		s.detail += endOfResidual + string(record.Ending)
 	}
 }
 
@@ -131,17 +158,31 @@ func (s *subject) operation(id trace.OperationID) operation {
 	_, rest, _ := strings.Cut(string(id), "/")
 	number, name, _ := strings.Cut(rest, "/")
 	step, err := strconv.Atoi(number)
-	if err != nil || step < 0 || step >= len(s.Plan) {
-		return operation{verb: verb(id)}
+	if err != nil || step < 0 || step >= min(len(s.Plan), transition.MaxEffects) {
+		return operation{}
 	}
+	op := operation{step: uint8(step + 1)}
 	switch trace.Op(name) {
 	case s.Plan[step].Verb:
-		return operation{step + 1, makeVerb}
+		op.verb = makeVerb
 	case s.Plan[step].Undo:
-		return operation{step + 1, undoVerb}
+		op.verb = undoVerb
+	case trace.OpCheckpoint:
+		op.verb = checkpointVerb
+	case trace.OpFence:
+		op.verb = fenceVerb
 	default:
-		return operation{step + 1, verb(name)}
 	}
+	return op
+}
+
+// outline tells apart any two proposals that the specs do.
+func (s *subject) outline() string {
+	outline := make([]byte, 0, 32)
+	for i := range s.Plan {
+		outline = append(outline, s.kind(i + 1)[0])
+	}
+	return string(strconv.AppendInt(outline, int64(s.ExpectedEpoch), 10))
 }
 
 // An effectKind is all that the specs know of an effect.

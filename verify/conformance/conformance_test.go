@@ -118,7 +118,7 @@ func TestNoDurableChangeCanBeLeftOutOrRepeated(t *testing.T) {
 	transition, run := newTransition(t, tla.Transition()), duel(t)
 	require.Nil(t, firstDeparture(t, transition, run))
 	for seen := range changesIn(run) {
-		last, loserCommits := seen.kind == changeKind(trace.RecordEnding), seen.kind == changeKind(trace.RecordCommit) && seen.of.index == 1
+		last, loserCommits := seen.kind == endingRecord, seen.kind == commitRecord && seen.of.index == 1
 		if !last && !loserCommits {
 			assert.NotNil(t, firstDeparture(t, transition, slices.Delete(slices.Clone(run), seen.event, seen.event+1)), "without %+v", seen.change)
 		}

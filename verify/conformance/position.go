@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
@@ -9,7 +10,7 @@ import (
 
 // This file is the mapping to Transition.tla.
 
-// A position is one proposal's part of a state. Its slices are shared, and never changed.
+// A position is a state of the spec, as one proposal sees it. Its slices are shared, and never changed.
 type position struct {
 	stage    string
 	ending   trace.Ending
@@ -19,9 +20,11 @@ type position struct {
 	intents, receipts, refusals []operation // in the journal
 	applied, refused, sealed    []operation // at the owners
 
-	// values are those of the variables proposal, journal and owners.
-	values  [3]tla.Value
-	answers *answers
+	epochs int32 // the length of the scope's lineage
+	won    int32 // the proposal's place in it from 1, or 0
+
+	// values are those of the variables proposal, journal, owners and lineage.
+	values [4]tla.Value
 }
 
 func firstPosition(m *tla.Model, of *subject) *position {
@@ -38,25 +41,26 @@ func firstPosition(m *tla.Model, of *subject) *position {
 func (p *position) apply(c change) bool {
 	add := func(set *[]operation) { *set = append(slices.Clip(*set), c.op) }
 	switch c.kind {
-	case changeKind(trace.RecordAdmitted):
+	case admittedRecord:
 		p.stage = "admitted"
-	case changeKind(trace.RecordCommit):
+	case commitRecord:
 		p.stage = "committing"
-	case changeKind(trace.RecordActivation):
+	case activationRecord:
 		p.stage = "active"
-	case changeKind(trace.RecordLost):
+	case lostRecord:
 		p.stage, p.ending = "closing", trace.Superseded
-	case changeKind(trace.RecordAbort):
+	case abortRecord:
 		p.stage, p.ending = "closing", trace.Aborted
-	case changeKind(trace.RecordRetire):
+	case retireRecord:
 		p.stage, p.ending = "closing", trace.Completed
-	case changeKind(trace.RecordEnding):
-		p.stage, p.ending, p.residual = "ended", c.ending, c.residual
-	case changeKind(trace.RecordIntent):
+	case endingRecord:
+		residual, ending, _ := strings.Cut(c.detail, endOfResidual)
+		p.stage, p.ending, p.residual = "ended", trace.Ending(ending), residual
+	case intentRecord:
 		add(&p.intents)
-	case changeKind(trace.RecordReceipt):
+	case receiptRecord:
 		add(&p.receipts)
-	case changeKind(trace.RecordRefusal):
+	case refusalRecord:
 		add(&p.refusals)
 	case applied:
 		add(&p.applied)
@@ -64,6 +68,11 @@ func (p *position) apply(c change) bool {
 		add(&p.refused)
 	case sealed:
 		add(&p.sealed)
+	case swapped:
+		p.epochs++
+		p.won = p.epochs
+	case overtaken:
+		p.epochs++
 	case jobAdmitted:
 		return p.countJob(c.op.step, +1)
 	case jobEnded:
@@ -74,7 +83,7 @@ func (p *position) apply(c change) bool {
 	return true
 }
 
-func (p *position) countJob(step int, more int32) bool {
+func (p *position) countJob(step uint8, more int32) bool {
 	if step > 0 {
 		p.jobs = slices.Clone(p.jobs)
 		p.jobs[step-1] += more
@@ -85,7 +94,7 @@ func (p *position) countJob(step int, more int32) bool {
 func (p *position) evaluate(m *tla.Model) {
 	set := func(operations []operation) tla.Value {
 		return m.Set(valuesOf(operations, func(op operation) tla.Value {
-			return m.Tuple(tla.Int(int32(op.step)), m.String(string(op.verb)))
+			return m.Tuple(tla.Int(int32(op.step)), m.String(verbNames[op.verb]))
 		})...)
 	}
 	residual := valuesOf([]byte(p.residual), func(step byte) tla.Value { return tla.Int(int32(step)) })
@@ -95,6 +104,11 @@ func (p *position) evaluate(m *tla.Model) {
 	p.values[2] = recordOfP(m,
 		field{"applied", set(p.applied)}, field{"refused", set(p.refused)}, field{"sealed", set(p.sealed)},
 		field{"jobs", m.Tuple(valuesOf(p.jobs, tla.Int)...)})
+	lineage := slices.Repeat([]tla.Value{m.ModelValue("rival")}, int(p.epochs))
+	if p.won > 0 {
+		lineage[p.won-1] = m.ModelValue("p")
+	}
+	p.values[3] = m.Tuple(lineage...)
 }
 
 type field struct {

@@ -79,20 +79,20 @@ func (s *Supersession) Check(run trace.Trace) (*verdict.Violation, error) {
 // apply is the mapping to Supersession.tla. The spec's one effect is the worker,
 // which starts with a job; the budget matters only when it is released.
 func (c *contest) apply(seen sighting) {
-	r, kind := &c.rivals[seen.of.index], seen.of.kind(seen.op.step)
+	r, kind := &c.rivals[seen.of.index], seen.of.kind(int(seen.op.step))
 	happened := func(what changeKind, to effectKind, verb verb) bool {
 		return seen.kind == what && kind == to && seen.op.verb == verb
 	}
 	switch {
-	case happened(changeKind(trace.RecordIntent), worker, makeVerb):
+	case happened(intentRecord, worker, makeVerb):
 		r.stage = "prepared"
 	case happened(applied, worker, makeVerb):
 		r.effects, r.running = r.effects+1, true
-	case happened(changeKind(trace.RecordReceipt), worker, makeVerb):
+	case happened(receiptRecord, worker, makeVerb):
 		r.stage = "active"
 	case seen.kind == swapped:
 		r.stage, c.head = "accepted", seen.of.index+1
-	case seen.kind == changeKind(trace.RecordLost):
+	case seen.kind == lostRecord:
 		r.stage = "lost"
 	case happened(applied, worker, checkpointVerb):
 		r.stage = "checkpointed"

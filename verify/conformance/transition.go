@@ -2,9 +2,7 @@ package conformance
 
 import (
 	"fmt"
-	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/morphsim/morphsim/kernel/transition"
 	"github.com/morphsim/morphsim/sim/trace"
@@ -21,45 +19,25 @@ const maxEpoch = 1023
 // each proposal is held to the spec alone, with its rivals nameless in the lineage.
 // The spec is asked about each distinct step once.
 type Transition struct {
-	name     string
-	launches answers
+	name string
 
-	mutex     sync.Mutex // guards the rest
+	mutex     sync.RWMutex // guards the rest
+	answers   map[question]answer
 	model     *tla.Model
-	positions map[[3]tla.Value]*position
+	positions map[[4]tla.Value]*position
 }
 
-// A question is a change to a proposal. For its launch, plan and expects say what it is.
+// A question is a change to a proposal in some position, which is nil before its launch.
 type question struct {
-	lineage lineage
-	expects trace.Epoch
-	change  change
-	plan    string
+	from *position
+	change
 }
 
 // An answer is the position to which a change leads, or why the spec does not allow it.
 type answer struct {
-	question
 	to      *position
+	epochs  int32 // a copy of the position's, which is then never read for a known step
 	refusal string
-	older   *answer
-}
-
-// answers lists the few questions that were asked in one position. Reading takes no lock.
-type answers struct{ newest atomic.Pointer[answer] }
-
-func (known *answers) find(q *question) *answer {
-	a := known.newest.Load()
-	for a != nil && a.question != *q {
-		a = a.older
-	}
-	return a
-}
-
-// A lineage is a scope's accepted proposals, as one proposal sees them.
-type lineage struct {
-	length int32
-	own    int32 // its place in them from 1, or 0
 }
 
 // NewTransition compiles a spec, which is tla.Transition() or an edit of it.
@@ -70,16 +48,17 @@ func NewTransition(spec tla.Source) (*Transition, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Transition{name: spec.Name, model: model, positions: map[[3]tla.Value]*position{}}, nil
+	return &Transition{name: spec.Name, answers: map[question]answer{}, model: model, positions: map[[4]tla.Value]*position{}}, nil
 }
 
 // Check returns the first step of a run that the spec does not allow, or nil. The
 // run need not have ended. An error means that the spec could not be evaluated.
 func (t *Transition) Check(run trace.Trace) (*verdict.Violation, error) {
+	t.mutex.RLock()
+	defer t.mutex.RUnlock()
 	type progress struct {
-		at     *position
-		own    int32
-		epochs *int32
+		latest answer
+		epochs *int32 // the length of its scope's lineage
 	}
 	var proposals []progress
 	scopes := map[trace.Scope]*int32{}
@@ -87,95 +66,78 @@ func (t *Transition) Check(run trace.Trace) (*verdict.Violation, error) {
 		if seen.of == nil {
 			return departure(seen.event, unknownProposal), nil
 		}
-		q := question{change: seen.change}
-		if seen.of.index == len(proposals) {
+		if seen.kind == launched {
 			if scopes[seen.of.Scope] == nil {
 				scopes[seen.of.Scope] = new(int32)
 			}
 			proposals = append(proposals, progress{epochs: scopes[seen.of.Scope]})
-			q.plan, q.expects = planOf(seen.of), seen.of.ExpectedEpoch
 		}
 		p := &proposals[seen.of.index]
-		q.lineage = lineage{*p.epochs, p.own}
-		a, err := t.ask(p.at, &q, seen.of)
-		if err != nil {
+		if err := t.advance(&p.latest, *p.epochs, &seen); err != nil {
 			return nil, err
 		}
-		if a.refusal != "" {
-			return departure(seen.event, fmt.Sprintf("with %s as p, %s", seen.of.Name, a.refusal)), nil
+		if p.latest.refusal != "" {
+			return departure(seen.event, fmt.Sprintf("with %s as p, %s", seen.of.Name, p.latest.refusal)), nil
 		}
-		if p.at = a.to; seen.kind == swapped {
-			*p.epochs++
-			p.own = *p.epochs
-		}
+		*p.epochs = max(*p.epochs, p.latest.epochs)
 	}
 	return nil, nil
 }
 
-func planOf(s *subject) string {
-	initials := make([]byte, len(s.Plan))
-	for i := range initials {
-		initials[i] = s.kind(i + 1)[0]
+// advance brings a proposal's view of the lineage up to some length, and then makes a change.
+func (t *Transition) advance(latest *answer, epochs int32, seen *sighting) (err error) {
+	for latest.to != nil && latest.epochs < epochs {
+		if *latest, err = t.ask(question{latest.to, change{kind: overtaken}}, seen.of); err != nil {
+			return err
+		}
 	}
-	return string(initials)
+	*latest, err = t.ask(question{latest.to, seen.change}, seen.of)
+	return err
 }
 
-// ask answers a question in a position, which is nil before the launch.
-func (t *Transition) ask(from *position, q *question, of *subject) (*answer, error) {
-	known := &t.launches
-	if from != nil {
-		known = from.answers
-	}
-	if a := known.find(q); a != nil {
+// ask is called with the read lock held, and gives it up while the spec is evaluated.
+func (t *Transition) ask(q question, of *subject) (answer, error) {
+	if a, known := t.answers[q]; known {
 		return a, nil
 	}
+	t.mutex.RUnlock()
+	defer t.mutex.RLock()
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	to, refusal, err := t.evaluate(from, q, of)
-	if err != nil {
-		return nil, err
+	a, err := t.evaluate(q, of)
+	if err == nil {
+		t.answers[q] = a
 	}
-	a := &answer{*q, to, refusal, known.newest.Load()}
-	known.newest.Store(a)
-	return a, nil
+	return a, err
 }
 
-func (t *Transition) evaluate(from *position, q *question, of *subject) (to *position, why string, err error) {
-	if from == nil {
-		if q.expects > maxEpoch {
-			return nil, "", fmt.Errorf("%s expects epoch %d, and conformance is checked up to epoch %d", of.Name, q.expects, maxEpoch)
+func (t *Transition) evaluate(q question, of *subject) (a answer, err error) {
+	if q.from == nil {
+		if of.ExpectedEpoch > maxEpoch {
+			return a, fmt.Errorf("%s expects epoch %d, and conformance is checked up to epoch %d", of.Name, of.ExpectedEpoch, maxEpoch)
 		}
-		to = t.intern(firstPosition(t.model, of))
-		why, err = initialRefusal(t.name, t.model, t.state(to, lineage{}))
-		return to, why, err
+		a.to = t.intern(firstPosition(t.model, of))
+		a.refusal, err = initialRefusal(t.name, t.model, a.to.values[:])
+		return a, err
 	}
-	next, after := *from, q.lineage
-	if q.change.kind == swapped {
-		after = lineage{after.length + 1, after.length + 1}
-	} else if !next.apply(q.change) {
-		return nil, fmt.Sprintf("%s has no place for this %s", t.name, q.change.kind), nil
+	next := *q.from
+	if !next.apply(q.change) {
+		return answer{refusal: t.name + " has no variable for this change"}, nil
 	}
-	// The spec allows a step that changes nothing, but here that is a second effect or record.
-	if to = t.intern(&next); to == from && after == q.lineage {
-		return nil, fmt.Sprintf("%s has no place for a second %q of the same thing", t.name, q.change.kind), nil
+	switch a.to, a.epochs = t.intern(&next), next.epochs; {
+	case a.to == q.from: // the spec allows a step that changes nothing, but this is no such step
+		a.refusal = t.name + " has no place for the same effect or record a second time"
+	case q.kind != overtaken: // that step is the rival's, and is held to the spec as such
+		a.refusal, err = refusal(t.name, t.model, q.from.values[:], a.to.values[:])
 	}
-	why, err = refusal(t.name, t.model, t.state(from, q.lineage), t.state(to, after))
-	return to, why, err
+	return a, err
 }
 
 // intern returns the one position that has the same values as p.
 func (t *Transition) intern(p *position) *position {
 	p.evaluate(t.model)
 	if t.positions[p.values] == nil {
-		t.positions[p.values], p.answers = p, new(answers)
+		t.positions[p.values] = p
 	}
 	return t.positions[p.values]
-}
-
-func (t *Transition) state(p *position, l lineage) tla.State {
-	accepted := slices.Repeat([]tla.Value{t.model.ModelValue("rival")}, int(l.length))
-	if l.own > 0 {
-		accepted[l.own-1] = t.model.ModelValue("p")
-	}
-	return tla.State{p.values[0], p.values[1], p.values[2], t.model.Tuple(accepted...)}
 }

@@ -215,6 +215,7 @@ func (c *compiler) unchanged(e *syntax.Expr, sc *scope, then func()) func() {
 			c.assign(index, c.current[index], then)
 		case c.current[index]:
 			then()
+		default:
 		}
 	}
 }
