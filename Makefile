@@ -211,12 +211,12 @@ figure: run
 # Packs the tracked files, their modules, and the checksums of the evidence that this very copy writes.
 STAGE = out/morphsim-artifact
 artifact:
-	rm -rf $(STAGE) && mkdir -p $(STAGE) dist
+	rm -rf $(STAGE) && mkdir -p $(STAGE)
 	git ls-files -z >$(STAGE).list
 	tar --null -T $(STAGE).list -cf - | tar -C $(STAGE) -xf -
 	cd $(STAGE) && $(GO) mod vendor && $(MAKE) evidence && cp out/evidence/SHA256SUMS . && rm -r out bin
 	echo "With $$($(GO) env GOVERSION) and make, run: make reproduce. It needs no network. See docs/evidence.md." >$(STAGE)/ARTIFACT.txt
-	tar -C out -czf dist/morphsim-artifact.tar.gz morphsim-artifact
+	tar -C out -czf out/morphsim-artifact.tar.gz morphsim-artifact
 	rm -r $(STAGE) $(STAGE).list
 
 # In an unpacked artifact, writes the evidence and compares it with the author's.
@@ -226,5 +226,5 @@ reproduce: SHA256SUMS evidence
 
 # Does as an evaluator would, with no network, no module cache and no .git. Needs Linux's unshare.
 test-artifact: artifact
-	dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && tar -C "$$dir" -xzf dist/morphsim-artifact.tar.gz && \
+	dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && tar -C "$$dir" -xzf out/morphsim-artifact.tar.gz && \
 	GOMODCACHE="$$dir/modules" unshare --map-root-user --net $(MAKE) -C "$$dir/morphsim-artifact" reproduce

@@ -18,6 +18,9 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/morphsim/morphsim/scenarios/study"
+	"github.com/morphsim/morphsim/verify/runner"
 )
 
 var screenshots = flag.String("screenshots", "", "the folder in which to keep screenshots")
@@ -30,15 +33,15 @@ type tab struct {
 
 // open shows a report's index.html, copied away from its other files. The test
 // fails if the page logs anything, opens a dialog or asks for another file.
-func open(t *testing.T, result Result) tab {
+func open(t *testing.T, result Result, flags ...chromedp.ExecAllocatorOption) tab {
 	alone := filepath.Join(t.TempDir(), indexFile)
 	require.NoError(t, os.WriteFile(alone, []byte(read(t, result.Dir, indexFile)), 0o666))
 	address := (&url.URL{Scheme: "file", Path: alone}).String()
 
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))...)
+	flags = append(flags, chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], flags...)...)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
@@ -124,6 +127,7 @@ func TestBrowserGoesFromACellToItsDiagramAndBack(t *testing.T) {
 	assert.Len(t, p.visible("path.lost"), 1)
 	p.click("article:target .key a.violation")
 	assert.NotEmpty(t, p.visible("li.violation"))
+	assert.Len(t, p.visible(".findings li"), len(p.visible("li.violation")))
 	p.screenshot("mission-run")
 
 	p.click("article:has(:target) .trail a")
@@ -143,6 +147,22 @@ func TestBrowserMarksACrash(t *testing.T) {
 	assert.Len(t, p.visible("li.crash"), 1)
 	assert.Len(t, p.visible("path.dead"), 1)
 	p.screenshot("sweep-run")
+}
+
+func TestBrowserDrawsManyLanesOnADarkPage(t *testing.T) {
+	s := load(t, "contention")
+	seeds, err := study.ParseSeeds("1")
+	require.NoError(t, err)
+	require.NoError(t, s.SetSeeds(seeds))
+	result, err := Write(t.Context(), run(t, s), runner.Options{})
+	require.NoError(t, err)
+	p := open(t, result, chromedp.Flag("force-dark-mode", true))
+	assert.Equal(t, "rgb(22, 25, 29)", evaluate[string](p, `getComputedStyle(document.body).backgroundColor`))
+	p.screenshot("contention")
+	p.click("#cells tbody tr:last-child a[href^='#run']")
+	p.wait("article:target .diagram")
+	assert.Greater(t, len(p.visible(".lanes text")), 16)
+	p.screenshot("contention-run")
 }
 
 func TestBrowserShowsHostileNamesAsText(t *testing.T) {

@@ -111,8 +111,8 @@ func (r *report) intervalLimits() []string {
 		return []string{"One seed gives no interval."}
 	}
 	return []string{
-		"For a cell’s mean: " + cellMethod,
-		"For a difference: " + pairedMethod + " Over several cells, each seed’s differences are averaged first, since the cells share their seeds.",
+		"A cell’s mean: " + cellMethod,
+		"A difference: " + pairedMethod + " Over several cells, each seed’s differences are averaged first, since the cells share their seeds.",
 		"An interval covers variation between seeds and nothing else. None is corrected for the number of comparisons, and a t interval is approximate when seeds are few or events rare.",
 	}
 }

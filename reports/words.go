@@ -20,13 +20,15 @@ func listed(items []string) string {
 	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
-// counted puts a count before a noun whose plural ends in s.
-func counted[N int | int64](n N, noun string) string {
+// plural gives a noun whose plural ends in s the number of a count.
+func plural[N int | int64](n N, noun string) string {
 	if n == 1 {
-		return "1 " + noun
+		return noun
 	}
-	return table.Count(n) + " " + noun + "s"
+	return noun + "s"
 }
+
+func counted[N int | int64](n N, noun string) string { return table.Count(n) + " " + plural(n, noun) }
 
 // spoken is a metric's name as a figure shows it.
 func spoken(metric string) string { return strings.ReplaceAll(metric, "_", " ") }

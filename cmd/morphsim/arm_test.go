@@ -13,7 +13,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/study"
 )
 
-// TestArmWritesTheSameBundles runs every built-in study and the starter on this
+// TestArmWritesTheSameBundles runs and reports every built-in study and the starter on this
 // machine and, under qemu-user, on a 64-bit Arm build.
 func TestArmWritesTheSameBundles(t *testing.T) {
 	dir := t.TempDir()
@@ -31,6 +31,10 @@ func TestArmWritesTheSameBundles(t *testing.T) {
 			require.Contains(t, textOf(t, emulated, "provenance.json"), "linux/arm64")
 			// The manifest holds the SHA-256 of every other file.
 			require.Equal(t, textOf(t, native, "manifest.json"), textOf(t, emulated, "manifest.json"))
+			// Reports use floats, whose products and sums Arm may fuse.
+			succeed(t, exec.CommandContext(t.Context(), "morphsim", "report", native))
+			succeed(t, exec.CommandContext(t.Context(), "qemu-aarch64", arm, "report", emulated))
+			succeed(t, exec.CommandContext(t.Context(), "diff", "-rq", filepath.Join(native, "report"), filepath.Join(emulated, "report")))
 		})
 	}
 }

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -24,11 +25,10 @@ func writeChecksums(dir string) (files int, digest string, err error) {
 		if err != nil {
 			return err
 		}
-		defer file.Close()
 		sum := sha256.New()
 		_, err = io.Copy(sum, file)
 		files, list = files+1, fmt.Appendf(list, "%x  %s\n", sum.Sum(nil), name)
-		return err
+		return errors.Join(err, file.Close())
 	})
 	if err != nil {
 		return 0, "", err

@@ -12,7 +12,8 @@ import (
 // RowHeight is the distance from one row to the next.
 const RowHeight = 22
 
-// mostRows bounds a diagram. A longer run is shown around its first violation, or from its start.
+// mostRows bounds a diagram. A longer run is shown around its first violation,
+// or else its first fault, or else from its start.
 const mostRows = 700
 
 // A Mark is what makes a row stand out.
@@ -29,6 +30,8 @@ const (
 	Crash     Mark = "crash"
 	Violation Mark = "violation"
 )
+
+var troubles = []Mark{Violation, Crash, Lost, Fault}
 
 // A Finding is a violation, shown after the event at which the oracle found it.
 type Finding struct {
@@ -76,8 +79,14 @@ type Gap struct{ X, Y1, Y2 int }
 // New lays out a trace, given a sentence for each of its events. One with an empty
 // sentence gets a row only if it is a message, a crash or a restart.
 func New(events trace.Trace, sentences []string, findings []Finding) Diagram {
-	l := layout{sent: map[trace.MessageID]departure{}, crashed: map[trace.Actor]int{}}
-	l.placeLanes(events)
+	// The first pass finds which rows are shown, and so who needs a lane.
+	first := layOut(events, sentences, findings, nil)
+	return layOut(events, sentences, findings, first.actors()).Diagram
+}
+
+func layOut(events trace.Trace, sentences []string, findings []Finding, actors []trace.Actor) *layout {
+	l := &layout{Diagram: Diagram{Findings: findings}, sent: map[trace.MessageID]departure{}, crashed: map[trace.Actor]int{}}
+	l.placeLanes(actors)
 	for i, event := range events {
 		l.add(event, sentences[i])
 		for _, finding := range findings {
@@ -86,13 +95,13 @@ func New(events trace.Trace, sentences []string, findings []Finding) Diagram {
 			}
 		}
 	}
-	l.Findings = findings
 	l.crop()
-	return l.Diagram
+	return l
 }
 
 type layout struct {
 	Diagram
+	events  trace.Trace // the event of each row, before cropping
 	sent    map[trace.MessageID]departure
 	crashed map[trace.Actor]int // the open gap of each dead process
 }
@@ -102,15 +111,33 @@ type departure struct {
 	row  int
 }
 
-func (l *layout) placeLanes(events trace.Trace) {
-	const room, narrowest, widest, letter, slantedRoom = 620, 26, 96, 7, 60
+// actors lists those who act in a row that is shown, or are at the other end of its message.
+func (l *layout) actors() (actors []trace.Actor) {
 	const engine trace.Actor = "sim" // it only begins, calms and ends a run
-	var actors []trace.Actor
-	for _, event := range events {
-		if event.Actor != "" && event.Actor != engine && !slices.Contains(actors, event.Actor) {
-			actors = append(actors, event.Actor)
+	for _, event := range l.events[l.Before:][:len(l.Rows)] {
+		for _, actor := range []trace.Actor{event.Actor, l.peer(event)} {
+			if actor != "" && actor != engine && !slices.Contains(actors, actor) {
+				actors = append(actors, actor)
+			}
 		}
 	}
+	return actors
+}
+
+func (l *layout) peer(event trace.Event) trace.Actor {
+	switch body := event.Body.(type) {
+	case *trace.Send:
+		return body.To
+	case *trace.Deliver:
+		return l.events[l.sent[body.Message].row].Actor
+	case *trace.Lost:
+		return l.events[l.sent[body.Message].row].Actor
+	}
+	return ""
+}
+
+func (l *layout) placeLanes(actors []trace.Actor) {
+	const room, narrowest, widest, letter, slantedRoom = 620, 26, 96, 7, 60
 	width := min(widest, max(narrowest, room/max(1, len(actors))))
 	for i, actor := range actors {
 		l.Lanes = append(l.Lanes, Lane{Actor: actor, X: i*width + width/2})
@@ -121,7 +148,7 @@ func (l *layout) placeLanes(events trace.Trace) {
 	}
 }
 
-// lane returns an actor's X, or 0 for an event of no actor.
+// lane returns an actor's X, or 0 if it has no lane.
 func (l *layout) lane(actor trace.Actor) int {
 	if at := slices.IndexFunc(l.Lanes, func(lane Lane) bool { return lane.Actor == actor }); at >= 0 {
 		return l.Lanes[at].X
@@ -130,6 +157,7 @@ func (l *layout) lane(actor trace.Actor) int {
 }
 
 func (l *layout) addRow(event trace.Event, text string, mark Mark) Row {
+	l.events = append(l.events, event)
 	l.Rows = append(l.Rows, Row{Time: event.Time, Text: text, Mark: mark, X: l.lane(event.Actor), Y: len(l.Rows)*RowHeight + RowHeight/2})
 	return l.Rows[len(l.Rows)-1]
 }
@@ -187,7 +215,7 @@ func (l *layout) addFault(event trace.Event, sentence string, action trace.Actio
 // addArrow ends a message's arrow in the last row. A lost one stops short of its receiver.
 func (l *layout) addArrow(message trace.MessageID, receiver trace.Actor, lost bool) {
 	from, sent := l.sent[message]
-	if !sent {
+	if !sent || l.Rows[from.row].X == 0 || l.lane(receiver) == 0 {
 		return
 	}
 	start, end := l.Rows[from.row], &l.Rows[len(l.Rows)-1]
@@ -204,17 +232,20 @@ func (l *layout) addArrow(message trace.MessageID, receiver trace.Actor, lost bo
 
 // crop keeps at most mostRows rows, and what touches them.
 func (l *layout) crop() {
-	violation := slices.IndexFunc(l.Rows, func(row Row) bool { return row.Mark == Violation })
-	l.Before = max(0, min(violation-mostRows*3/4, len(l.Rows)-mostRows))
+	focus := slices.IndexFunc(l.Rows, func(row Row) bool { return row.Mark == Violation })
+	if focus < 0 {
+		focus = slices.IndexFunc(l.Rows, func(row Row) bool { return slices.Contains(troubles, row.Mark) })
+	}
+	l.Before = max(0, min(focus-mostRows*3/4, len(l.Rows)-mostRows))
 	l.After = max(0, len(l.Rows)-l.Before-mostRows)
-	l.Rows = l.Rows[l.Before : len(l.Rows)-l.After]
+	l.Rows = slices.Clone(l.Rows[l.Before : len(l.Rows)-l.After])
 	l.Height = len(l.Rows) * RowHeight
 	top, bottom := l.Top(), l.Top()+l.Height
 	l.Arrows = slices.DeleteFunc(l.Arrows, func(a Arrow) bool { return a.Y2 < top || a.Y1 > bottom })
 	for i := range l.Gaps {
 		l.Gaps[i].Y2 = min(l.Gaps[i].Y2, bottom)
 	}
-	l.Gaps = slices.DeleteFunc(l.Gaps, func(g Gap) bool { return g.Y2 < top || g.Y1 > bottom })
+	l.Gaps = slices.DeleteFunc(l.Gaps, func(g Gap) bool { return g.X == 0 || g.Y2 < top || g.Y1 > bottom })
 }
 
 // Top is the Y at which the first row that is shown begins.
@@ -229,7 +260,7 @@ type Landmark struct {
 // Landmarks lists the kinds of trouble that the diagram shows.
 func (d Diagram) Landmarks() []Landmark {
 	var landmarks []Landmark
-	for _, mark := range []Mark{Violation, Crash, Lost, Fault} {
+	for _, mark := range troubles {
 		landmark := Landmark{Mark: mark}
 		for _, row := range slices.Backward(d.Rows) {
 			if row.Mark == mark {

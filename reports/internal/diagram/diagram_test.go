@@ -13,14 +13,14 @@ func send(id trace.MessageID, from, to trace.Actor) trace.Event {
 	return trace.Event{Actor: from, Body: &trace.Send{Message: id, To: to, Label: trace.Label{What: trace.Request, Op: trace.OpActivate}}}
 }
 
-func layOut(events trace.Trace, findings ...Finding) Diagram {
+func told(events trace.Trace, findings ...Finding) Diagram {
 	return New(events, slices.Repeat([]string{"told"}, len(events)), findings)
 }
 
 func y(row int) int { return row*RowHeight + RowHeight/2 }
 
 func TestMessagesCrashesAndViolations(t *testing.T) {
-	d := layOut(trace.Trace{
+	d := told(trace.Trace{
 		send(1, "a", "b"),
 		{Actor: "b", Body: &trace.Deliver{Message: 1}},
 		send(2, "b", "a"),
@@ -48,11 +48,11 @@ func TestMessagesCrashesAndViolations(t *testing.T) {
 
 func TestALongRunIsCroppedAroundItsViolation(t *testing.T) {
 	events := slices.Repeat(trace.Trace{{Actor: "a", Body: &trace.Effect{}}}, 5000)
-	d := layOut(events, Finding{Event: 3000})
+	d := told(events, Finding{Event: 3000})
 	assert.Len(t, d.Rows, mostRows)
 	assert.Equal(t, 5001, d.Before+mostRows+d.After)
 	assert.Equal(t, []Landmark{{Violation, y(3001), 1}}, d.Landmarks())
-	assert.Zero(t, layOut(events).Before)
+	assert.Zero(t, told(events).Before)
 }
 
 func TestAnUntoldEventHasNoRowUnlessItIsAMessage(t *testing.T) {
@@ -63,4 +63,17 @@ func TestAnUntoldEventHasNoRowUnlessItIsAMessage(t *testing.T) {
 	}, []string{"", "", "never gets it"}, nil)
 	assert.Len(t, d.Rows, 2)
 	assert.Equal(t, []Landmark{{Lost, y(1), 1}}, d.Landmarks())
+}
+
+func TestALongRunShowsItsFirstFaultAndOnlyTheLanesAroundIt(t *testing.T) {
+	events := slices.Concat(
+		trace.Trace{{Actor: "early", Body: &trace.Fault{Do: trace.Drop}}, send(1, "sender", "a")},
+		slices.Repeat(trace.Trace{{Actor: "a", Body: &trace.Effect{}}}, 2000),
+		trace.Trace{{Actor: "a", Body: &trace.Lost{Message: 1}}},
+	)
+	assert.Equal(t, []Landmark{{Fault, y(0), 1}}, told(events).Landmarks())
+	events[0].Body = &trace.Effect{}
+	d := told(events)
+	assert.Equal(t, []Landmark{{Lost, y(2002), 1}}, d.Landmarks())
+	assert.Equal(t, []Lane{{"a", d.Rows[0].X}, {"sender", d.Arrows[0].X1}}, d.Lanes)
 }

@@ -63,6 +63,13 @@ func TestHostileNamesStayText(t *testing.T) {
 	assert.Contains(t, texts(t, named("a\x00\uffffb")[0]), "a  b")
 }
 
+func TestEachStringOfAnSVGStatesItsWidth(t *testing.T) {
+	svg, err := SVG(named("a wide name")[1])
+	require.NoError(t, err)
+	assert.Equal(t, bytes.Count(svg, []byte("<text ")), bytes.Count(svg, []byte(" textLength=")))
+	assert.Regexp(t, `textLength="`+strconv.FormatFloat(widthOf("demand", smallSize).Points(), 'f', 2, 64)+`"[^>]*>demand<`, string(svg))
+}
+
 func TestPDFIsReproducibleAndSmall(t *testing.T) {
 	for _, figure := range named("café") {
 		first, err := PDF(figure)
