@@ -97,6 +97,7 @@ func TestForgedContinuations(t *testing.T) {
 			first(f, record(trace.RecordWorkApproval), nth[*trace.Append](2)).Data = first(f, record(trace.RecordWorkApproval)).Data
 		}, "own-approval", "takes the approval of task/play/5 for task/play/7"},
 		{"the old approval is used again", early(trace.RecordWorkEnd, effect("play")), "own-approval", "void, used or for other inputs"},
+		{"the old approval is intended again", early(trace.RecordWorkEnd, record(trace.RecordIntent)), "own-approval", "whose approval is void"},
 		{"a save with no effect on record", without(effect("save")), "own-approval", "with no approved effect"},
 		{"an approval for elsewhere", altered(1, func(task *trace.WorkTask) { task.Scope.Tenant = "other" }), "within-limits", "outside its scope"},
 		{"failed attempts are free", altered(1, func(task *trace.WorkTask) { task.Limits.Budget = 8 }), "within-limits", "save, whose state is over_budget"},
@@ -104,7 +105,7 @@ func TestForgedContinuations(t *testing.T) {
 		{"a result that no worker gave", respell(trace.RecordWorkResult, "39577d6b", "39577d6c"), verdict.TrueRecord, "not what worker gave"},
 		{"a failure that did not happen", respell(trace.RecordWorkFailure, "resource_lost", "busy"), verdict.TrueRecord, "not what happened"},
 		{"a kept result is called fresh", respell(trace.RecordWorkInvocation, `,"retained":true`, ""), "retained-matches", "whether it was retained"},
-		{"a false report", func(f *forgery) { first(f, func(r *trace.WorkReport) bool { return r.Spent == 9 }).Spent-- }, verdict.TrueRecord, "but its journal gives"},
+		{"a false report", func(f *forgery) { first(f, func(r *trace.WorkReport) bool { return r.Spent == 9 }).Spent-- }, "true-report", "but its journal gives"},
 		{"no end", without(record(trace.RecordWorkEnd)), "work-completes", "has not ended"},
 		{"a change with no verdict", early[*trace.WorkChange](trace.RecordWorkEnd), "work-completes", "change-1 has no verdict"},
 	})

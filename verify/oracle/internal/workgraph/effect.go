@@ -41,7 +41,7 @@ func (t *task) approved(proposal trace.Digest) *attempt {
 func (t *task) call(record *trace.Append) {
 	switch a := t.approved(record.Proposal); {
 	case a == nil && graph(t.Graph.Items).hasEffect(record.Verb):
-		t.Violate(ownApproval, "%s goes on with %s, whose approval is void or another attempt's", t.Task, record.Operation)
+		t.abandon(ownApproval, "%s goes on with %s, whose approval is void or another attempt's", t.Task, record.Operation)
 	case a != nil && record.Type == trace.RecordRefusal:
 		if a.refused = true; record.Reason == "sealed" {
 			t.Reach(effectSealed)

@@ -17,6 +17,7 @@ const (
 	withinLimits       verdict.Invariant = "within-limits"
 	trueVerdict        verdict.Invariant = "true-verdict"
 	workCompletes      verdict.Invariant = "work-completes"
+	trueReport         verdict.Invariant = "true-report"
 )
 
 // Rules returns the invariants of tasks, gravest first.
@@ -33,6 +34,7 @@ func Rules() []verdict.Rule {
 		{Name: withinLimits, HoldsWhen: "all attempts together fit the budget, retries and revisions are bounded, and scope never widens"},
 		{Name: trueVerdict, HoldsWhen: "a change gets one verdict, a refusal gives a true reason, and only a right answer to the identical problem validates"},
 		{Name: workCompletes, HoldsWhen: "a task rests only when nothing can run, and ends with a verdict on every change"},
+		{Name: trueReport, HoldsWhen: "what a task at rest says of its items and its spending is what its journal adds up to"},
 	}
 }
 

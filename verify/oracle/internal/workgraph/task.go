@@ -160,7 +160,7 @@ func (t *task) checkReport(report *trace.WorkReport) {
 		items = append(items, trace.WorkItemReport{ID: item.ID, State: t.state(&item), Retained: t.of(item.ID).retained})
 	}
 	if report.Records != t.records || report.Spent != t.spent || !slices.Equal(report.Items, items) {
-		t.Violate(verdict.TrueRecord, "%s reports %v with %d spent, but its journal gives %v with %d spent", t.Task, report.Items, report.Spent, items, t.spent)
+		t.Violate(trueReport, "%s reports %v with %d spent, but its journal gives %v with %d spent", t.Task, report.Items, report.Spent, items, t.spent)
 	}
 }
 
