@@ -72,6 +72,8 @@ func (m *message) sent() sentence {
 		return say("sends %s the query %s", m.To, m.Op)
 	case m.What == trace.Request:
 		return say("asks %s for %s", m.To, m.subject())
+	case m.Outcome == trace.NotYet && m.Operation == "":
+		return say("tells %s that the %s is not ready", m.To, m.Op)
 	case asksAbout || m.Outcome == trace.NotYet || m.Outcome == trace.Unknown:
 		return say("answers %s: %s is %s", m.To, m.Operation, m.Outcome)
 	case m.Outcome == trace.Refused && (m.Op == trace.OpAppend || m.Op == trace.OpSwap):

@@ -21,7 +21,7 @@ const (
 // The maintainer decides on candidates, and the curator on lessons.
 var (
 	maintainer = fixture.NewSigner("maintainer")
-	curator  = fixture.NewSigner("curator")
+	curator    = fixture.NewSigner("curator")
 )
 
 // gates is what the people know of a plan's gates.
