@@ -132,5 +132,5 @@ function answer(message) {
 
 createInterface({ input: process.stdin }).on("line", (line) => {
   const message = JSON.parse(line);
-  console.log(JSON.stringify({ id: message.id, ...answer(message) }));
+  process.stdout.write(JSON.stringify({ id: message.id, ...answer(message) }) + "\n");
 });
