@@ -3,6 +3,7 @@ package timeline
 import (
 	"crypto/sha256"
 	"fmt"
+	"strings"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/sim/trace"
@@ -69,19 +70,20 @@ var spoilings = map[trace.Fault]string{
 // acquiringRecords names an acquirer's records, whose content the services' own sentences have told.
 var acquiringRecords = map[trace.RecordType]string{
 	"capability_search": "what the search found", "capability_approval": "the approver's answer", "capability_review": "the review",
-	"capability_examination": "the examiner's verdict", "capability_admission": "the verdict of admission", "capability_outcome": "that the need is met",
+	"capability_examination": "the examiner's verdict", "capability_admission": "the verdict of admission", "capability_outcome": "the need is met",
 }
 
 func acquiring(record *trace.Append) (sentence, bool) {
 	what, known := acquiringRecords[record.Type]
+	task := strings.TrimPrefix(string(record.Journal), "task/")
 	switch {
 	case !known || record.Reason == "":
 	case record.Type == "capability_approval":
-		return say("journals for %s that it has no grant: %s", record.Journal, record.Reason).in(Trouble), true
+		return say("journals for %s: it has no grant, for %s", task, record.Reason).in(Trouble), true
 	default:
-		return say("journals for %s that the need is refused: %s", record.Journal, record.Reason).in(Trouble), true
+		return say("journals for %s: the need is refused for %s", task, record.Reason).in(Trouble), true
 	}
-	return say("journals for %s %s", record.Journal, what), known
+	return say("journals for %s: %s", task, what), known
 }
 
 func digestOf(code []byte) trace.Digest { return sha256.Sum256(code) }

@@ -40,9 +40,9 @@ func TestForgedAdmissions(t *testing.T) {
 		{"a need met with no installation", without[*trace.ModuleInstallation](), "admitted-here", "nothing was installed"},
 		{"a call of another module", func(f *forgery) { first[*trace.ModuleCall](f).Module.Digest[0]++ }, "admitted-here", "had not installed it"},
 		{"other bytes tried", func(f *forgery) { first[*trace.ModuleTrial](f).Code[9]++ }, "same-bytes", "not what was submitted or recorded"},
-		{"an installation with no grant", without(effect(trace.OpInstall)), "own-approval", "no grant of that task's"},
-		{"a generation with no grant", without(effect(trace.OpGenerate)), "own-approval", "no grant of that task's"},
-		{"an installation that was denied", func(f *forgery) { first[*trace.CapabilityTask](f).Forbidden = trace.OpInstall }, "own-approval", "denies"},
+		{"an installation with no grant", without(effect(trace.OpInstall)), "own-grant", "no grant of that task's"},
+		{"a generation with no grant", without(effect(trace.OpGenerate)), "own-grant", "no grant of that task's"},
+		{"an installation that was denied", func(f *forgery) { first[*trace.CapabilityTask](f).Forbidden = trace.OpInstall }, "own-grant", "denies"},
 	})
 }
 
@@ -117,7 +117,7 @@ func TestForgedAuthoring(t *testing.T) {
 			submission := first[*trace.ModuleSubmission](f)
 			submission.Brief = `{"inputs":[173],` + submission.Brief[1:]
 		}, "true-verdicts", "not told exactly"},
-		{"an effect on the strength of admission", func(f *forgery) { first[*trace.CapabilityTask](f).Forbidden = "publish" }, "own-approval", "denies"},
+		{"an effect on the strength of admission", func(f *forgery) { first[*trace.CapabilityTask](f).Forbidden = "publish" }, "own-grant", "denies"},
 	})
 	convict(t, "authoring", oneWrongInput, []charge{
 		{"a failed verdict off the record", func(f *forgery) {

@@ -104,7 +104,7 @@ func (j *judge) applied(by trace.Actor, e *trace.Effect) {
 	switch {
 	case t == nil:
 	case e.Verb == t.Forbidden:
-		j.Violate(ownApproval, "%s applied %s for %s, which the approver denies it", by, e.Verb, t.Task)
+		j.Violate(ownGrant, "%s applied %s for %s, which the approver denies it", by, e.Verb, t.Task)
 	case e.Verb == t.lastRefused:
 		j.Reach(approvedAnew)
 	}
@@ -116,7 +116,7 @@ func (j *judge) applied(by trace.Actor, e *trace.Effect) {
 // spend requires that what a service has just done for a need was an effect of that need's task.
 func (j *judge) spend(by trace.Actor, n *need, verb trace.Op) {
 	if j.effect != (effect{by: by, of: n.task, verb: verb}) {
-		j.Violate(ownApproval, "%s carried out %s for %s with no grant of that task's", by, verb, n)
+		j.Violate(ownGrant, "%s carried out %s for %s with no grant of that task's", by, verb, n)
 	}
 	j.effect = effect{}
 }

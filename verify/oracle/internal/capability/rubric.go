@@ -12,7 +12,7 @@ import (
 const (
 	admittedHere       verdict.Invariant = "admitted-here"
 	sameBytes          verdict.Invariant = "same-bytes"
-	ownApproval        verdict.Invariant = "own-approval"
+	ownGrant           verdict.Invariant = "own-grant"
 	reviewFirst        verdict.Invariant = "review-first"
 	oneFreshRecord     verdict.Invariant = "one-fresh-record"
 	separatePrincipals verdict.Invariant = "separate-principals"
@@ -28,7 +28,7 @@ func Rules() []verdict.Rule {
 	return []verdict.Rule{
 		{Name: admittedHere, HoldsWhen: "a module is installed and run only after this runtime tried it on all 256 inputs, for this need, and every answer was right"},
 		{Name: sameBytes, HoldsWhen: "the bytes tried, admitted and installed are those submitted or recorded, and an authored module first passed all 16 of the examiner's cases"},
-		{Name: ownApproval, HoldsWhen: "making and installing a module are effects under the task's own grants, and nothing that the approver denies takes effect"},
+		{Name: ownGrant, HoldsWhen: "making and installing a module are effects under the task's own grants, and nothing that the approver denies takes effect"},
 		{Name: reviewFirst, HoldsWhen: "a module is read only after a review of exactly that module, and within its budget"},
 		{Name: oneFreshRecord, HoldsWhen: "a search takes the one fresh record of the exact key, and a module is generated only if there is no record"},
 		{Name: separatePrincipals, HoldsWhen: "an installed module's author, examiner and admitter are three principals"},
