@@ -17,6 +17,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/morphsim/morphsim/scenarios/study"
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/bundle"
 	"github.com/morphsim/morphsim/verify/runner"
 )
@@ -232,4 +234,30 @@ func TestInterruptionLeavesNoHalfReport(t *testing.T) {
 	require.ErrorIs(t, err, context.Canceled)
 	_, err = os.Stat(filepath.Join(b.Dir, "report"))
 	assert.ErrorIs(t, err, fs.ErrNotExist)
+}
+
+// outsider supplies a controller from outside, which behaves as the scenario's first.
+type outsider struct{ *world.Scenario }
+
+func (o outsider) Simulate(_ context.Context, _ study.Run, setup world.Setup, next func(world.Setup) (trace.Trace, error)) (trace.Trace, error) {
+	setup.Controller = o.Controllers[0]
+	return next(setup)
+}
+
+func (outsider) Close() error { return nil }
+
+func TestARunThatCannotBeMadeAgainIsNotDrawn(t *testing.T) {
+	worker := outsider{load(t, "authority").Scenario}
+	outside := runner.Options{Extensions: []runner.Extension{{
+		Controllers: []string{"mine"}, Open: func(context.Context) (runner.Worker, error) { return worker, nil },
+	}}}
+	s, err := study.Parse("mine.yaml", []byte(`{scenario: authority, seeds: 1, traces: none, controllers: mine, cases: nominal}`), runner.Catalogue(outside.Extensions...))
+	require.NoError(t, err)
+	b, err := runner.Run(t.Context(), s, t.TempDir(), outside)
+	require.NoError(t, err)
+	for note, options := range map[string]runner.Options{"The page draws 1 run,": outside, "It could not draw 1 more run,": {}} {
+		result, err := Write(t.Context(), b, options)
+		require.NoError(t, err)
+		assert.Contains(t, read(t, result.Dir, indexFile), note)
+	}
 }

@@ -30,6 +30,7 @@ func evidenceCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&flags.out, "out", "out/evidence", "the `DIR` to write, which must be missing or empty")
 	flags.addJobs(cmd)
+	flags.addExec(cmd)
 	return cmd
 }
 
