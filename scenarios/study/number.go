@@ -1,6 +1,7 @@
 package study
 
 import (
+	"errors"
 	"fmt"
 	"math/big"
 	"regexp"
@@ -13,6 +14,8 @@ var (
 	rangePattern       = regexp.MustCompile(`^(.*?[^.])\.\.([^.].*?)(?:\s+(?i:step)\s+(.+))?$`)
 )
 
+var errNotNumber = errors.New("is not a number; write it like 12 or 0.05")
+
 // parseNumber reads a decimal exactly.
 func parseNumber(text string) (*big.Rat, error) {
 	digits := strings.ReplaceAll(strings.TrimSpace(text), "_", "")
@@ -24,7 +27,7 @@ func parseNumber(text string) (*big.Rat, error) {
 			return number, nil
 		}
 	}
-	return nil, fmt.Errorf("%.80q is not a number; write it like 12 or 0.05, a range like 1..4, and a list like [1, 2]", text)
+	return nil, fmt.Errorf("%.80q %w", text, errNotNumber)
 }
 
 // exact writes a number that was read from decimal text in its one shortest form.
@@ -50,6 +53,9 @@ func parseSpan(text string) (span, error) {
 	parts := rangePattern.FindStringSubmatch(text)
 	if parts == nil {
 		number, err := parseNumber(text)
+		if errors.Is(err, errNotNumber) {
+			err = fmt.Errorf("%w, a range like 1..4, and a list like [1, 2]", err)
+		}
 		return span{number, number, big.NewRat(1, 1)}, err
 	}
 	s := span{step: big.NewRat(1, 1)}
