@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"text/tabwriter"
 
@@ -47,6 +48,9 @@ func (f modelFlags) run(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 && f.config != "" {
 		return errors.New("--config needs a spec")
 	}
+	if len(args) == 1 && filepath.Ext(args[0]) == ".cfg" {
+		return fmt.Errorf("%s is a configuration; name its spec, and give this with --config", args[0])
+	}
 	check, err := f.checker(cmd)
 	if err != nil {
 		return err
@@ -61,6 +65,9 @@ func (f modelFlags) run(cmd *cobra.Command, args []string) error {
 	result, err := check(cmd.Context(), files)
 	if err != nil {
 		return err
+	}
+	if result.Violated == tla.Holds && result.Distinct == 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "morphsim: warning: %s has no initial state under %s, so only its assumptions were checked\n", files.Spec.Name, files.Config.Name)
 	}
 	if err := printResult(cmd, result, func(w io.Writer) { printModelResult(w, files, result) }); err != nil || result.Violated == tla.Holds {
 		return err
