@@ -11,6 +11,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/morphsim/morphsim/scenarios/study"
 )
@@ -75,6 +76,7 @@ func writeJSON[T any](dir, file string, value T) error {
 }
 
 // resultFiles lists what a manifest covers, going by what is in the folder.
+// Hidden files are left out: file managers, archivers and NFS leave them unasked.
 func resultFiles(dir string) ([]string, error) {
 	files := []string{studyFile, runsFile}
 	traces, err := os.ReadDir(filepath.Join(dir, tracesFolder))
@@ -82,7 +84,9 @@ func resultFiles(dir string) ([]string, error) {
 		return nil, err
 	}
 	for _, file := range traces {
-		files = append(files, path.Join(tracesFolder, file.Name()))
+		if !strings.HasPrefix(file.Name(), ".") {
+			files = append(files, path.Join(tracesFolder, file.Name()))
+		}
 	}
 	return files, nil
 }

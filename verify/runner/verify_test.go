@@ -83,6 +83,22 @@ func TestVerifyNamesWhatWasChangedEvenUnderARewrittenManifest(t *testing.T) {
 	}
 }
 
+func TestHiddenFilesAmongTheTracesAreIgnoredAndKept(t *testing.T) {
+	b := run(t, oneBlock, runner.Options{})
+	hidden := []string{"traces/.DS_Store", "traces/._000000.jsonl.zst"}
+	for _, file := range hidden {
+		write(t, b.Dir, file, "finder")
+	}
+	assert.Equal(t, [5]int{8, 8}, counts(verify(t, b.Dir)))
+	manifest := read(t, b.Dir, "manifest.json")
+	_, err := runner.Run(t.Context(), b.Study, b.Dir, runner.Options{Force: true})
+	require.NoError(t, err)
+	assert.Equal(t, manifest, read(t, b.Dir, "manifest.json"))
+	for _, file := range hidden {
+		assert.Equal(t, "finder", read(t, b.Dir, file))
+	}
+}
+
 func TestABundleOfALaterFormatIsRefusedAndNotCalledDamaged(t *testing.T) {
 	b := run(t, oneBlock, runner.Options{})
 	edit(t, b.Dir, "manifest.json", replacing(`"format": 1`, `"format": 2`))
