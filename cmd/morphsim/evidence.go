@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/morphsim/morphsim/reports/evidence"
-	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/verify/runner"
 )
 
@@ -41,7 +40,7 @@ func (f *evidenceFlags) run(cmd *cobra.Command, files []string) error {
 	}
 	options := evidence.Options{Runner: making}
 	for _, file := range files {
-		s, err := study.Load(file, runner.Catalogue(making.Extensions...))
+		s, err := loadStudy(cmd.Context(), file, runner.Catalogue(making.Extensions...))
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -17,7 +18,7 @@ func main() {
 	err := newRoot().ExecuteContext(ctx)
 	stop()
 	if err != nil && err.Error() != "" {
-		fmt.Fprintln(os.Stderr, "morphsim:", err)
+		fmt.Fprintln(os.Stderr, "morphsim:", strings.ReplaceAll(err.Error(), context.Canceled.Error(), "interrupted"))
 	}
 	os.Exit(int(exitCodeOf(err)))
 }

@@ -1,12 +1,33 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
+	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/verify/bundle"
 	"github.com/morphsim/morphsim/verify/runner"
 )
+
+// loadStudy is study.Load, given up when ctx ends: checking millions of cells takes many seconds.
+func loadStudy(ctx context.Context, name string, catalogue study.Catalogue) (*study.Study, error) {
+	type loaded struct {
+		study *study.Study
+		err   error
+	}
+	done := make(chan loaded, 1)
+	go func() {
+		s, err := study.Load(name, catalogue)
+		done <- loaded{s, err}
+	}()
+	select {
+	case l := <-done:
+		return l.study, l.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
 
 // readBundle opens a finished bundle. Only verify takes damage as a finding; to
 // every other command it is bad input.

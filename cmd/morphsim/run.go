@@ -95,7 +95,7 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 }
 
 func (f *runFlags) load(cmd *cobra.Command, name string, catalogue study.Catalogue) (*study.Study, error) {
-	s, err := study.Load(name, catalogue)
+	s, err := loadStudy(cmd.Context(), name, catalogue)
 	if err != nil {
 		return nil, err
 	}

@@ -67,7 +67,7 @@ func (p *parser) parse(file string, data []byte) (err error) {
 		p.keys["name"] = &node{line: p.root.line, kind: yaml.ScalarNode, text: strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))}
 	}
 	for _, step := range []func() error{
-		p.parseHeading, p.parseScenario, p.parseNamedAxes, p.parseParams, p.checkReferences, p.parseSeeds, p.checkCells,
+		p.parseHeading, p.parseScenario, p.parseNamedAxes, p.parseParams, p.checkReferences, p.parseSeeds,
 	} {
 		if err := step(); err != nil {
 			return err
@@ -82,7 +82,7 @@ func (p *parser) parse(file string, data []byte) (err error) {
 	if !p.catalogue.recorded && len(p.YAML()) > maxFileBytes {
 		return p.root.errorf("with its ranges and aliases written out, the study is larger than the limit of %d MiB", maxFileBytes>>20)
 	}
-	return nil
+	return p.checkCells() // last, since only this takes time
 }
 
 // checkFormat comes first, since a later format may have keys that this one lacks.

@@ -150,6 +150,19 @@ func TestABadFileNamesItsLineCauseAndChoices(t *testing.T) {
 	}
 }
 
+func TestARangeIsSuggestedOnlyWhereOneMayStand(t *testing.T) {
+	_, err := study.Parse("s.yaml", []byte(strings.Replace(clean, "1000", "5/6", 1)), catalogue)
+	require.EqualError(t, err, `s.yaml:17: at_most: "5/6" is not a number; write it like 12 or 0.05`)
+	_, err = study.Parse("s.yaml", []byte(strings.Replace(clean, "101..103", "1-3", 1)), catalogue)
+	assert.ErrorContains(t, err, "a range like 1..4, and a list like [1, 2]")
+}
+
+func TestABadClaimIsReportedBeforeTheCellsAreChecked(t *testing.T) {
+	text := strings.NewReplacer("role_budget: [12, 16]", "revision_phase: 8", "mean: cost", "mean: cots").Replace(clean)
+	_, err := study.Parse("s.yaml", []byte(text), catalogue)
+	assert.ErrorContains(t, err, `s.yaml:17: unknown numeric metric "cots"`)
+}
+
 func aliasBomb() string {
 	text := "k0: &k0 [x, x]\n"
 	for i := 1; i < 10; i++ {
