@@ -62,5 +62,6 @@ func (s *searcher) checkClosing() {
 	}
 	s.at = stuck
 	s.hold(s.stage.finish(s.path()))
+	s.complete = false // that is no violation, and no proof either
 	s.stop(errClosesLater)
 }

@@ -58,7 +58,7 @@ type Result struct {
 	ModelStatesReached int `json:"model_states_reached"`
 	// Unreached describes the states of that spec which a complete search was never in.
 	Unreached []string `json:"model_states_unreached,omitempty"`
-	// Complete says that every state within the bounds was visited.
+	// Complete says that every state within the bounds was visited, and has a verdict.
 	Complete bool `json:"complete"`
 	// Violated names the counterexample's invariant, or is nil.
 	Violated       *verdict.Invariant `json:"violated"`

@@ -151,6 +151,17 @@ func TestStateThatCannotCloseIsAViolation(t *testing.T) {
 	require.NoError(t, err)
 }
 
+func TestStateThatClosesOnlyWhenTimePassesIsNoVerdict(t *testing.T) {
+	waits := mutated(func(m kernel.Machine, in kernel.Input, out *kernel.Commands) {
+		m.Step(in, out)
+		out.Requests = slices.DeleteFunc(out.Requests, func(r *kernel.Request) bool { return r.Op == kernel.Reconcile && in.Now == 0 })
+	})
+	result, err := Run(t.Context(), Options{Bounds: Bounds{Proposals: 1, Losses: 1}, Controller: waits})
+	require.ErrorIs(t, err, errClosesLater)
+	assert.Nil(t, result.Counterexample)
+	assert.False(t, result.Complete)
+}
+
 func TestPanicIsAViolation(t *testing.T) {
 	found := violation(t, Options{Bounds: Paper(), Controller: mutated(func(m kernel.Machine, in kernel.Input, out *kernel.Commands) {
 		if in.Kind == kernel.TimedOut {
