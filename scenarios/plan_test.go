@@ -10,6 +10,7 @@ import (
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle"
 )
@@ -74,6 +75,13 @@ func TestWorkThatFaultsKeepDefeatingIsDoneInTheCalm(t *testing.T) {
 	run, got := measured(t, "programme", world.Setup{Seed: 1, Rules: []faults.Rule{{Do: faults.Corrupt}}}, "rows_verified", "modules_installed")
 	assert.Equal(t, []string{"5", "1"}, got)
 	assert.True(t, slices.ContainsFunc(run, func(event trace.Event) bool { return event.Actor == "module-3" }))
+}
+
+func TestAFlakyWorkerRecoversInTheCalm(t *testing.T) {
+	alwaysBusy := sim.Choices{"programme": {0, 3}, "work failures": slices.Repeat([]uint64{3}, 100)}
+	run, got := measured(t, "programme", world.Setup{Searching: true, Choices: alwaysBusy, Params: world.Params{"rows": 2}}, "rows_verified")
+	assert.Equal(t, []string{"2"}, got)
+	assert.True(t, slices.ContainsFunc(run, func(event trace.Event) bool { return event.Actor == "seating-3" }))
 }
 
 func TestAGateAndItsRivalEachWinSometimes(t *testing.T) {

@@ -106,6 +106,8 @@ func (f *foreman) Step(ctx *sim.Context, in *sim.Input) {
 	case in.Kind == sim.Started:
 		f.id = ctx.Self()
 		ctx.SetTimer(calmBegins, f.horizon)
+	case in.Kind == sim.Calmed:
+		f.studio.Flaky = false
 	case in.Kind == sim.TimedOut && in.Timer == calmBegins:
 		ctx.Calm()
 	case in.Kind == sim.TimedOut:
