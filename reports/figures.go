@@ -15,22 +15,36 @@ import (
 
 // What fits one column of one page. Past these a figure pools cells, and its caption says so.
 const (
-	mostMatrixRows = 48
-	mostPanels     = 12
-	mostPoints     = 200
+	mostMatrixRows   = 48
+	mostOtherColumns = 5
+	mostPanels       = 12
+	mostPoints       = 200
 )
 
-// projectOutcomes plans the figure by cell: its rows, then a column for each controller.
+// across picks the columns of the figure by cell: the controllers, or, if there
+// is only one, a short axis of names that leaves another for the rows.
+func (g grid) across() int {
+	if varying := g.varying(g.without()); len(varying) > 1 && varying[0] != controllerAxis {
+		for _, axis := range varying {
+			if !g[axis].Numeric && len(g[axis].Values) <= mostOtherColumns {
+				return axis
+			}
+		}
+	}
+	return controllerAxis
+}
+
+// projectOutcomes plans the figure by cell: its rows, then its columns.
 func (r *report) projectOutcomes() *projection {
 	var rows []dimension
 	room := mostMatrixRows
-	for _, axis := range r.grid.varying(r.grid.without(controllerAxis)) {
+	for _, axis := range r.grid.varying(r.grid.without(r.grid.across())) {
 		if room > 1 {
 			d := r.grid.dimension(axis, room)
 			rows, room = append(rows, d), room/len(d.bins)
 		}
 	}
-	return r.project(append(rows, r.grid.whole(controllerAxis)...)...)
+	return r.project(append(rows, r.grid.whole(r.grid.across())...)...)
 }
 
 // A sweep plans the figures against one parameter. Its projection has the
@@ -111,7 +125,7 @@ func (r *report) outcomesCaption(metric int) string {
 
 func (r *report) outcomesFigure(metric int) figure.Matrix {
 	rows := r.outcomes.dimensions[:len(r.outcomes.dimensions)-1]
-	matrix := figure.Matrix{Title: r.metricLabel(metric, r.outcomes), Columns: r.grid[controllerAxis].Values}
+	matrix := figure.Matrix{Title: r.metricLabel(metric, r.outcomes), Columns: r.grid[r.grid.across()].Values}
 	for _, d := range rows {
 		matrix.Axes = append(matrix.Axes, r.grid[d.axis].Name)
 	}
@@ -121,8 +135,8 @@ func (r *report) outcomesFigure(metric int) figure.Matrix {
 		for i, d := range rows {
 			row.Labels = append(row.Labels, r.grid.binLabel(d, bins[i]))
 		}
-		for controller := range matrix.Columns {
-			row.Values = append(row.Values, r.outcomes.at(metric, append(bins, controller)...).Mean())
+		for column := range matrix.Columns {
+			row.Values = append(row.Values, r.outcomes.at(metric, append(bins, column)...).Mean())
 		}
 		matrix.Rows, places = append(matrix.Rows, row), max(places, table.Places(row.Values...))
 	}

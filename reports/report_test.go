@@ -261,3 +261,10 @@ func TestARunThatCannotBeMadeAgainIsNotDrawn(t *testing.T) {
 		assert.Contains(t, read(t, result.Dir, indexFile), note)
 	}
 }
+
+func TestAFigureOfOneControllerHasAnotherAxisAcross(t *testing.T) {
+	one, two := study.Axis{Values: []string{"a"}}, study.Axis{Values: []string{"a", "b"}}
+	assert.Equal(t, 1, grid{one, two, two}.across())
+	assert.Equal(t, controllerAxis, grid{two, two, two}.across())
+	assert.Equal(t, controllerAxis, grid{one, two, one}.across())
+}
