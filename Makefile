@@ -116,10 +116,11 @@ soak-mutants: mutants
 
 # 1,000,000 runs of contention and 100,000 of each other scenario. Every rare situation must be reached.
 soak-check:
-	$(GO) test ./verify/search -tags soak -count 1 -timeout 0 -v -run TestSoak
+	GOGC=400 $(GO) test ./verify/search -tags soak -count 1 -timeout 0 -v -run TestSoak
 
 bench-check:
-	$(GO) test ./verify/search -run '^$$' -bench . -cpu 1,2
+	$(GO) test ./cmd/morphsim -run '^$$' -bench CheckRuns -benchtime 1x
+	$(GO) test ./verify/search -run '^$$' -bench . -cpu 1
 
 .PHONY: bench-engine
 
@@ -148,6 +149,7 @@ test-dist:
 
 test-race:
 	$(GO) test -race -short -timeout 20m ./...
+
 .PHONY: test-browser test-latex
 
 # Needs Debian's chromium. Leaves its screenshots in out/screenshots.
@@ -164,6 +166,7 @@ test-latex:
 # Fails if 100,000 files take 100 MB, or over twelve times as long as 10,000. Needs Linux.
 bench-inventory:
 	$(GO) test ./kernel/host/workspace -run '^$$' -bench InventoryScaling -benchtime 1x
+
 .PHONY: test-node bench-node bench-sqlite bench-postgres
 
 # The JavaScript examples. Needs Debian's nodejs.

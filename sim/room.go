@@ -14,6 +14,7 @@ type room struct {
 	trace  trace.Trace
 	events []event
 	free   []eventIndex
+	slots  []slot
 }
 
 var rooms = sync.Pool{New: func() any { return new(room) }}
@@ -22,13 +23,14 @@ func (w *World) moveInto(r *room) {
 	r.wheel.from, r.wheel.held = w.now, 0
 	clear(r.wheel.busy[:])
 	q := &w.queue
-	w.trace = append(r.trace[:0], w.trace...)
+	w.trace, w.slots = append(r.trace[:0], w.trace...), append(r.slots[:0], w.slots...)
 	q.near, q.events, q.free = &r.wheel, append(r.events[:0], q.events...), append(r.free[:0], q.free...)
 }
 
 func (w *World) moveOutOf(r *room) {
-	r.trace, r.events, r.free = w.trace, w.queue.events, w.queue.free
-	w.trace, w.queue = slices.Clone(w.trace), queue{}
+	r.trace, r.slots, r.events, r.free = w.trace, w.slots, w.queue.events, w.queue.free
+	w.trace, w.slots, w.queue = slices.Clone(w.trace), nil, queue{}
+	clear(r.slots)
 	clear(r.trace)
 	clear(r.events)
 }

@@ -7,16 +7,25 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 )
 
+// headroom is never touched, so it takes no memory itself. The collector counts it
+// as live, and so waits for that much garbage. Runs leave almost nothing alive, and
+// would otherwise spend a third of their time collecting. A higher GOGC would do
+// the same, but would also multiply the gigabytes that explore keeps.
+const headroom = 32 << 20
+
 func main() {
+	ballast := make([]byte, headroom)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := newRoot().ExecuteContext(ctx)
 	stop()
+	runtime.KeepAlive(ballast)
 	if err != nil && err.Error() != "" {
 		fmt.Fprintln(os.Stderr, "morphsim:", strings.ReplaceAll(err.Error(), context.Canceled.Error(), "interrupted"))
 	}

@@ -46,10 +46,29 @@ func BenchmarkTwoCores(b *testing.B) {
 	b.ReportMetric(one.Seconds()/two.Seconds(), "x-one-core")
 }
 
-// timeMission confines the collector to the same cores as the runs.
+// BenchmarkCheckRuns times the default search, with conformance, on one core and on two.
+// Each process starts with no signature and no step of the spec in its caches.
+func BenchmarkCheckRuns(b *testing.B) {
+	for _, runs := range []int{2000, 50_000} {
+		b.Run(fmt.Sprint(runs, " runs"), func(b *testing.B) {
+			var one, two time.Duration
+			for b.Loop() {
+				one += timeCommand(b, 1, "check", "--runs", strconv.Itoa(runs))
+				two += timeCommand(b, 2, "check", "--runs", strconv.Itoa(runs))
+			}
+			b.ReportMetric(float64(b.N*runs)/one.Seconds(), "runs/s")
+			b.ReportMetric(one.Seconds()/two.Seconds(), "x-one-core")
+		})
+	}
+}
+
 func timeMission(b *testing.B, cores int, traces string) time.Duration {
-	cmd := exec.CommandContext(b.Context(), "morphsim", "run", "mission", // TestMain has put it on the PATH
-		"--seeds", fmt.Sprintf("1..%d", speedSeeds), "--traces", traces, "--out", b.TempDir())
+	return timeCommand(b, cores, "run", "mission", "--seeds", fmt.Sprintf("1..%d", speedSeeds), "--traces", traces, "--out", b.TempDir())
+}
+
+// timeCommand confines the collector to the same cores as the runs.
+func timeCommand(b *testing.B, cores int, args ...string) time.Duration {
+	cmd := exec.CommandContext(b.Context(), "morphsim", args...) // TestMain has put it on the PATH
 	cmd.Env = append(os.Environ(), "GOMAXPROCS="+strconv.Itoa(cores))
 	start := time.Now()
 	output, err := cmd.CombinedOutput()
