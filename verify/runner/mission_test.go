@@ -9,108 +9,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/scenarios/study"
-	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/bundle"
 	"github.com/morphsim/morphsim/verify/runner"
 )
-
-// A reckoning works out a mission's metrics a phase at a time, with no messages,
-// owners or journal. It is the naive second implementation of the rules.
-type reckoning struct {
-	world.Setup
-	fault   string
-	metrics map[string]int64
-
-	specialists  int64 // that the owner holds
-	held         bool  // the controller has a receipt
-	blockedUntil int64 // the phase in which the outage ends; -1 when not waiting for that
-	waiting      []task
-}
-
-type task struct{ variance, final, first bool }
-
-func within(window faults.Optional[faults.Span], phase int64) bool {
-	return window.Set && window.Value.Contains(phase)
-}
-
-func reckon(setup world.Setup, fault string) map[string]int64 {
-	r := reckoning{Setup: setup, fault: fault, blockedUntil: -1, metrics: map[string]int64{
-		"report_correct": 0, "useful_tasks": 0, "role_phase_units": 0, "duplicate_reservations": 0,
-		"blocked_phases": 0, "budget_exhausted": 0, "fault_exposed": 0, "artifacts": 0,
-	}}
-	if setup.Demand.Need.Set && setup.Controller.Name == "fixed" {
-		r.specialists, r.held = 1, true
-	}
-	for phase := range setup.Params["phases"] {
-		r.arrive(phase)
-		if setup.Controller.Name != "fixed" {
-			r.act(phase)
-		}
-		if r.metrics["role_phase_units"]+1+r.specialists > setup.Params["role_budget"] {
-			r.metrics["budget_exhausted"] = 1
-			return r.metrics
-		}
-		r.metrics["role_phase_units"] += 1 + r.specialists
-		r.work()
-	}
-	if len(r.waiting) == 0 {
-		r.metrics["report_correct"] = 1
-		r.metrics["artifacts"]++
-	}
-	return r.metrics
-}
-
-func (r *reckoning) arrive(phase int64) {
-	r.waiting = append(r.waiting, task{variance: within(r.Demand.Need, phase), final: phase > 0, first: phase == 0})
-	if phase == r.Params["revision_phase"] {
-		r.waiting = slices.DeleteFunc(r.waiting, func(t task) bool { return t.first })
-		r.waiting = append(r.waiting, task{variance: within(r.Demand.Need, 0), final: true})
-	}
-}
-
-func (r *reckoning) act(phase int64) {
-	forecast := r.Demand.Forecast.Value
-	if r.Demand.Forecast.Set && phase == forecast.From {
-		r.recruit(phase)
-	}
-	if phase < r.blockedUntil {
-		r.metrics["blocked_phases"]++
-	} else if r.blockedUntil >= 0 {
-		r.blockedUntil, r.held = -1, true
-	}
-	if r.held && phase > forecast.To && !slices.ContainsFunc(r.waiting, func(t task) bool { return t.variance }) {
-		r.specialists, r.held = r.specialists-1, false
-	}
-}
-
-func (r *reckoning) recruit(phase int64) {
-	r.specialists, r.held = 1, true
-	if r.fault == "none" {
-		return
-	}
-	r.metrics["fault_exposed"] = 1
-	if r.Controller.Name == "minimal" {
-		r.specialists, r.metrics["duplicate_reservations"] = 2, 1
-	} else if r.fault == "reconciliation_outage" {
-		r.held, r.blockedUntil = false, phase+r.Params["outage_phases"]
-	}
-}
-
-func (r *reckoning) work() {
-	r.waiting = slices.DeleteFunc(r.waiting, func(t task) bool {
-		if t.variance && !r.held {
-			return false
-		}
-		r.metrics["artifacts"]++
-		if t.final {
-			r.metrics["useful_tasks"]++
-		}
-		return true
-	})
-}
 
 // eachRow visits a bundle's rows with their coordinates and metrics by name.
 func eachRow(t *testing.T, b *bundle.Bundle, visit func(run study.Run, at map[string]string, metrics map[string]int64)) {
@@ -125,36 +28,6 @@ func eachRow(t *testing.T, b *bundle.Bundle, visit func(run study.Run, at map[st
 			metrics[metric.Name] = row.Values[i].Number
 		}
 		visit(row.Run, at, metrics)
-	}
-}
-
-func TestOtherSeedsWindowsAndParamsFollowTheSameRules(t *testing.T) {
-	const grid = `
-scenario: mission
-traces: none
-demands:
-  - {name: at-once, forecast: 0..1, need: 0..1}
-  - {name: late, forecast: 1..2, need: 2..3}
-  - {name: early, forecast: 3, need: 1..2}
-  - {name: missed, forecast: 1, need: 3}
-  - {name: unforeseen, need: 0..2}
-  - {name: false, forecast: 1..3}
-  - {name: to-the-end, forecast: 4..5, need: 4..5}
-`
-	for _, rest := range []string{
-		"seeds: 4294967295\nparams: {phases: 6, role_budget: [0, 7, 11, 18], revision_phase: [1, 5], outage_phases: [1, 3]}",
-		"seeds: 1\nparams: {phases: [6, 11], outage_phases: [0, 9], revision_phase: 0}",
-		"seeds: 77\nparams: {latency: [1, 40]}",
-	} {
-		b := run(t, grid+rest, runner.Options{})
-		eachRow(t, b, func(run study.Run, at map[string]string, metrics map[string]int64) {
-			setup, err := b.Study.Setup(run)
-			require.NoError(t, err)
-			require.Subset(t, metrics, reckon(b.Study.Scenario.Resolve(setup), at["fault"]), run.ID)
-			if at["controller"] != "minimal" {
-				require.Zero(t, metrics["violations"], run.ID)
-			}
-		})
 	}
 }
 

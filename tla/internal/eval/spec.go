@@ -74,14 +74,6 @@ func Compile(module *syntax.Module, config *syntax.Config) *Spec {
 	return s
 }
 
-// Constant returns the value that the configuration gives a constant, or zero.
-func (s *Spec) Constant(name string) value.Value {
-	if named := s.globals[name]; named != nil {
-		return named.constant
-	}
-	return 0
-}
-
 // CheckAssumptions fails at the first ASSUME that is false.
 func (s *Spec) CheckAssumptions() {
 	for _, assumed := range s.assumptions {

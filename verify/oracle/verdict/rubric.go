@@ -1,7 +1,5 @@
 package verdict
 
-import "slices"
-
 // A Rubric is what the oracle measures and checks in the runs of one scenario.
 type Rubric struct {
 	Scenario string
@@ -34,11 +32,6 @@ const (
 	Ticks Kind = "ticks" // a span of virtual time
 	Text  Kind = "text"
 )
-
-// Column returns the place of a metric among a verdict's, or -1.
-func (r *Rubric) Column(name MetricName) int {
-	return slices.IndexFunc(r.Metrics, func(m Metric) bool { return m.Name == name })
-}
 
 // A Situation is a rare turn of events, named by a short phrase.
 type Situation string
