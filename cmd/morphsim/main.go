@@ -27,7 +27,8 @@ func main() {
 	stop()
 	runtime.KeepAlive(ballast)
 	if err != nil && err.Error() != "" {
-		fmt.Fprintln(os.Stderr, "morphsim:", strings.ReplaceAll(err.Error(), context.Canceled.Error(), "interrupted"))
+		message := withoutPasswords(err.Error(), os.Args[1:])
+		fmt.Fprintln(os.Stderr, "morphsim:", strings.ReplaceAll(message, context.Canceled.Error(), "interrupted"))
 	}
 	os.Exit(int(exitCodeOf(err)))
 }

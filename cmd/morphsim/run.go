@@ -47,6 +47,9 @@ func runCommand() *cobra.Command {
 }
 
 func (f *runFlags) run(cmd *cobra.Command, name string) error {
+	if secretURL.MatchString(f.out) {
+		return fmt.Errorf("--out takes a folder, and was given %s", f.out)
+	}
 	options, err := f.options(cmd)
 	if err != nil {
 		return err

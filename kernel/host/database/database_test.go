@@ -198,6 +198,14 @@ func TestBadLocationsAreRefusedWithoutTheirPassword(t *testing.T) {
 		"postgres://me:x@hunter2@localhost/db": "ambiguous",
 		"postgres://me:1/hunter2@localhost/db": "ambiguous",
 		"postgres://db?password=x@hunter2":     "ambiguous",
+		"sqlite:postgres://me:hunter2@/db":     "with no //",
+		"postgres://me@/db&password=hunter2":   "slipped",
+		"postgres://me@/db;password=hunter2":   "slipped",
+		"postgres://me%3Ahunter2@/db":          "slipped",
+		"postgres://me;hunter2@/db":            "slipped",
+		"postgres:///db?user=me:hunter2":       "slipped",
+		"postgres://me%3Ahunter2%40host/db":    "slipped",
+		"postgres://me@a,b;password=hunter2":   "slipped",
 	} {
 		_, err := engineAt(location)
 		require.ErrorContains(t, err, message, location)
@@ -205,6 +213,19 @@ func TestBadLocationsAreRefusedWithoutTheirPassword(t *testing.T) {
 	}
 	_, err := Open(t.Context(), "store.db")
 	requirePermanent(t, err, "a store is")
+}
+
+func TestOddNamesThatHoldNoPasswordAreAccepted(t *testing.T) {
+	t.Setenv("PGUSER", "IAM:me")
+	for location, name := range map[string]string{
+		"postgres://[::1]:5/db":                  "postgres://IAM:me@[::1]:5/db",
+		"postgres://me%40corp:a=b;c:d@host:5/db": "postgres://me@corp@host:5/db",
+	} {
+		e, err := engineAt(location) // it connects to nothing
+		require.NoError(t, err)
+		require.Equal(t, name, e.name)
+		require.NoError(t, e.pool.Close())
+	}
 }
 
 func TestAnUnreachableServerIsNamedWithoutItsPassword(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -39,6 +41,10 @@ func postgresEngine(rest string) (engine, error) {
 		return engine{}, errors.New("the PostgreSQL URL, or a PG variable, is not valid: the form is " +
 			"postgres://USER:PASSWORD@HOST:PORT/DATABASE?OPTION=VALUE, with % written as %25, and any file that it names must be readable")
 	}
+	if mayHoldPassword(&config.Config) {
+		return engine{}, errors.New("a name in the PostgreSQL URL holds : = ; or @, as if a password had slipped into it: options follow one ? " +
+			"and are joined by &; if the name is right, give it as PGUSER or PGDATABASE")
+	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresConnectTimeout)
 	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		_, err := conn.Exec(ctx, sessionSettings)
@@ -57,4 +63,15 @@ func postgresEngine(rest string) (engine, error) {
 			return ok && strings.HasPrefix(failure.Code, "42") // a missing table, column or privilege
 		},
 	}, nil
+}
+
+// mayHoldPassword reports whether a slip in a URL, such as & in place of ?, may have put
+// its password into a name. The driver's errors and the server's repeat names.
+func mayHoldPassword(config *pgconn.Config) bool {
+	oddName := func(name, variable string) bool {
+		return strings.ContainsAny(name, ":=;") && name != os.Getenv(variable)
+	}
+	oddHost := func(host string) bool { return !strings.HasPrefix(host, "/") && strings.ContainsAny(host, "=;@") }
+	return oddName(config.User, "PGUSER") || oddName(config.Database, "PGDATABASE") || oddHost(config.Host) ||
+		slices.ContainsFunc(config.Fallbacks, func(other *pgconn.FallbackConfig) bool { return oddHost(other.Host) })
 }

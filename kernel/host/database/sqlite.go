@@ -22,7 +22,7 @@ func sqliteEngine(file string) (engine, error) {
 	switch {
 	case file == "" || file == ":memory:":
 		return engine{}, errors.New("a SQLite store needs a file, as in sqlite:store.db")
-	case strings.HasPrefix(file, "//"):
+	case strings.HasPrefix(file, "//") || strings.Contains(file, "://"):
 		// Other tools disagree on whether sqlite:///a is /a or ./a.
 		return engine{}, errors.New("write a SQLite store with no //, as sqlite:store.db or sqlite:/data/store.db")
 	}
