@@ -150,18 +150,25 @@ func TestAMisbehavingControllerGetsNoVerdictAndLeavesNoProcess(t *testing.T) {
 	} {
 		t.Run(c.flags[:min(len(c.flags), 60)], func(t *testing.T) {
 			t.Parallel()
-			timeout := patient
-			if c.want == external.Hung {
-				timeout = 2 * time.Second
-			}
 			prefix, requireGone := leaveChild(t)
-			program := start(t, prefix+"puppet "+c.flags, timeout)
+			program := start(t, prefix+"puppet "+c.flags, patient)
+			if c.want == external.Hung {
+				program.SetTimeout(2 * time.Second)
+			}
 			_, err := recruit(t, program)
 			requireMisbehaviour(t, err, c.want, c.says)
 			program.Close()
 			requireGone()
 		})
 	}
+}
+
+func TestAnExitIsReportedThoughAChildHoldsStandardError(t *testing.T) {
+	t.Parallel()
+	prefix, requireGone := leaveChild(t)
+	_, err := recruit(t, start(t, prefix+"sh -c 'sleep 3600 >/dev/null & exec puppet -trick exit'", patient))
+	requireMisbehaviour(t, err, external.Exited, "exit status 7")
+	requireGone()
 }
 
 func TestAMisbehavingPolicyGetsNoVerdict(t *testing.T) {

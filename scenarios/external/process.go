@@ -129,12 +129,12 @@ func (p *process) explainSilence(message []byte) error {
 	case errors.Is(p.answers.Err(), bufio.ErrTooLong):
 		return p.fail(Flooded, fmt.Sprintf("a line is longer than %d MiB", maxLineBytes>>20), message, nil)
 	}
-	exited := p.awaitExit()
+	inTime := p.awaitExit()
+	p.stop()
 	switch {
 	case p.ctx.Err() != nil:
-		p.stop()
 		return p.ctx.Err()
-	case exited:
+	case inTime || p.state.Exited(): // a child that holds its standard error delays the news
 		return p.fail(Exited, p.state.String(), message, nil)
 	}
 	return p.fail(BrokeProtocol, "it closed its standard output", message, nil)
