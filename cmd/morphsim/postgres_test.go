@@ -28,12 +28,17 @@ func TestPostgresGivesTheSameRowsAndKeepsItsPassword(t *testing.T) {
 func TestPostgresCrashingLeavesAStudyThatResumes(t *testing.T) {
 	server, dir := pgtest.Start(t), t.TempDir()
 	arguments := []string{"run", "mission", "--seeds", "1..4", "--store", server.URL(), "--out", dir}
+	// The study cannot finish before the crash, on however fast a machine: its writes stall.
+	bundleOf(t, "mission", "--seeds", "1", "--store", server.URL())
+	require.NoError(t, server.Exec(`CREATE SEQUENCE writes;
+		CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(3600); RETURN NEW; END';
+		CREATE TRIGGER stall BEFORE INSERT ON morphsim_records FOR EACH ROW WHEN (nextval('writes') > 100) EXECUTE FUNCTION stall()`))
 	var output strings.Builder
 	cut := exec.CommandContext(t.Context(), "morphsim", arguments...)
 	cut.Stdout, cut.Stderr = &output, &output
 	require.NoError(t, cut.Start())
-	const failsUntilWritten = `SELECT 1 / count(*) FROM morphsim_records`
-	require.Eventually(t, func() bool { return server.Exec(failsUntilWritten) == nil }, time.Minute, time.Millisecond)
+	const failsUntilStalled = `SELECT 1 / count(*) FROM writes WHERE last_value > 100`
+	require.Eventually(t, func() bool { return server.Exec(failsUntilStalled) == nil }, time.Minute, 20*time.Millisecond)
 	server.Crash()
 	require.EqualError(t, cut.Wait(), "exit status 3")
 	require.Regexp(t, `run \S+: store: postgres://morphsim@`, output.String())
@@ -41,6 +46,7 @@ func TestPostgresCrashingLeavesAStudyThatResumes(t *testing.T) {
 	requireNowhere(t, dir, server.Password)
 
 	server.Restart()
+	require.NoError(t, server.Exec(`DROP TRIGGER stall ON morphsim_records`))
 	require.NoError(t, exec.CommandContext(t.Context(), "morphsim", arguments...).Run())
 	want, _ := bundleOf(t, "mission", "--seeds", "1..4")
 	require.Equal(t, rowsOf(t, want), rowsOf(t, dir))
