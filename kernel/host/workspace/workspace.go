@@ -17,6 +17,9 @@ import (
 // workspace. The path may pass through links and "..", so long as it ends
 // inside the workspace; otherwise the error is [inventory.ErrOutside].
 func Measure(ctx context.Context, workspace, path string, limits inventory.Limits) (inventory.Result, error) {
+	if workspace == "" {
+		return inventory.Result{}, errors.New(`the workspace's path is empty; the current directory is "."`)
+	}
 	workspace, err := resolve(workspace)
 	if err != nil {
 		return inventory.Result{}, fmt.Errorf("workspace: %w", err)
