@@ -135,6 +135,12 @@ func TestForgedGates(t *testing.T) {
 			without[*trace.Swap]()(f)
 			rewrite("plan_stamp", "", "outcome", "withheld")(f)
 		}, "plan-advances", "no cause"},
+		{"overtaken with a ruling still to come", func(f *forgery) {
+			without[*trace.Swap]()(f)
+			without[*trace.PlanRuling]()(f)
+			rewrite("plan_entry", "row-4", "accepted", trace.HeadRef{Digest: stray})(f)
+			rewrite("plan_stamp", "", "outcome", "overtaken")(f)
+		}, "plan-advances", "no cause"},
 	})
 }
 

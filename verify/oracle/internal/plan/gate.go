@@ -178,7 +178,7 @@ func (j *Judge) stamp(s *stamp) {
 		j.advance()
 	case r.head != nil:
 		j.Violate(promotionAgrees, "%s is stamped as %s, and has moved the pointer", r.ID, s.Outcome)
-	case s.Outcome == "overtaken" && j.pointer() != r.entry.Accepted:
+	case s.Outcome == "overtaken" && r.approvals() == 2 && j.pointer() != r.entry.Accepted:
 		j.Reach(gateOvertaken)
 	case s.Outcome != "withheld" || len(r.rulings) != 2 || r.approvals() == 2:
 		j.Violate(planAdvances, "%s is stamped as %s, with no cause", r.ID, s.Outcome)
