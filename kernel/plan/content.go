@@ -19,8 +19,13 @@ type Part struct {
 // Content is one version of the whole work: a part for each store, in order of name.
 type Content []Part
 
-// Digest covers every part.
-func (c Content) Digest() kernel.Digest { return digest("content", c) }
+// Digest covers every part. Content with none has one digest, whether or not it is nil.
+func (c Content) Digest() kernel.Digest {
+	if len(c) == 0 {
+		c = nil
+	}
+	return digest("content", c)
+}
 
 func (c Content) wellFormed() bool {
 	for i, part := range c {

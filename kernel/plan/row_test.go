@@ -173,6 +173,10 @@ func TestAStaleWriterLearnsThatThePlanHasGoneOn(t *testing.T) {
 	assert.Len(t, stale.effects, 2)
 }
 
+func TestContentWithNoPartHasOneDigest(t *testing.T) {
+	assert.Equal(t, plan.Content(nil).Digest(), plan.Content{}.Digest())
+}
+
 func TestAPlanThatCannotRunSaysWhy(t *testing.T) {
 	for want, spoil := range map[string]func(*plan.Plan){
 		"1..256 rows, not 0":        func(p *plan.Plan) { p.Rows = nil },
