@@ -14,10 +14,11 @@ import (
 // A comparison sets the controllers, or the policies, against each other. A
 // setting is one choice of a value on every other axis.
 type comparison struct {
-	axis   int
-	others []int
-	totals *projection
-	pairs  []*pair
+	axis       int
+	others     []int
+	totals     *projection
+	pairs      []*pair
+	breakdowns []*projection // by one other axis, and then by this one
 
 	sums, means, overall *table.Table
 	sideBySide           []*table.Table // for each metric
@@ -43,8 +44,12 @@ func (r *report) newComparison(axis int) *comparison {
 			})
 		}
 	}
+	c.breakdowns = r.projectBreakdowns(c)
 	return c
 }
+
+// pair finds two positions' pair, in the order in which newComparison lists them.
+func (c *comparison) pair(earlier, later int) *pair { return c.pairs[later*(later-1)/2+earlier] }
 
 // compareSettings reads the bundle with one cursor for each compared value, in
 // lockstep, so that it holds one seed's runs at a time.

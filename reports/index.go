@@ -101,7 +101,7 @@ func (r *report) pageMetrics() (metrics []page.Metric, note string) {
 			constant = append(constant, fmt.Sprintf("%s (%s)", metric.Name, table.Count(total.Min)))
 			continue
 		}
-		shown := page.Metric{Name: metric.Name, Meaning: r.known[metric.Name].Meaning, Figures: r.figures[m]}
+		shown := page.Metric{Name: metric.Name, Meaning: r.known[metric.Name].Meaning, Remarks: r.remarks(m), Figures: r.figures[m]}
 		for _, c := range r.comparisons {
 			axis := r.grid[c.axis].Name
 			shown.Tables = appendTable(shown.Tables, "By "+axis, c.sideBySide[m])

@@ -26,7 +26,7 @@ func (r *report) limits() []page.Section {
 		{Title: "Faults that fired", Sentences: r.faultLimits()},
 		{Title: "Intervals", Sentences: r.intervalLimits()},
 		{Title: "Fixtures", Sentences: append([]string{"Every run is a simulation in virtual time: the network, the clocks and the faults are made by the simulator."}, r.study.Scenario.Fixtures...)},
-		{Title: "What the study does not show", Sentences: slices.Concat(r.resultLimits(), r.ties(), r.study.Scenario.Caveats)},
+		{Title: "What the study does not show", Sentences: slices.Concat(r.resultLimits(), r.ties(), r.headlineExceptions(), r.study.Scenario.Caveats)},
 	}
 }
 
@@ -161,6 +161,15 @@ func (r *report) ties() []string {
 				sentence += ", on all but " + listed(differing)
 			}
 			sentences = append(sentences, sentence+".")
+		}
+	}
+	return sentences
+}
+
+func (r *report) headlineExceptions() (sentences []string) {
+	for _, m := range r.numeric {
+		if r.headline(m) {
+			sentences = append(sentences, r.exceptions(m)...)
 		}
 	}
 	return sentences

@@ -37,6 +37,12 @@ func (r *report) writeMacros() {
 		r.defineTotals(file, c)
 		r.defineDifferences(file, c)
 	}
+	file.Comment("For the caption of a metric's figure: its ties, and the exceptions to the order of its totals.")
+	for _, m := range r.numeric {
+		if remarks := r.remarks(m); len(remarks) > 0 {
+			file.Define(r.metrics[m].Name+" remarks", strings.Join(remarks, " "), "")
+		}
+	}
 	r.folder.Write("macros.tex", file.String())
 }
 

@@ -184,7 +184,34 @@ func TestMissionReport(t *testing.T) {
 		assert.Contains(t, limits, sentence)
 	}
 	assert.Equal(t, 1, strings.Count(limits, "they tie"))
+	const (
+		tie       = "In every paired run, durable and morphogenesis tie on role_phase_units."
+		exception = "Under the demand false_forecast, mean role_phase_units is higher for durable and morphogenesis than for fixed " +
+			"(9.33 against 8.00), though it is lower over the whole grid (9.50 against 12.00)."
+	)
+	assert.Contains(t, read(t, dir, indexFile), "<li>"+tie+"</li><li>"+exception+"</li></ul>\n<div class=\"beside\"><figure>")
+	assert.Contains(t, limits, exception)
+	assert.Contains(t, macros, `\newcommand{\MissionRolePhaseUnitsRemarks}{In every paired run`)
 	assert.Equal(t, 1536+mostDiagrams, strings.Count(read(t, dir, indexFile), "morphsim replay . "))
+}
+
+func TestRemarksComeFromTheRuns(t *testing.T) {
+	const tie, exception = "tie on role_phase_units", "mean role_phase_units is higher for"
+	for axes, want := range map[string][2]int{
+		"controllers: [fixed, durable], demands: [burst, shrinking]":                     {0, 0},
+		"controllers: [durable, fixed], demands: [burst, false_forecast]":                {0, 1},
+		"controllers: [minimal, fixed, durable], demands: [burst, stable]":               {1, 0},
+		"controllers: [fixed, durable], demands: [stable, false_forecast]":               {0, 0},
+		"controllers: durable, policies: [forecast, reactive], demands: [stable, burst]": {1, 0},
+	} {
+		s, err := study.Parse("few.yaml", []byte("{scenario: mission, seeds: 1, faults: none, "+axes+"}"), runner.Catalogue())
+		require.NoError(t, err)
+		result, err := Write(t.Context(), run(t, s), runner.Options{})
+		require.NoError(t, err)
+		assert.Equal(t, want, [2]int{
+			strings.Count(read(t, result.Dir, indexFile), tie), strings.Count(read(t, result.Dir, "limits.md"), exception),
+		}, axes)
+	}
 }
 
 func TestHostileNamesStayText(t *testing.T) {

@@ -55,6 +55,7 @@ type Figure struct {
 // A Metric has a tab of its own.
 type Metric struct {
 	Name, Meaning string
+	Remarks       []string // what its figures could hide
 	Figures       []Figure
 	Tables        []Table
 }
