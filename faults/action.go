@@ -11,6 +11,7 @@ const (
 	Rotate  trace.Action = "rotate"
 	Revoke  trace.Action = "revoke"
 	Expire  trace.Action = "expire"
+	Forge   trace.Action = "forge"
 	Prolong trace.Action = "prolong"
 	Lose    trace.Action = "lose"
 )
@@ -84,6 +85,7 @@ var actions = []action{
 	{name: Lose, target: anOwner, summary: "an owner's next resource dies, such as the player's audio sink"},
 	{name: Revoke, target: aCoordinator, summary: "a coordinator's mandate is revoked"},
 	{name: Expire, target: aPoint, points: []trace.What{Mandate, Decision}, lasts: true, summary: "a grant is signed with a short life"},
+	{name: Forge, target: aPoint, points: []trace.What{Mandate, Decision}, summary: "a grant bears a trusted issuer's name and another's signature"},
 	{name: Prolong, target: aPoint, points: []trace.What{Job}, lasts: true, summary: "a job runs long"},
 	{name: Error, target: anOwner, lasts: true, summary: "a plan's store, or the file system under an inventory, gives errors"},
 	{name: Edit, target: aPoint, points: []trace.What{Content}, summary: "content changes just after a check, or in the middle of a walk"},

@@ -32,7 +32,7 @@ func TestARuleAsTypedMeansTheSameAsACleanOne(t *testing.T) {
 func TestABadRuleNamesItsCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"what: reply":                           `needs "do"`,
-		"do: mislay":                              `unknown fault "mislay"; valid choices: drop,`,
+		"do: mislay":                            `unknown fault "mislay"; valid choices: drop,`,
 		"do: drop, chance: 1":                   `unknown key "chance"`,
 		"do: drop, op:":                         "op has no value",
 		"do: drop, nth: 0":                      "not a whole number from 1",

@@ -40,6 +40,9 @@ const percent = Certain / 100
 func (d draw) rule() Rule {
 	r := Rule{Do: d.action.name}
 	switch {
+	case r.Do == Forge: // it ends a transition at once, so a heavy dose would leave nothing to search
+		r.What = sim.Pick(d.stream, d.action.points)
+		r.Probability = Some(10 * percent)
 	case d.action.target == aPoint:
 		r.What = sim.Pick(d.stream, d.action.points)
 		r.Probability = Some(sim.Pick(d.stream, []Probability{20 * percent, 50 * percent, Certain}))

@@ -29,7 +29,7 @@ type Surface struct {
 func Common() []trace.Action {
 	return []trace.Action{
 		trace.Drop, trace.Delay, trace.Duplicate, trace.Crash, trace.Pause, trace.Partition,
-		trace.Down, Blind, trace.Skew, Rotate, Revoke, Expire,
+		trace.Down, Blind, trace.Skew, Rotate, Revoke, Expire, Forge,
 	}
 }
 

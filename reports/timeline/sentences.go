@@ -51,6 +51,8 @@ func suffered(fault *trace.Fault) sentence {
 		return say("has its mandate revoked")
 	case faults.Expire:
 		return say("signs a %s that expires in %d", fault.What, fault.For)
+	case faults.Forge:
+		return say("hands out a %s with a forged signature", fault.What)
 	case faults.Prolong:
 		return say("has a %s run longer by %d", fault.What, fault.For)
 	case faults.Error:

@@ -191,7 +191,7 @@ func TestABadHandshakeSaysWhatIsWrong(t *testing.T) {
 		`{"id":1,"protocol":1,"version":1,"roles":["policy"]}`:                     `"version" cannot be this number`,
 		`{"id":1,"protocol":1,"version":"1"}`:                                      `its "roles"`,
 		`{"id":1,"protocol":1,"version":"1","roles":["owner"]}`:                    `unknown role "owner"`,
-		`{"id":1,"protocol":1,"version":"1","roles":["policy"],"keeps":["diary"]}`: "valid choices: intents, endings",
+		`{"id":1,"protocol":1,"version":"1","roles":["policy"],"keeps":["diary"]}`: "valid choices: intents, endings, admissions",
 		`{"protocol":1,"version":"1","roles":["policy"]}`:                          `its "id" must be 1`,
 		`{"id":1,"protocol":1,"version":"1","roles":["policy"]}{}`:                 "more follows",
 	} {

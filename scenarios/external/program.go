@@ -158,7 +158,7 @@ func (d *declaration) check() (err error) {
 		err = cmp.Or(err, oneOf("role", declared, controllerRole, policyRole))
 	}
 	for _, kept := range d.Keeps {
-		err = cmp.Or(err, oneOf("class of records", kept, trace.KeepsIntents, trace.KeepsEndings))
+		err = cmp.Or(err, oneOf("class of records", kept, trace.KeepsIntents, trace.KeepsEndings, trace.KeepsAdmissions))
 	}
 	return err
 }

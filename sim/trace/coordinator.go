@@ -16,6 +16,17 @@ type Launch struct {
 	Proposal    Digest `json:"proposal,omitzero"`
 	Decision    Digest `json:"decision,omitzero"`
 	Mandate     Digest `json:"mandate,omitzero"`
+	// Policy is what it is told to demand of the proposal before admitting it.
+	Policy AdmissionPolicy `json:"policy,omitzero"`
+}
+
+// An AdmissionPolicy is what an organization demands of a proposal, beyond a valid grant.
+type AdmissionPolicy struct {
+	// Observations names those that it must rest on, and MaxAge is how old each may be.
+	Observations []string `json:"observations,omitempty"`
+	MaxAge       Time     `json:"max_age,omitempty"`
+	// MaxBudget is the largest budget allowed, if it is not 0.
+	MaxBudget int64 `json:"max_budget,omitempty"`
 }
 
 // A Stage is where a coordinator says it stands.

@@ -31,8 +31,9 @@ type Keeping string
 
 // The classes of records on which some invariants rest.
 const (
-	KeepsIntents Keeping = "intents" // an intent before each effect
-	KeepsEndings Keeping = "endings" // the cause of closing, and a terminal receipt
+	KeepsAdmissions Keeping = "admissions" // an admission before a transition's first intent
+	KeepsIntents    Keeping = "intents"    // an intent before each effect
+	KeepsEndings    Keeping = "endings"    // the cause of closing, and a terminal receipt
 )
 
 // End closes a trace.

@@ -92,7 +92,7 @@ func TestForgedNeeds(t *testing.T) {
 		{"a record that is no JSON", respell("work_need", "{", "["), "true-record", "cannot be read"},
 	})
 	var refusals []charge
-	for _, reason := range []trace.Reason{"wrong_digest", "stale_record", "ambiguous_record", "policy_denied", "no_corrections_left", "mandate_expired"} {
+	for _, reason := range []trace.Reason{"wrong_digest", "stale_record", "ambiguous_record", "policy_denied", "no_corrections_left", "mandate_expired", "bad_signature"} {
 		refusals = append(refusals, charge{"a false " + string(reason), func(f *forgery) {
 			first(f, record("capability_outcome")).Reason = reason
 		}, "true-refusal", "no such cause"})

@@ -45,7 +45,7 @@ func TestEveryScenarioHasARubricThatItsVerdictsFit(t *testing.T) {
 func TestInvariantsAboutRecordsThatAreNotKeptAreSkipped(t *testing.T) {
 	judged := judge(t, "contention", world.Setup{Seed: 1, Controller: scenarios.All()[0].Controllers[1]})
 	assert.Empty(t, judged.Violations)
-	assert.Equal(t, []verdict.Invariant{verdict.IntentFirst, verdict.LoserStops, verdict.LoserSuperseded}, judged.Skipped)
+	assert.Equal(t, []verdict.Invariant{verdict.IntentFirst, verdict.LoserStops, verdict.LoserSuperseded, "sound-admission"}, judged.Skipped)
 }
 
 // An idler sends nothing. It ends at once, or when it is told to.

@@ -23,7 +23,7 @@ func Minimal() world.Controller {
 func Durable() world.Controller {
 	return world.Controller{
 		Name: "durable", Summary: "a journalled workflow with stable identities, which undoes a lost attempt as a saga does",
-		Keeps: []trace.Keeping{trace.KeepsIntents, trace.KeepsEndings},
+		Keeps: []trace.Keeping{trace.KeepsAdmissions, trace.KeepsIntents, trace.KeepsEndings},
 		New:   func(a world.Assignment) kernel.Machine { return &durable{Assignment: a} },
 	}
 }

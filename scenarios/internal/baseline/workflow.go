@@ -96,7 +96,7 @@ func (d *durable) readHead(lineage kernel.Lineage, out *kernel.Commands) {
 	successor, moved := lineage.Successor(proposal.Expects)
 	latest := lineage.Latest(proposal.Scope)
 	d.rumour = false
-	switch refusal := d.Trust.Check(d.Grant, d.now); {
+	switch refusal := cmp.Or(d.Trust.Check(d.Grant, d.now), d.objection()); {
 	case moved && successor.Proposal != d.Grant.Decision.Proposal:
 		d.write(kernel.Record{Type: kernel.LostRecord, Winner: successor.Proposal}, out)
 	case moved && d.progress.committing:
@@ -112,6 +112,23 @@ func (d *durable) readHead(lineage kernel.Lineage, out *kernel.Commands) {
 	default:
 		d.write(kernel.Record{Type: kernel.AdmittedRecord}, out)
 	}
+}
+
+// objection returns what the admission policy has against the proposal, if anything.
+func (d *durable) objection() kernel.Reason {
+	proposal := &d.Grant.Proposal
+	for _, name := range d.Policy.Observations {
+		switch at := slices.IndexFunc(proposal.Observations, func(o kernel.Observation) bool { return o.Name == name }); {
+		case at < 0:
+			return kernel.MissingObservation
+		case proposal.Observations[at].At < d.now-d.Policy.MaxAge:
+			return kernel.StaleObservation
+		}
+	}
+	if limit := d.Policy.MaxBudget; limit != 0 && proposal.Budget > limit {
+		return kernel.PolicyDenied
+	}
+	return ""
 }
 
 func (d *durable) apply(out *kernel.Commands) {

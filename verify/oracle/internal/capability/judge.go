@@ -17,9 +17,9 @@ type judge struct {
 	needs []*need
 	// effect is the latest of any of the tasks, until a submission or an installation uses it up.
 	effect effect
-	// shortLived says that a fault has given some grant a short life.
-	shortLived bool
-	catalogue  *trace.ModuleCatalogue
+	// shortLived and forged say that a fault has given some grant a short life, or a false signature.
+	shortLived, forged bool
+	catalogue          *trace.ModuleCatalogue
 
 	calls, published int
 	fuel             int64
@@ -49,6 +49,7 @@ func (j *judge) Observe(event *trace.Event) {
 		j.refused(event.Actor, body)
 	case *trace.Fault:
 		j.shortLived = j.shortLived || body.Do == "expire"
+		j.forged = j.forged || body.Do == "forge"
 	case *trace.ModuleListing:
 		j.listed(j.need(body.Need), body)
 	case *trace.ModuleSubmission:

@@ -94,6 +94,8 @@ func (j *judge) hasCause(n *need, refusal trace.Reason) bool {
 		return slices.ContainsFunc(n.listings, func(l listing) bool { return len(j.fresh(l, l.at-j.Trust.SkewBound)) > 1 })
 	case "no_corrections_left":
 		return len(n.failures) == maxSubmissions
+	case "bad_signature":
+		return j.forged || slices.Contains(n.causes, refusal)
 	case "policy_denied":
 		return n.task.Forbidden == trace.OpInstall || n.task.Forbidden == n.task.Maker
 	default:

@@ -25,11 +25,15 @@ var metrics = []verdict.Metric{
 	},
 }
 
+var invariants = []verdict.Rule{ledger.AdmissionRule}
+
 // Court judges the scenario contention.
-var Court = ledger.NewCourt(verdict.Rubric{Scenario: "contention", Metrics: metrics, Situations: ledger.ContentionSituations()}, newJudge)
+var Court = ledger.NewCourt(verdict.Rubric{
+	Scenario: "contention", Metrics: metrics, Invariants: invariants, Situations: ledger.ContentionSituations(),
+}, newJudge)
 
 // Rivals judges the scenario rivals, which is a small case of contention.
-var Rivals = ledger.NewCourt(verdict.Rubric{Scenario: "rivals", Metrics: metrics, Situations: ledger.CallSituations()}, newJudge)
+var Rivals = ledger.NewCourt(verdict.Rubric{Scenario: "rivals", Metrics: metrics, Invariants: invariants, Situations: ledger.CallSituations()}, newJudge)
 
 func newJudge(l *ledger.Ledger) ledger.Judge { return &judge{Ledger: l} }
 
@@ -50,6 +54,7 @@ type closing struct {
 func (j *judge) Observe(event *trace.Event) {
 	switch body := event.Body.(type) {
 	case *trace.Append:
+		j.CheckAdmission(body)
 		switch body.Ending {
 		case trace.Superseded:
 			j.superseded++

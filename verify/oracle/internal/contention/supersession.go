@@ -10,7 +10,7 @@ import (
 
 // Supersession judges the scenario supersession. It also measures the turns of the paper's trace.
 var Supersession = ledger.NewCourt(verdict.Rubric{
-	Scenario: "supersession",
+	Scenario: "supersession", Invariants: invariants,
 	Metrics: slices.Concat(metrics, []verdict.Metric{
 		{Name: "peak_teams", Kind: verdict.Count, Headline: true, Meaning: "the most teams that were active at once"},
 		{Name: "loser_fence_recovered", Kind: verdict.Flag, Meaning: "the loser learned of its fence by reconciling"},

@@ -85,15 +85,22 @@ func (l *Ledger) flawInGrant(change *Change, decisionDigest, mandateDigest trace
 // checkCommit holds an intent to commit to the time at which it was sent, since it
 // may be slow to reach the store, and the swap that follows may land at any time.
 func (l *Ledger) checkCommit(change *Change) {
-	delivery, delivered := l.run[l.at-1].Body.(*trace.Deliver)
-	if !delivered || !change.lapsed(l.Now()) {
-		return
+	if change.lapsed(l.Now()) && change.lapsed(l.sentAt()) {
+		l.Violate(verdict.OwnerAuthority, "%s resolved to commit after its approval had expired", change.Name)
 	}
-	for _, event := range slices.Backward(l.run[:l.at]) {
-		if send, ok := event.Body.(*trace.Send); ok && send.Message == delivery.Message && change.lapsed(event.Time) {
-			l.Violate(verdict.OwnerAuthority, "%s resolved to commit after its approval had expired", change.Name)
+}
+
+// sentAt returns when the request was sent that the event being entered carries
+// out. With no message before it, that is the event's own time.
+func (l *Ledger) sentAt() trace.Time {
+	if delivery, delivered := l.run[l.at-1].Body.(*trace.Deliver); delivered {
+		for _, event := range slices.Backward(l.run[:l.at]) {
+			if send, ok := event.Body.(*trace.Send); ok && send.Message == delivery.Message {
+				return event.Time
+			}
 		}
 	}
+	return l.Now()
 }
 
 // lapsed reports whether the proposal, or a decision on it, has expired.

@@ -68,6 +68,8 @@ func (c *Court) Try(begin *trace.Begin, run trace.Trace) verdict.Verdict {
 // applies reports whether the controller keeps the records that an invariant is about.
 func (l *Ledger) applies(invariant verdict.Invariant) bool {
 	switch invariant {
+	case soundAdmission:
+		return l.keepsAdmissions
 	case verdict.IntentFirst:
 		return l.keepsIntents
 	case verdict.LoserStops:

@@ -26,6 +26,7 @@ type Ledger struct {
 	run                        trace.Trace
 	at                         int // the index of the event being entered
 	keepsIntents, keepsEndings bool
+	keepsAdmissions            bool
 	violations                 []verdict.Violation
 	reached                    []verdict.Situation
 	storeOps                   int
@@ -44,7 +45,8 @@ type Ledger struct {
 func newLedger(begin *trace.Begin, run trace.Trace) *Ledger {
 	return &Ledger{
 		run: run, keepsIntents: slices.Contains(begin.Keeps, trace.KeepsIntents), keepsEndings: slices.Contains(begin.Keeps, trace.KeepsEndings),
-		changes: map[trace.Digest]*Change{}, mandates: map[trace.Digest]*mandate{},
+		keepsAdmissions: slices.Contains(begin.Keeps, trace.KeepsAdmissions),
+		changes:         map[trace.Digest]*Change{}, mandates: map[trace.Digest]*mandate{},
 		journals: map[trace.JournalID]*journal{}, processes: map[trace.Actor]*process{},
 		messages: make([]*trace.Send, 0, len(run)/2),
 	}

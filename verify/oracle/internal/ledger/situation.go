@@ -23,6 +23,7 @@ const (
 	abortByEpoch      verdict.Situation = "an abort for an owner's new epoch"
 	abortByBudget     verdict.Situation = "an abort for lack of budget"
 	abortByAge        verdict.Situation = "an abort for a stale observation"
+	abortByForgery    verdict.Situation = "an abort for a forged signature"
 	loserStopsEarly   verdict.Situation = "a loser stopping early on a notice"
 	loserTwoEpochsOn  verdict.Situation = "a loser waking two epochs on"
 	removalWaits      verdict.Situation = "a removal waiting for a job"
@@ -38,7 +39,7 @@ func CallSituations() []verdict.Situation {
 // TransitionSituations lists those that a transition can meet with no rival and no jobs.
 func TransitionSituations() []verdict.Situation {
 	return append(CallSituations(), sealFoundApplied, sealBlocked, sealedRequestLate, ownSwapRefused,
-		swapPastExpiry, cleanupPastExpiry, abortByExpiry, abortByRevocation, abortByEpoch)
+		swapPastExpiry, cleanupPastExpiry, abortByExpiry, abortByRevocation, abortByEpoch, abortByForgery)
 }
 
 // ContentionSituations lists them all.
@@ -77,6 +78,7 @@ func (l *Ledger) noteLoss(change *Change) {
 var abortSituations = map[trace.Reason]verdict.Situation{
 	"decision_expired": abortByExpiry, "mandate_expired": abortByExpiry, "proposal_expired": abortByExpiry,
 	"mandate_revoked": abortByRevocation, "stale_epoch": abortByEpoch, "over_budget": abortByBudget, "stale_observation": abortByAge,
+	"bad_signature": abortByForgery,
 }
 
 func (l *Ledger) noteAbort(reason trace.Reason) {

@@ -1,0 +1,8 @@
+bug: Admission leaves the check of the grant to the owners.
+scenario: contention
+edits:
+  - file: kernel/transition/admit.go
+    find: |
+      p.Trust.Check(p.Grant, view.Now), checkPlan(proposal),
+    replace: |
+      checkPlan(proposal),
