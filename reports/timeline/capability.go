@@ -14,7 +14,7 @@ func (*narrator) capability(event trace.Event) (sentence, bool) {
 	case *trace.CapabilityTask:
 		var missing []string
 		for _, m := range body.Missing {
-			missing = append(missing, m.Operation)
+			missing = append(missing, string(m.Operation))
 		}
 		return say("gives %s no implementation of %s%s", body.Task, list(missing), optional(", and no approval to ", body.Forbidden)), true
 	case *trace.ModuleListing:

@@ -131,7 +131,7 @@ func workRecord(record *trace.Append) string {
 	case trace.RecordWorkFailure:
 		return fromData(record, func(f trace.WorkFailure) string { return fmt.Sprintf("%s has failed: %s", f.Item, f.Reason) })
 	case trace.RecordWorkNeed:
-		return fromData(record, func(n trace.WorkInvocation) string {
+		return fromData(record, func(n trace.WorkNeed) string {
 			return fmt.Sprintf("%s needs a capability for %s(%s)", n.Item, n.Operation, worded(n.Arguments, workArgument))
 		})
 	case trace.RecordWorkInstall:

@@ -39,15 +39,16 @@ type Module struct {
 
 // A MissingOperation is one that a task has no implementation of.
 type MissingOperation struct {
-	Operation string   `json:"operation"`
+	Operation Op       `json:"operation"`
 	Contract  Contract `json:"contract"`
 }
 
-// CapabilityTask says how a task that is about to start may meet its needs.
+// CapabilityTask says how a task that is about to start may meet its needs. Like any
+// task, it also has a WorkTask.
 type CapabilityTask struct {
-	Task        string    `json:"task"`
-	Journal     JournalID `json:"journal"`
-	Coordinator Actor     `json:"coordinator"`
+	Task        WorkTaskID `json:"task"`
+	Journal     JournalID  `json:"journal"`
+	Coordinator Actor      `json:"coordinator"`
 	// Maker is the request that makes a new module: generate, after a search of memory, or author.
 	Maker Op `json:"maker"`
 	// Owner, Scope and Profile are what a record must have, beside the contract.
@@ -123,21 +124,21 @@ type ModuleTrial struct {
 
 // ModuleInstallation is the runtime making a module the implementation of an operation, in one task.
 type ModuleInstallation struct {
-	Need      Digest `json:"need"`
-	Task      string `json:"task"`
-	Operation string `json:"operation"`
-	Module    Module `json:"module"`
+	Need      Digest     `json:"need"`
+	Task      WorkTaskID `json:"task"`
+	Operation Op         `json:"operation"`
+	Module    Module     `json:"module"`
 }
 
 // ModuleCall is the runtime really running a module for an invocation.
 type ModuleCall struct {
-	Task       string `json:"task"`
-	Invocation string `json:"invocation"`
-	Module     Module `json:"module"`
-	Input      int64  `json:"input"`
-	Output     int64  `json:"output"`
-	Fuel       int64  `json:"fuel"`
-	Reason     Reason `json:"reason,omitempty"`
+	Task       WorkTaskID       `json:"task"`
+	Invocation WorkInvocationID `json:"invocation"`
+	Module     Module           `json:"module"`
+	Input      int64            `json:"input"`
+	Output     int64            `json:"output"`
+	Fuel       int64            `json:"fuel"`
+	Reason     Reason           `json:"reason,omitempty"`
 }
 
 // ModuleCatalogue is the runtime's final state.

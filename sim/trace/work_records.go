@@ -11,7 +11,7 @@ const (
 	RecordWorkApproval   RecordType = "work_approval"   // WorkApproval
 	RecordWorkResult     RecordType = "work_result"     // WorkResult
 	RecordWorkFailure    RecordType = "work_failure"    // WorkFailure
-	RecordWorkNeed       RecordType = "work_need"       // WorkInvocation, with no id, implementation or cost
+	RecordWorkNeed       RecordType = "work_need"       // WorkNeed
 	RecordWorkInstall    RecordType = "work_install"    // WorkInstall
 	RecordWorkEnd        RecordType = "work_end"        // WorkVerdict, with a refusal at most
 )
@@ -109,6 +109,16 @@ type WorkImplementation struct {
 	Worker    Actor  `json:"worker"`
 	Artifact  Digest `json:"artifact"`
 	Admission Digest `json:"admission"`
+}
+
+// A WorkNeed is an item that could run, with its inputs resolved, but has no implementation.
+type WorkNeed struct {
+	Task      WorkTaskID     `json:"task"`
+	Revision  int            `json:"revision"`
+	Graph     Digest         `json:"graph"`
+	Item      WorkItemID     `json:"item"`
+	Operation Op             `json:"operation"`
+	Arguments []WorkArgument `json:"arguments,omitempty"`
 }
 
 // A WorkInstall adds an implementation to a task's catalogue.

@@ -1,6 +1,7 @@
 package oracle_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -76,15 +77,24 @@ func TestForgedNeeds(t *testing.T) {
 	convict(t, "capability", 0, []charge{
 		{"another task", respell("work_need", "task-1", "task-2"), "need-binds", "another task"},
 		{"another revision", respell("work_need", `"revision":0`, `"revision":1`), "need-binds", "or revision"},
-		{"another graph", respell("work_revision", `"cost":1`, `"cost":2`), "need-binds", "another graph"},
-		{"another input", respell("work_need", `"31"`, `"32"`), "need-binds", "not bound to this task's result of source"},
+		{"another graph", func(f *forgery) {
+			need := first(f, record("work_need"))
+			need.Data = regexp.MustCompile(`"graph":"[^"]*",`).ReplaceAllString(need.Data, "")
+		}, "need-binds", "another graph"},
+		{"another input", respell("work_need", `"31"`, `"32"`), "need-binds", "not bound to the item's inputs"},
 		{"another source", respell("work_need", "source/1", "source/9"), "need-binds", "not bound"},
 		{"no need", func(f *forgery) { first(f, record("work_need")).Type = "other" }, "need-binds", "no journal holds"},
 		{"an invocation while in need", early("capability_search", record("work_invocation"), mentions("transform-1")), "need-binds", "still needs"},
 		{"a wrong output", func(f *forgery) { first[*trace.ModuleCall](f).Output++ }, "task-continues", "the contract says 100"},
 		{"a call on another input", func(f *forgery) { first[*trace.ModuleCall](f).Input++ }, "task-continues", "not its input"},
 		{"a result with no call", without[*trace.ModuleCall](), "task-continues", "not what a module returned"},
-		{"a consumer given another number", respell("work_invocation", `"100"`, `"101"`), "task-continues", "not bound"},
+		{"a need of what is there", respell("work_need", `"item":"transform-1"`, `"item":"source"`), "need-binds", "no item that could run lacks"},
+		{"an installation with no need", respell("work_install", "affine", "other"), "need-binds", "has no need of it"},
+		{"a consumer given another number", respell("work_invocation", `"100"`, `"101"`), "slot-order", "in place of"},
+		{"a consumer that says another number", func(f *forgery) {
+			result := first(f, record("work_result"), mentions(`"consumer"`))
+			result.Data = strings.Replace(result.Data, `"100"`, `"101"`, 1)
+		}, "task-continues", "not the number that it was given"},
 		{"a task that gives up", without(record("work_result"), mentions(`"consumer"`)), "task-continues", "got nothing"},
 		{"a refusal after installing", func(f *forgery) { first(f, record("capability_outcome")).Reason = "wrong_digest" }, "true-refusal", "stays installed"},
 		{"a catalogue that lost a module", func(f *forgery) { first[*trace.ModuleCatalogue](f).Installed = nil }, "true-refusal", "has lost"},
@@ -100,6 +110,19 @@ func TestForgedNeeds(t *testing.T) {
 	convict(t, "capability", truncatedMemory, append(refusals, charge{"a refused module in the catalogue", func(f *forgery) {
 		first[*trace.ModuleCatalogue](f).Installed = []trace.ModuleInstallation{{Task: "task-1"}}
 	}, "true-refusal", "no installation put there"}))
+}
+
+func TestATaskWithANeedKeepsTheRulesOfEveryTask(t *testing.T) {
+	convict(t, "authoring", 0, []charge{
+		{"over its budget", func(f *forgery) { first[*trace.WorkTask](f).Limits.Budget = 2 }, "within-limits", "over_budget"},
+		{"the source run again", twice(record("work_invocation")), "exact-recomputation", "under way"},
+		{"an effect with no approval", without(record("work_approval")), "own-approval", "void or another attempt's"},
+		{"a false report", func(f *forgery) { first[*trace.WorkReport](f).Spent++ }, "true-report", "its journal gives"},
+		{"an item given up", func(f *forgery) {
+			attempt := first(f, record("work_invocation"))
+			attempt.Type, attempt.Data = "work_failure", `{"item":"source","reason":"tired"}`
+		}, "work-completes", "no attempt and no need"},
+	})
 }
 
 func TestForgedAuthoring(t *testing.T) {

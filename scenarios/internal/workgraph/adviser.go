@@ -44,7 +44,7 @@ func (a *adviser) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply
 		w.mishear(&heard)
 	}
 	advice := heard.Advise(w.objective, w.amendments...)
-	event := mirror[trace.WorkAdvice](advice)
+	event := fixture.Mirror[trace.WorkAdvice](advice)
 	event.Task, event.Change = trace.WorkTaskID(task.ID), trace.WorkChangeID(consultation.Change)
 	event.Consulted = trace.Digest(consultation.Problem.Digest())
 	ctx.Record(&event)

@@ -3,11 +3,9 @@ package workgraph
 import (
 	"maps"
 
-	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/work"
 	"github.com/morphsim/morphsim/scenarios/internal/fixture"
 	"github.com/morphsim/morphsim/sim"
-	"github.com/morphsim/morphsim/sim/trace"
 )
 
 // The operator has one timer for noticing losses, and one for each task's next cue.
@@ -54,19 +52,12 @@ func (o operator) Step(ctx *sim.Context, in *sim.Input) {
 func (o operator) launch(ctx *sim.Context, t *Task) {
 	config := work.Config{
 		Task: t.ID, Graph: t.Graph, Limits: t.Limits, Catalogue: maps.Clone(catalogue), Acquirer: t.Acquirer,
-		Authority: work.Authority{Approver: fixture.ApproverName, Subject: kernel.Principal(t.ID), Scope: t.Scope, Trust: o.site.Trust},
-		Adviser:   adviserName, Timeout: kernel.Time(o.site.Terms.Timeout),
+		Authority: o.approver.Authority(t.ID, t.Scope), Adviser: adviserName,
 	}
 	maps.Copy(config.Catalogue, t.Catalogue)
-	ctx.Record(&trace.WorkTask{
-		Task: trace.WorkTaskID(t.ID), Coordinator: trace.Actor(t.ID), Journal: trace.JournalID(work.JournalOf(t.ID)), Scope: trace.Scope(t.Scope),
-		Graph: mirror[trace.WorkGraph](t.Graph), Limits: mirror[trace.WorkLimits](t.Limits),
-		Catalogue: mirror[map[trace.Op]trace.WorkImplementation](config.Catalogue),
-	})
 	t.studio, t.timer = o.Studio, firstCue+sim.TimerID(len(o.tasks))
 	t.wishes, t.observations = map[work.ChangeID]wish{}, map[work.Resource]work.ChangeID{}
-	t.member = o.site.Launch(ctx, trace.Actor(t.ID), func(int) kernel.Machine { return work.New(config) })
+	t.member = o.approver.LaunchTask(ctx, config)
 	t.member.Tamper = t.tamper
-	o.approver.Serve(t.ID, t.member)
 	o.tasks = append(o.tasks, t)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/kernel/work"
+	"github.com/morphsim/morphsim/scenarios/internal/fixture"
 	"github.com/morphsim/morphsim/sim"
 )
 
@@ -103,7 +104,7 @@ var widenings = []edit{
 
 // edited returns a copy of a graph with one of some edits made.
 func edited(s sim.Stream, graph work.Graph, edits []edit) work.Graph {
-	graph = mirror[work.Graph](graph)
+	graph = fixture.Mirror[work.Graph](graph)
 	sim.Pick(s, edits)(s, &graph, &graph.Items[sim.Between(s, 0, len(graph.Items)-1)])
 	return graph
 }

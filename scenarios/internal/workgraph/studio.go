@@ -4,7 +4,6 @@
 package workgraph
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/morphsim/morphsim/faults"
@@ -97,13 +96,4 @@ func (s *Studio) lose(ctx *sim.Context, resource work.Resource) {
 		ctx.Record(&trace.WorkLoss{Resource: trace.WorkResource(resource)})
 		ctx.Tell(s.operator, mishap{})
 	}
-}
-
-// mirror returns a kernel value as the trace's type that has the same JSON form.
-func mirror[T, K any](value K) T {
-	copied, err := kernel.Decode[T](kernel.Encode(value))
-	if err != nil {
-		panic(fmt.Sprintf("workgraph: %T does not mirror %T: %v", copied, value, err))
-	}
-	return copied
 }

@@ -64,7 +64,7 @@ func (t *Task) Then(do func(*sim.Context, *Task)) *Task {
 // Ask sends the task a change, under a new id.
 func (t *Task) Ask(ctx *sim.Context, change work.Change) work.ChangeID {
 	change.ID = work.ChangeID(fmt.Sprintf("change-%d", len(t.asked)+1))
-	event := mirror[trace.WorkChange](change)
+	event := fixture.Mirror[trace.WorkChange](change)
 	event.Task = trace.WorkTaskID(t.ID)
 	ctx.Record(&event)
 	t.asked = append(t.asked, change)
@@ -100,14 +100,12 @@ func (t *Task) hear(ctx *sim.Context) {
 		}
 		return
 	}
-	event := &trace.WorkReport{Task: trace.WorkTaskID(t.ID), Records: report.Records, Spent: report.Spent}
+	fixture.RecordReport(ctx, &report)
 	for _, item := range report.Items {
-		event.Items = append(event.Items, trace.WorkItemReport{ID: trace.WorkItemID(item.ID), State: trace.WorkState(item.State), Retained: item.Retained})
 		if item.Result != nil && !slices.ContainsFunc(t.history, func(r work.Result) bool { return r.Provenance == item.Result.Provenance }) {
 			t.history = append(t.history, *item.Result)
 		}
 	}
-	ctx.Record(event)
 }
 
 // advance takes the script as far as it can go. due says that the task's timer has fired.

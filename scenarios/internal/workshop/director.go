@@ -79,6 +79,9 @@ func (d *director) Step(ctx *sim.Context, in *sim.Input) {
 	if member == nil || member.Status.Stage != kernel.Holding || member.Retiring() {
 		return
 	}
+	if report, err := kernel.Decode[work.Report](member.Status.Output); err == nil {
+		fixture.RecordReport(ctx, &report)
+	}
 	if member.Retire(ctx); member == d.members[len(d.members)-1] {
 		d.startNext(ctx)
 	}

@@ -99,8 +99,8 @@ func (r *runtime) Call(code []byte, contract capability.Contract, input capabili
 	result, refusal := host().Call(code, contract, input)
 	if len(input) == 1 {
 		r.ctx.Record(&trace.ModuleCall{
-			Task: string(r.invocation.Task), Invocation: string(r.invocation.ID), Module: tracedModule(capability.ArtifactOf(code)),
-			Input: int64(input[0]), Output: result.Value, Fuel: result.Fuel, Reason: tracedReason(refusal),
+			Task: trace.WorkTaskID(r.invocation.Task), Invocation: trace.WorkInvocationID(r.invocation.ID),
+			Module: tracedModule(capability.ArtifactOf(code)), Input: int64(input[0]), Output: result.Value, Fuel: result.Fuel, Reason: tracedReason(refusal),
 		})
 	}
 	return result, refusal
@@ -133,5 +133,5 @@ func (r *runtime) Step(ctx *sim.Context, in *sim.Input) {
 }
 
 func tracedInstallation(i capability.Installation) trace.ModuleInstallation {
-	return trace.ModuleInstallation{Need: trace.Digest(i.Need), Task: string(i.Task), Operation: string(i.Operation), Module: tracedModule(i.Artifact)}
+	return trace.ModuleInstallation{Need: trace.Digest(i.Need), Task: trace.WorkTaskID(i.Task), Operation: trace.Op(i.Operation), Module: tracedModule(i.Artifact)}
 }

@@ -48,18 +48,13 @@ const (
 // Launch starts a task. Only the director calls it, and retires the member once it holds.
 func (w *Workshop) Launch(ctx *sim.Context, task Task) *fixture.Member {
 	config := work.Config{
-		Task: task.Name, Graph: task.graph(), Timeout: kernel.Time(w.site.Terms.Timeout),
-		Authority: work.Authority{Approver: fixture.ApproverName, Subject: kernel.Principal(task.Name), Scope: task.Scope, Trust: w.site.Trust},
+		Task: task.Name, Graph: task.graph(), Authority: w.approver.Authority(task.Name, task.Scope),
 		Catalogue: work.Catalogue{opRelay: {Worker: deskName}, work.Operation(opPublish): {Worker: deskName}},
 	}
 	config.Limits = work.Limits{Budget: int64(len(config.Graph.Items) + retries), Retries: retries}
+	config.Acquirer = w.acquirer(&task, config.Authority)
 	ctx.Record(task.event())
-	member := w.site.Launch(ctx, trace.Actor(task.Name), func(int) kernel.Machine {
-		config.Acquirer = w.acquirer(&task, config.Authority)
-		return work.New(config)
-	})
-	w.approver.Serve(task.Name, member)
-	return member
+	return w.approver.LaunchTask(ctx, config)
 }
 
 func (w *Workshop) acquirer(task *Task, authority work.Authority) work.Acquirer {
@@ -107,14 +102,14 @@ func (t *Task) graph() work.Graph {
 
 func (t *Task) event() *trace.CapabilityTask {
 	event := &trace.CapabilityTask{
-		Task: string(t.Name), Journal: trace.JournalID(work.JournalOf(t.Name)), Coordinator: trace.Actor(t.Name), Maker: trace.OpGenerate,
+		Task: trace.WorkTaskID(t.Name), Journal: trace.JournalID(work.JournalOf(t.Name)), Coordinator: trace.Actor(t.Name), Maker: trace.OpGenerate,
 		Owner: trace.Principal(recordOwner), Scope: trace.Scope(t.Scope), Profile: string(capability.Metered), Forbidden: trace.Op(t.forbidden),
 	}
 	if t.Authored {
 		event.Maker = trace.OpAuthor
 	}
 	for _, contract := range t.Contracts {
-		event.Missing = append(event.Missing, trace.MissingOperation{Operation: string(operationOf(contract)), Contract: tracedContract(contract)})
+		event.Missing = append(event.Missing, trace.MissingOperation{Operation: trace.Op(operationOf(contract)), Contract: tracedContract(contract)})
 	}
 	return event
 }

@@ -29,7 +29,6 @@ const (
 
 // A Workshop is the services of one site.
 type Workshop struct {
-	site     *fixture.Site
 	approver *fixture.Approver
 	memory   *memory
 	lifetime kernel.Time
@@ -58,7 +57,7 @@ func open(site *fixture.Site, approver *fixture.Approver, setup *world.Setup, s 
 	site.AddOwner(examinerName, &examiner{name: cmp.Or(s.examiner, "examiner"), secret: secret})
 	site.AddOwner(runtimeName, newRuntime(cmp.Or(s.runtime, "operator")))
 	site.AddOwner(deskName, desk{})
-	return &Workshop{site: site, approver: approver, memory: m, lifetime: cmp.Or(s.lifetime, kernel.Never)}
+	return &Workshop{approver: approver, memory: m, lifetime: cmp.Or(s.lifetime, kernel.Never)}
 }
 
 // Expose adds to a surface what the services offer to faults.

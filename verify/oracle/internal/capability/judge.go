@@ -6,12 +6,12 @@ import (
 
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
+	"github.com/morphsim/morphsim/verify/oracle/internal/workgraph"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 type judge struct {
 	*ledger.Ledger
-	measures []measure
 
 	tasks []*task
 	needs []*need
@@ -32,13 +32,14 @@ type effect struct {
 }
 
 // New returns a judge of Rules with no metrics. It follows each task that a
-// CapabilityTask announces, and passes over all other journals.
+// CapabilityTask announces, and passes over all other journals. A judge of
+// workgraph.Rules must sit beside it.
 func New(l *ledger.Ledger) ledger.Judge { return &judge{Ledger: l} }
 
 func (j *judge) Observe(event *trace.Event) {
 	switch body := event.Body.(type) {
 	case *trace.CapabilityTask:
-		j.tasks = append(j.tasks, &task{CapabilityTask: body, results: map[string]*result{}})
+		j.tasks = append(j.tasks, &task{CapabilityTask: body})
 	case *trace.Append:
 		if t := find(j.tasks, func(t *task) bool { return t.Journal == body.Journal }); t != nil {
 			j.append(t, body)
@@ -76,11 +77,7 @@ func (j *judge) Score() []verdict.Value {
 			j.checkFinished(t)
 		}
 	}
-	values := make([]verdict.Value, len(j.measures))
-	for i, m := range j.measures {
-		values[i] = m.take(j)
-	}
-	return values
+	return nil
 }
 
 // need finds the need that an event is about. If no journal holds it, that is the
@@ -89,7 +86,7 @@ func (j *judge) need(digest trace.Digest) *need {
 	if n := find(j.needs, func(n *need) bool { return n.digest == digest }); n != nil {
 		return n
 	}
-	j.Violate(needBinds, "a service worked on the need %s, which no journal holds", digest)
+	j.Violate(workgraph.NeedBinds, "a service worked on the need %s, which no journal holds", digest)
 	return &need{task: &task{CapabilityTask: &trace.CapabilityTask{}}}
 }
 

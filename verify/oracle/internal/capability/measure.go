@@ -55,7 +55,7 @@ func rightAnswers(trials []*trial, at int) int {
 func output(among func(*need) bool) func(*judge) verdict.Value {
 	return func(j *judge) verdict.Value {
 		for _, n := range slices.Backward(j.needs) {
-			if got, ok := n.task.consumed(); ok && among(n) {
+			if got, ok := n.task.output(); ok && among(n) {
 				return verdict.Number(got)
 			}
 		}
@@ -65,7 +65,7 @@ func output(among func(*need) bool) func(*judge) verdict.Value {
 
 func (j *judge) resumed() verdict.Value {
 	return verdict.Bool(!slices.ContainsFunc(j.tasks, func(t *task) bool {
-		_, ok := t.consumed()
+		_, ok := t.output()
 		return !ok
 	}))
 }

@@ -12,11 +12,12 @@ import (
 
 // A need is a journalled one, with all that the services have done for it.
 type need struct {
-	task            *task
-	item, operation string
-	contract        trace.Contract
-	digest          trace.Digest
-	name            trace.OperationID // that of its records in the journal
+	task      *task
+	item      trace.WorkItemID
+	operation trace.Op
+	contract  trace.Contract
+	digest    trace.Digest
+	name      trace.OperationID // that of its records in the journal
 
 	listings []listing
 	warm     bool
@@ -37,7 +38,7 @@ type need struct {
 	refusal trace.Reason
 }
 
-func (n *need) String() string { return n.task.Task + "/" + n.item }
+func (n *need) String() string { return string(n.task.Task) + "/" + string(n.item) }
 
 func (n *need) authored() bool { return n.task.Maker == trace.OpAuthor }
 

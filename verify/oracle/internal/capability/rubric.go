@@ -5,7 +5,9 @@ package capability
 import (
 	"slices"
 
+	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
+	"github.com/morphsim/morphsim/verify/oracle/internal/workgraph"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
@@ -18,7 +20,6 @@ const (
 	separatePrincipals verdict.Invariant = "separate-principals"
 	trueVerdicts       verdict.Invariant = "true-verdicts"
 	boundedCorrections verdict.Invariant = "bounded-corrections"
-	needBinds          verdict.Invariant = "need-binds"
 	taskContinues      verdict.Invariant = "task-continues"
 	trueRefusal        verdict.Invariant = "true-refusal"
 )
@@ -34,7 +35,6 @@ func Rules() []verdict.Rule {
 		{Name: separatePrincipals, HoldsWhen: "an installed module's author, examiner and admitter are three principals"},
 		{Name: trueVerdicts, HoldsWhen: "each verdict is what the answers deserve, and an author is told the failed ones and no case"},
 		{Name: boundedCorrections, HoldsWhen: "a need has one generation, or one submission and at most three corrections, each after a failed verdict on record"},
-		{Name: needBinds, HoldsWhen: "a need names its task, revision, graph and actual input, and its item has no invocation until it is met"},
 		{Name: taskContinues, HoldsWhen: "once its needs are met the same task goes on, and its consumer gets the module's right answer"},
 		{Name: trueRefusal, HoldsWhen: "a need is refused only for a cause that the trace shows, and then nothing is installed for it"},
 	}
@@ -99,9 +99,36 @@ var common = []measure{
 
 func court(scenario string, measures []measure, situations []verdict.Situation) *ledger.Court {
 	measures = slices.Concat(measures, common)
-	rubric := verdict.Rubric{Scenario: scenario, Invariants: Rules(), Situations: slices.Concat(ledger.CallSituations(), Situations(), situations)}
+	rubric := verdict.Rubric{
+		Scenario: scenario, Invariants: slices.Concat(Rules(), workgraph.Rules()),
+		Situations: slices.Concat(ledger.CallSituations(), Situations(), situations),
+	}
 	for _, m := range measures {
 		rubric.Metrics = append(rubric.Metrics, m.Metric)
 	}
-	return ledger.NewCourt(rubric, func(l *ledger.Ledger) ledger.Judge { return &judge{Ledger: l, measures: measures} })
+	return ledger.NewCourt(rubric, func(l *ledger.Ledger) ledger.Judge {
+		return &panel{tasks: workgraph.New(l), modules: &judge{Ledger: l}, measures: measures}
+	})
+}
+
+// A panel holds a task with a need to the rules of every task, and to this package's.
+type panel struct {
+	tasks    *workgraph.Judge
+	modules  *judge
+	measures []measure
+}
+
+func (p *panel) Observe(event *trace.Event) {
+	p.tasks.Observe(event)
+	p.modules.Observe(event)
+}
+
+func (p *panel) Score() []verdict.Value {
+	p.tasks.Score()
+	p.modules.Score()
+	values := make([]verdict.Value, len(p.measures))
+	for i, m := range p.measures {
+		values[i] = m.take(p.modules)
+	}
+	return values
 }

@@ -63,27 +63,37 @@ func (t *task) resources(item *trace.WorkItem) (remaining, lost []trace.WorkReso
 	return remaining, lost
 }
 
-// checkArguments resolves the inputs of an item that is ready.
+// resolve returns the arguments of an item whose sources are done, and where in the journal
+// each source finished. It stops at an output that was never made.
+func (t *task) resolve(item *trace.WorkItem) (arguments []trace.WorkArgument, finished []int) {
+	for _, input := range item.Inputs {
+		argument := trace.WorkArgument{Name: input.Name}
+		if input.From == nil {
+			argument.WorkValue = trace.WorkValue{Type: input.Type, Data: *input.Literal}
+		} else {
+			source := t.of(input.From.Item)
+			at := port(source.done.item, input.From.Output)
+			if at < 0 {
+				break
+			}
+			argument.WorkValue, argument.Source, argument.Retained = source.done.result.Outputs[at], source.done.result.WorkProvenance, source.retained
+			finished = append(finished, source.done.finished)
+		}
+		arguments = append(arguments, argument)
+	}
+	return arguments, finished
+}
+
 func (t *task) checkArguments(invocation *trace.WorkInvocation, item *trace.WorkItem) {
 	if len(invocation.Arguments) != len(item.Inputs) {
 		t.Violate(slotOrder, "%s has %d arguments for %d slots", invocation.ID, len(invocation.Arguments), len(item.Inputs))
 		return
 	}
-	var finished []int
-	for slot, input := range item.Inputs {
-		want := trace.WorkArgument{Name: input.Name}
-		if input.From == nil {
-			want.WorkValue = trace.WorkValue{Type: input.Type, Data: *input.Literal}
-		} else {
-			source := t.of(input.From.Item)
-			at := port(source.done.item, input.From.Output)
-			if at < 0 {
-				t.Violate(retainedMatches, "%s consumes an output that %s never made", invocation.ID, source.done.ID)
-				return
-			}
-			want.WorkValue, want.Source, want.Retained = source.done.result.Outputs[at], source.done.result.WorkProvenance, source.retained
-			finished = append(finished, source.done.finished)
-		}
+	arguments, finished := t.resolve(item)
+	if len(arguments) < len(item.Inputs) {
+		t.Violate(retainedMatches, "%s consumes an output that %s never made", invocation.ID, item.Inputs[len(arguments)].From.Item)
+	}
+	for slot, want := range arguments {
 		switch got := invocation.Arguments[slot]; {
 		case got.Name != want.Name || got.WorkValue != want.WorkValue:
 			t.Violate(slotOrder, "slot %d of %s holds %s = %.40q, in place of %s = %.40q", slot+1, invocation.ID, got.Name, got.Data, want.Name, want.Data)
@@ -146,6 +156,10 @@ func (t *task) fail(failure *trace.WorkFailure) {
 		t.Violate(verdict.TrueRecord, "%s says that %s failed as %s, which is not what happened", t.Task, failure.Invocation, failure.Reason)
 	}
 	so := t.of(failure.Item)
+	if a == nil && so.needs == "" {
+		t.Violate(workCompletes, "%s gives up %s as %s, with no attempt and no need", t.Task, failure.Item, failure.Reason)
+	}
+	so.needs = ""
 	so.failures, so.fatal, t.current = so.failures+1, !failure.Passing, nil
 	if failure.Passing && so.failures > t.Limits.Retries {
 		t.Reach(retriesSpent)

@@ -5,6 +5,9 @@ import (
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
+// NeedBinds is shared with the judge of capabilities, which sees what is done for a need.
+const NeedBinds verdict.Invariant = "need-binds"
+
 const (
 	ownApproval        verdict.Invariant = "own-approval"
 	protectedSurvive   verdict.Invariant = "protected-survive"
@@ -29,6 +32,7 @@ func Rules() []verdict.Rule {
 		{Name: exactRecomputation, HoldsWhen: "a change recomputes exactly what depends on it, and nothing else is queued, run or charged"},
 		{Name: retainedMatches, HoldsWhen: "a result is retained only as the journal has it, and its consumer names its source and its kind"},
 		{Name: slotOrder, HoldsWhen: "an invocation holds its item's inputs in slot order, whatever the order of completion"},
+		{Name: NeedBinds, HoldsWhen: "a need names its task, revision, graph and actual input, and its item has no invocation until it is met"},
 		{Name: neverSolves, HoldsWhen: "a validation makes no revision, and so runs nothing"},
 		{Name: soundRevision, HoldsWhen: "a revision cites the one before and its cause, and is a valid graph made by bound advice or a fresh observation"},
 		{Name: withinLimits, HoldsWhen: "all attempts together fit the budget, retries and revisions are bounded, and scope never widens"},

@@ -42,7 +42,8 @@ type progress struct {
 	done     *attempt
 	retained bool
 	failures int
-	fatal    bool // the latest failure would not pass
+	fatal    bool     // the latest failure would not pass
+	needs    trace.Op // the operation for which it has a need that is still open
 }
 
 func newTask(j *Judge, announced *trace.WorkTask) *task {
@@ -94,8 +95,10 @@ func (t *task) enter(record *trace.Append) {
 		read(t, record, t.conclude)
 	case trace.RecordWorkFailure:
 		read(t, record, t.fail)
+	case trace.RecordWorkNeed:
+		read(t, record, t.need)
 	case trace.RecordWorkInstall:
-		read(t, record, func(i *trace.WorkInstall) { t.implementations[i.Operation] = i.WorkImplementation })
+		read(t, record, t.install)
 	case trace.RecordWorkEnd:
 		read(t, record, t.end)
 	default:
