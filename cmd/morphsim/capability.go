@@ -23,7 +23,7 @@ func capabilityCommand() *cobra.Command {
 			return errors.New("capability needs a subcommand: examine")
 		},
 	}
-	cmd.AddCommand(examineCommand())
+	cmd.AddCommand(withUsage(examineCommand()))
 	return cmd
 }
 
@@ -62,6 +62,8 @@ Exits 0 if it is admitted, 1 if it is refused, and 2 if it is not WebAssembly.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			contract := capability.Contract{Name: capability.ContractName(name)}
 			switch {
+			case name == "":
+				return fmt.Errorf("--contract is missing, and must be %s or %s", capability.Affine, capability.Variance)
 			case !contract.Known():
 				return fmt.Errorf("--contract is %q, and must be %s or %s", name, capability.Affine, capability.Variance)
 			case min(a, b) < 0 || max(a, b) > 255:

@@ -77,8 +77,11 @@ func (c *caller) checkInterface() *capability.Refusal {
 	exported := c.compiled.ExportedFunctions()
 	for _, want := range required {
 		got, found := exported[meter.GuestPrefix+want.name]
-		if !found || !slices.Equal(got.ParamTypes(), want.params) || !slices.Equal(got.ResultTypes(), []api.ValueType{want.result}) {
-			return capability.Refuse(capability.WrongInterface, "it does not export %s", want)
+		if !found {
+			return capability.Refuse(capability.WrongInterface, `it does not export %s; in C, mark it __attribute__((export_name(%q)))`, want, want.name)
+		}
+		if !slices.Equal(got.ParamTypes(), want.params) || !slices.Equal(got.ResultTypes(), []api.ValueType{want.result}) {
+			return capability.Refuse(capability.WrongInterface, "its export %s has other types than %s", want.name, want)
 		}
 	}
 	if c.buffer != nil && len(c.compiled.ExportedMemories()) == 0 {

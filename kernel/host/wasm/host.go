@@ -9,6 +9,7 @@ package wasm
 import (
 	"context"
 	"crypto/sha256"
+	"strings"
 	"sync"
 
 	"github.com/tetratelabs/wazero"
@@ -116,7 +117,7 @@ func (h *Host) compile(digest [sha256.Size]byte, code []byte) *capability.Refusa
 	}
 	compiled, err := runtime.CompileModule(background, metered.Binary)
 	if err != nil {
-		return capability.Refuse(capability.NotWebAssembly, "it does not validate: %.200q", err)
+		return capability.Refuse(capability.NotWebAssembly, "it does not validate: %.200q", strings.ReplaceAll(err.Error(), meter.GuestPrefix, ""))
 	}
 	h.compilations++
 	h.programs[digest] = &program{runtime: runtime, compiled: compiled, stateless: metered.Stateless}
