@@ -18,9 +18,6 @@ func (c *Context) Self() ID { return c.self }
 // Name returns the name of a process.
 func (c *Context) Name(id ID) trace.Actor { return c.world.slots[id].name }
 
-// Original returns the process that id replaces, or id itself if it replaces none.
-func (c *Context) Original(id ID) ID { return c.world.slots[id].original }
-
 // Lookup finds a process by name.
 func (c *Context) Lookup(name trace.Actor) (ID, bool) { return c.world.Lookup(name) }
 
