@@ -174,7 +174,7 @@ func (r *report) sweepCaption(s sweep, metric int) string {
 	case r.varying[metric] == 0:
 		return caption + " It is constant across the seeds of every cell, so no point has an interval."
 	}
-	return caption + " Bars are 95% intervals; a marker without one is constant across its seeds."
+	return caption + " Bars are 95% intervals; a marker without one is constant across its seeds. Where points crowd, some are not marked."
 }
 
 func (r *report) sweepFigure(s sweep, metric int) figure.Sweep {

@@ -85,26 +85,28 @@ type curve struct {
 }
 
 func (c curve) Plot(canvas draw.Canvas, p *plot.Plot) {
-	const markerSpacing, whisker vg.Length = 7, 1.5
+	const markerSpacing, barSpacing, whisker vg.Length = 7, 4, 1.5
 	toX, toY := p.Transforms(&canvas)
 	points := make([]vg.Point, len(c.x))
 	for i, estimate := range c.estimates {
 		points[i] = vg.Point{X: toX(c.x[i]), Y: toY(estimate.Mean)}
 	}
 	canvas.StrokeLines(c.pen.line, points)
-	marked := -markerSpacing
+	marked, barred := -markerSpacing, -barSpacing
 	for i, point := range points {
-		if point.X-marked < markerSpacing {
-			continue
-		}
-		marked = point.X
-		if estimate := c.estimates[i]; estimate.Low < estimate.High {
+		marks := point.X-marked >= markerSpacing
+		// A marker with no bar means a constant, so a marked point always has its bar.
+		if estimate := c.estimates[i]; estimate.Low < estimate.High && (marks || point.X-barred >= barSpacing) {
+			barred = point.X
 			low, high := toY(estimate.Low), toY(estimate.High)
 			canvas.StrokeLine2(thinLine, point.X, low, point.X, high)
 			canvas.StrokeLine2(thinLine, point.X-whisker, low, point.X+whisker, low)
 			canvas.StrokeLine2(thinLine, point.X-whisker, high, point.X+whisker, high)
 		}
-		c.pen.marker.draw(canvas, point)
+		if marks {
+			marked = point.X
+			c.pen.marker.draw(canvas, point)
+		}
 	}
 }
 

@@ -102,6 +102,17 @@ func TestTicksAreRoundAndSpanTheData(t *testing.T) {
 	}
 }
 
+func TestAPointWithNoRoomForAMarkerKeepsItsBar(t *testing.T) {
+	paths := func(middle stats.Estimate) int {
+		estimates := flat(0, 0, 1)
+		estimates[1] = middle
+		svg, err := SVG(Sweep{X: []float64{0, 1, 100}, Series: []string{"s"}, Panels: []Panel{{Curves: [][]stats.Estimate{estimates}}}})
+		require.NoError(t, err)
+		return bytes.Count(svg, []byte("<path "))
+	}
+	assert.Equal(t, paths(flat(0.5)[0])+3, paths(stats.Estimate{Mean: 0.5, Low: 0.3, High: 0.7}))
+}
+
 func TestOnlyACrowdedSweepIsLogarithmic(t *testing.T) {
 	assert.True(t, Sweep{X: []float64{1, 10, 100, 1000}}.logarithmic())
 	assert.False(t, Sweep{X: []float64{0, 10, 100, 1000}}.logarithmic())
