@@ -109,6 +109,7 @@ func TestBrowserGoesFromACellToItsDiagramAndBack(t *testing.T) {
 	assert.True(t, evaluate[bool](p, `[...document.querySelectorAll("a[href^='#']")].every(a => document.getElementById(a.hash.slice(1)))`))
 	p.click(".tabs button:nth-child(3)")
 	assert.Equal(t, p.visible(".tabs button:nth-child(3)"), p.visible(".metric h3"))
+	assert.Contains(t, p.visible(".remarks")[0], "Under the demand false_forecast")
 	p.screenshot("mission")
 
 	p.do(chromedp.SendKeys(chromedp.CSS("#cells input"), "Minimal shrinking lost"))
@@ -140,6 +141,7 @@ func TestBrowserGoesFromACellToItsDiagramAndBack(t *testing.T) {
 func TestBrowserMarksACrash(t *testing.T) {
 	p := open(t, reported(t, "testdata/random.yaml"))
 	assert.Len(t, p.visible(".metric figure"), 2)
+	assert.True(t, evaluate[bool](p, `[...document.querySelectorAll(".table .scroll")].every(e => e.scrollWidth <= e.clientWidth)`), "a table hides its intervals")
 	p.screenshot("sweep")
 	p.click("#cells tbody tr:last-child a[href^='#run']")
 	p.wait("article:target .diagram")
