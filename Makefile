@@ -191,7 +191,9 @@ evidence: build
 	$(MORPHSIM) evidence --out out/evidence $(QUESTIONS)
 
 # Writes the evidence a second time, elsewhere and on one core, and compares every byte.
+# It also holds the tables of the questions' README against it.
 test-evidence: evidence
+	$(GO) test ./reports -tags evidence -count 1 -run Questions
 	rm -rf out/evidence-again
 	TZ=Asia/Tokyo $(MORPHSIM) evidence --jobs 1 --out out/evidence-again $(QUESTIONS)
 	diff -r -x provenance.json out/evidence out/evidence-again

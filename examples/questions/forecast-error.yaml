@@ -36,4 +36,4 @@ claims:
 
   # Missions finished, as a share.
   - {name: reactive-always-finishes, where: {policy: reactive}, min: report_correct, equals: 1}
-  - {name: exact-forecast-finishes, where: {policy: forecast, forecast_error: 0}, mean: report_correct}
+  - {name: exact-forecast-finishes, where: {policy: forecast, forecast_error: 0}, mean: report_correct, equals: 0.89}

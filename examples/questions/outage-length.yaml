@@ -11,6 +11,7 @@ params:
 claims:
   - {name: short-outages-miss-nothing, where: {outage_phases: 1..4}, min: useful_tasks, equals: 8}
   - {name: five-phases-miss-work, where: {controller: morphogenesis, demand: burst, outage_phases: 5}, min: useful_tasks, equals: 6}
+  - {name: half-miss-at-five, where: {controller: morphogenesis, demand: burst, outage_phases: 5}, sum: report_correct, equals: 16}
   - {name: six-phases-always-do, where: {controller: morphogenesis, demand: burst, outage_phases: 6..8}, max: useful_tasks, equals: 6}
   - {name: early-need-survives-six, where: {demand: shrinking, outage_phases: 1..6}, min: useful_tasks, equals: 8}
   - {name: early-need-is-lost-at-seven, where: {controller: morphogenesis, demand: shrinking, outage_phases: 7..8}, max: useful_tasks, equals: 6}
