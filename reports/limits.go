@@ -26,8 +26,15 @@ func (r *report) limits() []page.Section {
 		{Title: "Faults that fired", Sentences: r.faultLimits()},
 		{Title: "Intervals", Sentences: r.intervalLimits()},
 		{Title: "Fixtures", Sentences: append([]string{"Every run is a simulation in virtual time: the network, the clocks and the faults are made by the simulator."}, r.study.Scenario.Fixtures...)},
-		{Title: "What the study does not show", Sentences: slices.Concat(r.resultLimits(), r.ties(), r.headlineExceptions(), r.study.Scenario.Caveats)},
+		{Title: "What the study does not show", Sentences: slices.Concat(r.resultLimits(), r.skipped(), r.ties(), r.headlineExceptions(), r.study.Scenario.Caveats)},
 	}
+}
+
+func (r *report) skipped() (sentences []string) {
+	for _, skipping := range r.bundle.Provenance.Skipped {
+		sentences = append(sentences, skipping.String())
+	}
+	return sentences
 }
 
 func (r *report) sizeLimits() []string {

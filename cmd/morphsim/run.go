@@ -90,11 +90,7 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return stopped(err, dir, f.force)
 	}
-	skipped, err := f.skipped(cmd.Context(), s, options)
-	if err != nil {
-		return noVerdict(err)
-	}
-	return printSummary(cmd, b, bar.resumed, skipped...)
+	return printSummary(cmd, b, bar.resumed)
 }
 
 func (f *runFlags) load(cmd *cobra.Command, name string, catalogue study.Catalogue) (*study.Study, error) {

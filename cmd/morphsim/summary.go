@@ -75,20 +75,20 @@ type studyResult struct {
 	Totals    []bundle.Total      `json:"totals"`
 	Claims    []study.ClaimResult `json:"claims"`
 	Published string              `json:"published,omitempty"`
-	Skipped   []skipping          `json:"skipped,omitempty"`
+	Skipped   []bundle.Skipping   `json:"skipped,omitempty"`
 }
 
-func printSummary(cmd *cobra.Command, b *bundle.Bundle, resumed int, skipped ...skipping) error {
+func printSummary(cmd *cobra.Command, b *bundle.Bundle, resumed int) error {
 	summary, err := b.Summarize()
 	if err != nil {
 		return fmt.Errorf("%s is damaged: %w", b.Dir, err)
 	}
-	result := studyResult{sizeOf(b.Study, b.Shard), b.Dir, resumed, summary.Totals, summary.Claims, b.Study.Published, skipped}
+	result := studyResult{sizeOf(b.Study, b.Shard), b.Dir, resumed, summary.Totals, summary.Claims, b.Study.Published, b.Provenance.Skipped}
 	err = printResult(cmd, result, func(w io.Writer) {
 		fmt.Fprintf(w, "%s\n\n", result.gridSize)
 		result.printTotals(w, b.Metrics)
 		result.printClaims(w)
-		for _, s := range skipped {
+		for _, s := range result.Skipped {
 			fmt.Fprintln(w, s)
 		}
 		if resumed > 0 {

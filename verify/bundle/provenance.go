@@ -9,8 +9,11 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"time"
+
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 // Provenance says when, where and by what a bundle was made. No result depends on it.
@@ -26,6 +29,30 @@ type Provenance struct {
 type Maker struct {
 	Build    Build             `json:"build"`
 	Programs map[string]string `json:"programs,omitempty"` // the version of each controller or policy from outside
+	Skipped  []Skipping        `json:"skipped,omitempty"`
+}
+
+// A Skipping lists the invariants that an outside controller's count of violations says nothing about.
+type Skipping struct {
+	Controller string              `json:"controller"`
+	Invariants []verdict.Invariant `json:"invariants"`
+}
+
+func (s Skipping) String() string {
+	names := make([]string, len(s.Invariants))
+	for i, invariant := range s.Invariants {
+		names[i] = string(invariant)
+	}
+	return fmt.Sprintf("Not judged for %s, which keeps no such record: %s.", s.Controller, strings.Join(names, ", "))
+}
+
+func (m Maker) skippedFor(controller string) []verdict.Invariant {
+	for _, s := range m.Skipped {
+		if s.Controller == controller {
+			return s.Invariants
+		}
+	}
+	return nil
 }
 
 // A Build identifies a program by its source where it can, and otherwise by its bytes.
@@ -104,8 +131,13 @@ func (m Maker) Differences(other Maker) []string {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(m.Programs)), maps.Keys(other.Programs))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		if m.Programs[name] != other.Programs[name] {
-			lines = append(lines, fmt.Sprintf("version of %s: %q -> %q", name, m.Programs[name], other.Programs[name]))
+		switch before, after := m.Programs[name], other.Programs[name]; {
+		case after == "":
+			lines = append(lines, fmt.Sprintf("version of %s: %q -> not given", name, before))
+		case before != after:
+			lines = append(lines, fmt.Sprintf("version of %s: %q -> %q", name, before, after))
+		case !slices.Equal(m.skippedFor(name), other.skippedFor(name)):
+			lines = append(lines, fmt.Sprintf("invariants skipped for %s: %v -> %v", name, m.skippedFor(name), other.skippedFor(name)))
 		}
 	}
 	return lines

@@ -66,6 +66,15 @@ func Rubric(scenario string) (*verdict.Rubric, error) {
 	return &court.Rubric, nil
 }
 
+// Skipped lists a scenario's invariants that are not judged for a controller which keeps only some records.
+func Skipped(scenario string, keeps []trace.Keeping) ([]verdict.Invariant, error) {
+	court, err := courtOf(scenario)
+	if err != nil {
+		return nil, err
+	}
+	return court.Skipped(keeps), nil
+}
+
 func courtOf(scenario string) (*ledger.Court, error) {
 	for _, court := range courts {
 		if court.Rubric.Scenario == scenario {

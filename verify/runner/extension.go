@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/bundle"
+	"github.com/morphsim/morphsim/verify/oracle"
 )
 
 // An Extension brings something from outside into runs: a store, a controller
@@ -20,6 +22,8 @@ type Extension struct {
 	// A Version that is not empty is recorded under Name in the provenance, and
 	// compared by resuming, merging and verifying. Neither may hold a secret.
 	Name, Version string
+	// Keeps lists the records that its controllers journal.
+	Keeps []trace.Keeping
 	// Open is called once for each goroutine that makes runs.
 	Open func(context.Context) (Worker, error)
 }
@@ -61,6 +65,16 @@ func (o Options) maker(s *study.Study) (bundle.Maker, error) {
 		if e.Version != "" && e.usedBy(s) {
 			maker.Programs[e.Name] = e.Version
 		}
+		skipped, err := oracle.Skipped(s.Scenario.Name, e.Keeps)
+		if err != nil {
+			return maker, err
+		}
+		for _, name := range e.Controllers {
+			if len(skipped) > 0 && slices.Contains(s.Axes[0].Values, name) { // the first axis is the controller
+				maker.Skipped = append(maker.Skipped, bundle.Skipping{Controller: name, Invariants: skipped})
+			}
+		}
 	}
+	slices.SortFunc(maker.Skipped, func(a, b bundle.Skipping) int { return cmp.Compare(a.Controller, b.Controller) })
 	return maker, err
 }

@@ -12,7 +12,7 @@ import (
 // linked into the caller needs no version, since the build identifies it.
 func WithController(controller world.Controller, version string) Extension {
 	return Extension{
-		Controllers: []string{controller.Name}, Name: controller.Name, Version: version,
+		Controllers: []string{controller.Name}, Name: controller.Name, Version: version, Keeps: controller.Keeps,
 		Open: amendment(func(_ context.Context, _ study.Run, setup *world.Setup) {
 			if setup.Controller.Name == controller.Name {
 				setup.Controller = controller

@@ -50,7 +50,7 @@ func (c *Court) Try(begin *trace.Begin, run trace.Trace) verdict.Verdict {
 	for _, rule := range c.Rubric.Invariants {
 		if at := l.violation(rule.Name); at >= 0 {
 			result.Violations = append(result.Violations, l.violations[at])
-		} else if !l.applies(rule.Name) {
+		} else if !applies(rule.Name, begin.Keeps) {
 			result.Skipped = append(result.Skipped, rule.Name)
 		}
 	}
@@ -65,17 +65,28 @@ func (c *Court) Try(begin *trace.Begin, run trace.Trace) verdict.Verdict {
 	return result
 }
 
-// applies reports whether the controller keeps the records that an invariant is about.
-func (l *Ledger) applies(invariant verdict.Invariant) bool {
+// Skipped lists the invariants that rest on records other than those which a controller keeps.
+func (c *Court) Skipped(keeps []trace.Keeping) (skipped []verdict.Invariant) {
+	for _, rule := range c.Rubric.Invariants {
+		if !applies(rule.Name, keeps) {
+			skipped = append(skipped, rule.Name)
+		}
+	}
+	return skipped
+}
+
+// applies reports whether a controller keeps the records that an invariant is about.
+func applies(invariant verdict.Invariant, keeps []trace.Keeping) bool {
+	intents, endings := slices.Contains(keeps, trace.KeepsIntents), slices.Contains(keeps, trace.KeepsEndings)
 	switch invariant {
 	case soundAdmission:
-		return l.keepsAdmissions
+		return slices.Contains(keeps, trace.KeepsAdmissions)
 	case verdict.IntentFirst:
-		return l.keepsIntents
+		return intents
 	case verdict.LoserStops:
-		return l.keepsIntents && l.keepsEndings
+		return intents && endings
 	case verdict.LoserSuperseded:
-		return l.keepsEndings
+		return endings
 	default:
 		return true
 	}
