@@ -70,7 +70,7 @@ soak-explore-mutants:
 	$(GO) test ./verify/mutants -tags soak -count 1 -timeout 1h -v -run TestExplore
 
 bench-conformance:
-	$(GO) test ./verify/conformance -run '^$$' -bench .
+	$(GO) test ./verify/internal/conformance -run '^$$' -bench .
 
 .PHONY: test-postgres
 

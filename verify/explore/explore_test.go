@@ -14,7 +14,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
-	"github.com/morphsim/morphsim/verify/conformance"
+	"github.com/morphsim/morphsim/verify/internal/conformance"
 	"github.com/morphsim/morphsim/verify/oracle"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 	"github.com/morphsim/morphsim/verify/search"
