@@ -43,7 +43,7 @@ func examineCommand() *cobra.Command {
 	var (
 		name, engine string
 		a, b         = decimalFlag(capability.DefaultAffine.A), decimalFlag(capability.DefaultAffine.B)
-		seed         = decimalFlag(1)
+		seed         = seedFlag(1)
 	)
 	cmd := &cobra.Command{
 		Use:   "examine FILE --contract NAME",

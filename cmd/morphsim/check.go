@@ -20,9 +20,11 @@ type check struct {
 	execFlags
 	controller, policy, broken string
 	seed                       seedFlag
-	runs, jobs                 int
+	runs                       int
+	jobs                       jobsFlag
 	time                       time.Duration
-	corpus, junit, out         string
+	corpus, junit              string
+	out                        failuresFlag
 
 	plugins search.Plugins
 	printer findings.Printer
@@ -54,10 +56,10 @@ failure no longer applies.`,
 	flags.Var(&c.seed, "seed", "the seed from which every run follows")
 	flags.Var((*decimalFlag)(&c.runs), "runs", fmt.Sprintf("how many runs to make of each scenario (default %d, or no limit with --time)", search.DefaultRuns))
 	flags.DurationVar(&c.time, "time", 0, "search for at most `D` in all, such as 90s or 2m")
-	flags.Var((*decimalFlag)(&c.jobs), "jobs", "how many runs to make at a time (default: one for each core)")
 	flags.StringVar(&c.corpus, "corpus", "", "first replay every saved failure in `DIR`")
 	flags.StringVar(&c.junit, "junit", "", "also write the result as JUnit XML to `FILE`")
-	flags.StringVar(&c.out, "out", filepath.Join("out", "failures"), "the `DIR` in which a failure is saved")
+	c.jobs.add(cmd)
+	c.out.add(cmd)
 	c.addExec(cmd)
 	return cmd
 }
@@ -109,7 +111,7 @@ func (c *check) search(ctx context.Context, searches []search.Options) (results 
 		}
 		results = append(results, result)
 		if found := result.Counterexample(); found != nil {
-			trouble = errors.Join(trouble, found.Save(c.out))
+			trouble = errors.Join(trouble, found.Save(c.out.dir))
 		}
 		if result.Interrupted {
 			return results, errors.Join(trouble, errors.New("interrupted"))

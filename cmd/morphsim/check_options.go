@@ -4,11 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"math"
-	"os"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -29,14 +24,10 @@ func (c *check) validate(cmd *cobra.Command) error {
 	switch {
 	case c.runs < 1 && given("runs"):
 		return errors.New("--runs must be at least 1")
-	case c.jobs < 1 && given("jobs"):
-		return errors.New("--jobs must be at least 1")
 	case c.time <= 0 && given("time"):
 		return errors.New("--time must be more than 0")
-	case c.out == "":
-		return errors.New("--out needs the name of a folder")
 	}
-	return cmp.Or(destination("--out", c.out, true), destination("--junit", c.junit, false))
+	return cmp.Or(c.jobs.validate(cmd), c.out.validate(), destination("--junit", c.junit, false))
 }
 
 // plugIn starts the programs of --exec, and refuses a check that would test none of them.
@@ -48,22 +39,6 @@ func (c *check) plugIn(cmd *cobra.Command) (err error) {
 	named := func(name string) bool { return name == c.controller || name == c.policy }
 	if program, idle := c.idle(named); idle && !cmd.Flags().Changed("corpus") {
 		return fmt.Errorf("nothing would test the program %s: add --controller %[1]s or --policy %[1]s", program)
-	}
-	return nil
-}
-
-// destination refuses a path that holds, or lies under, something of the wrong kind.
-func destination(flag, path string, folder bool) error {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	case err != nil:
-		return fmt.Errorf("%s: %w", flag, err)
-	case folder && !info.IsDir():
-		return fmt.Errorf("%s %s is a file, not a folder", flag, path)
-	case !folder && info.IsDir():
-		return fmt.Errorf("%s %s is a folder, not a file", flag, path)
 	}
 	return nil
 }
@@ -104,7 +79,7 @@ func (c *check) searches(args []string) ([]search.Options, error) {
 }
 
 func (c *check) options(scenario *world.Scenario) (options search.Options, err error) {
-	options = search.Options{Scenario: scenario, Break: world.Assumption(c.broken), Seed: uint64(c.seed), Runs: c.runs, Jobs: c.jobs}
+	options = search.Options{Scenario: scenario, Break: world.Assumption(c.broken), Seed: uint64(c.seed), Runs: c.runs, Jobs: c.jobs.count}
 	if c.controller != "" {
 		if options.Controller, err = c.plugins.Controller(scenario, c.controller); err != nil {
 			return options, err
@@ -116,27 +91,4 @@ func (c *check) options(scenario *world.Scenario) (options search.Options, err e
 		}
 	}
 	return options, options.Validate()
-}
-
-func assumptionNames() string {
-	var names []string
-	for _, assumption := range world.Assumptions() {
-		names = append(names, string(assumption))
-	}
-	return strings.Join(names, ", ")
-}
-
-// A seedFlag is an unsigned flag that reads 010 as ten, where pflag's reads eight.
-type seedFlag uint64
-
-func (s *seedFlag) String() string { return strconv.FormatUint(uint64(*s), 10) }
-func (s *seedFlag) Type() string   { return "N" }
-
-func (s *seedFlag) Set(text string) error {
-	value, err := strconv.ParseUint(text, 10, 64)
-	if err != nil {
-		return fmt.Errorf("want a whole number from 0 to %d", uint64(math.MaxUint64))
-	}
-	*s = seedFlag(value)
-	return nil
 }

@@ -17,7 +17,10 @@ func diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff DIR DIR",
 		Short: "Compare two bundles: their studies and builds, then their cells and metrics, or one run's events",
-		Args:  cobra.ExactArgs(2),
+		Long: "Compare two bundles: their studies and builds, then their cells and metrics, or one run's events.\n\n" +
+			"The exit code is 1 if any result differs.",
+		Example: "  morphsim diff out/mission out/tight\n  morphsim diff out/mission out/tight --run fixed/burst/none/101",
+		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			options, err := flags.options(cmd)
 			if err != nil {

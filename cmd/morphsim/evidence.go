@@ -28,7 +28,7 @@ func evidenceCommand() *cobra.Command {
 		RunE:    flags.run,
 	}
 	cmd.Flags().StringVar(&flags.out, "out", "out/evidence", "the `DIR` to write, which must be missing or empty")
-	flags.addJobs(cmd)
+	flags.jobs.add(cmd)
 	flags.addExec(cmd)
 	return cmd
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,14 +16,14 @@ import (
 // An exploration is what explore prints.
 type exploration struct {
 	*explore.Result
-	FailureFile string `json:"failure_file,omitempty"`
+	FailureFile *string `json:"failure_file"`
 
 	failure *search.Replay
 }
 
 func exploreCommand() *cobra.Command {
 	options := explore.Options{Bounds: explore.Paper(), MaxStates: explore.DefaultMaxStates}
-	var out string
+	var out failuresFlag
 	cmd := &cobra.Command{
 		Use:   "explore",
 		Short: "Visit every state of the real kernel within bounds",
@@ -54,18 +53,15 @@ violation, and 3 if the search is interrupted or passes its state limit.`,
 	flags.BoolVar(&bounds.JournalFaults, "journal-faults", false, "treat journal reads and writes as messages, not as part of their step")
 	flags.StringVar((*string)(&options.Break), "break", "", "make a fixture break an `ASSUMPTION`, and turn on what that needs to show: "+assumptionNames())
 	flags.Var((*decimalFlag)(&options.MaxStates), "max-states", "give up, with no verdict, past this many states")
-	flags.StringVar(&out, "out", filepath.Join("out", "failures"), "the `DIR` in which a failure is saved")
+	out.add(cmd)
 	return cmd
 }
 
-func runExplore(cmd *cobra.Command, options explore.Options, out string) error {
-	switch {
-	case options.MaxStates < 1:
+func runExplore(cmd *cobra.Command, options explore.Options, out failuresFlag) error {
+	if options.MaxStates < 1 {
 		return errors.New("--max-states must be at least 1")
-	case out == "":
-		return errors.New("--out needs the name of a folder")
 	}
-	if err := errors.Join(options.Validate(), destination("--out", out, true)); err != nil {
+	if err := errors.Join(options.Validate(), out.validate()); err != nil {
 		return err
 	}
 	bar := progress{verb: "explore", unit: "states"}
@@ -75,7 +71,7 @@ func runExplore(cmd *cobra.Command, options explore.Options, out string) error {
 	bar.clear()
 	e := exploration{Result: result}
 	if result.Counterexample != nil {
-		trouble = errors.Join(trouble, e.save(out))
+		trouble = errors.Join(trouble, e.save(out.dir))
 	}
 	if errors.Is(trouble, explore.ErrStateLimit) {
 		trouble = fmt.Errorf("%w: narrow the bounds, or raise --max-states", trouble)
@@ -95,8 +91,9 @@ func (e *exploration) save(dir string) (err error) {
 	if e.failure, err = e.Counterexample.Capture(); err != nil {
 		return err
 	}
-	err = e.failure.Save(dir)
-	e.FailureFile = e.failure.File
+	if err = e.failure.Save(dir); err == nil {
+		e.FailureFile = &e.failure.File
+	}
 	return err
 }
 

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/morphsim/morphsim/verify/runner"
@@ -11,21 +9,14 @@ import (
 // extensionFlags are the flags of every command that makes a study's runs.
 type extensionFlags struct {
 	execFlags
-	jobs decimalFlag
-}
-
-const maxJobs = 4096
-
-// addJobs adds --jobs, for the commands that make many runs.
-func (f *extensionFlags) addJobs(cmd *cobra.Command) {
-	cmd.Flags().Var(&f.jobs, "jobs", "how many runs to make at a time (default: one a core)")
+	jobs jobsFlag
 }
 
 // options turns the flags into the runner's options, and starts their programs.
 func (f *extensionFlags) options(cmd *cobra.Command) (runner.Options, error) {
-	if cmd.Flags().Changed("jobs") && (f.jobs < 1 || f.jobs > maxJobs) {
-		return runner.Options{}, fmt.Errorf("--jobs %d is out of range; valid values: 1..%d", f.jobs, maxJobs)
+	if err := f.jobs.validate(cmd); err != nil {
+		return runner.Options{}, err
 	}
 	_, extensions, err := f.start(cmd)
-	return runner.Options{Jobs: int(f.jobs), Extensions: extensions}, err
+	return runner.Options{Jobs: f.jobs.count, Extensions: extensions}, err
 }

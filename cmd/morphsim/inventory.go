@@ -49,21 +49,6 @@ The exit code is 3 if the result is incomplete.`,
 	return cmd
 }
 
-// A decimalFlag is an integer flag that reads 010 as ten, where pflag's reads eight.
-type decimalFlag int
-
-func (d *decimalFlag) String() string { return strconv.Itoa(int(*d)) }
-func (d *decimalFlag) Type() string   { return "N" }
-
-func (d *decimalFlag) Set(text string) error {
-	value, err := strconv.Atoi(text)
-	if err != nil {
-		return errors.New("want a whole number, in digits only")
-	}
-	*d = decimalFlag(value)
-	return nil
-}
-
 func printInventory(w io.Writer, result inventory.Result) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "entries\t%d\nfiles\t%d\ndirectories\t%d\nsymlinks\t%d\nothers\t%d\nfile_bytes\t%d\n",

@@ -23,13 +23,16 @@ type modelFlags struct {
 type modelChecker func(context.Context, tla.Files) (tla.Result, error)
 
 func modelCommand() *cobra.Command {
-	var flags modelFlags
+	flags := modelFlags{maxStates: tla.DefaultMaxStates}
 	cmd := &cobra.Command{
 		Use:   "model [SPEC.tla]",
 		Short: "Model-check a TLA+ spec, or all of the project's own",
 		Long: "Model-check a TLA+ spec. With no argument, check each of the project's own\n" +
-			"configurations against its expected verdict and against TLC's recorded result.",
-		Args: cobra.MaximumNArgs(1),
+			"configurations against its expected verdict and against TLC's recorded result.\n\n" +
+			"The exit code is 1 for a violation or an unexpected verdict, and 3 if the search passes\n" +
+			"its state limit or TLC is missing.",
+		Example: "  morphsim model\n  morphsim model Lock.tla --config small.cfg",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			err := flags.run(cmd, args)
 			if errors.Is(err, tla.ErrNoVerdict) {
@@ -40,7 +43,7 @@ func modelCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&flags.config, "config", "", "the configuration `FILE` (default: the spec's name with .cfg)")
 	cmd.Flags().StringVar(&flags.engine, "engine", "embedded", "embedded, or tlc to run the jar that "+tla.JarVariable+" names")
-	cmd.Flags().IntVar(&flags.maxStates, "max-states", tla.DefaultMaxStates, "give up past `N` distinct states (embedded engine)")
+	cmd.Flags().Var((*decimalFlag)(&flags.maxStates), "max-states", "give up, with no verdict, past this many states (embedded engine)")
 	return cmd
 }
 
@@ -78,7 +81,7 @@ func (f modelFlags) run(cmd *cobra.Command, args []string) error {
 func (f modelFlags) checker(cmd *cobra.Command) (modelChecker, error) {
 	switch {
 	case f.maxStates < 1:
-		return nil, fmt.Errorf("--max-states is %d, and must be at least 1", f.maxStates)
+		return nil, errors.New("--max-states must be at least 1")
 	case f.engine == "tlc" && cmd.Flags().Changed("max-states"):
 		return nil, errors.New("--max-states is for the embedded engine; bound TLC with a CONSTRAINT")
 	case f.engine == "tlc":

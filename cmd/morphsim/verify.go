@@ -19,7 +19,8 @@ func verifyCommand() *cobra.Command {
 		Long: "Check a bundle: its files, its completeness, its traces judged again and its runs made again.\n\n" +
 			"This proves that the bundle is consistent, not who wrote it. The exit code is 1 if it is\n" +
 			"not, and 3 if some row could be neither judged from a trace nor made again.",
-		Args: cobra.ExactArgs(1),
+		Example: "  morphsim verify out/mission",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			options, err := flags.options(cmd)
 			if err != nil {
@@ -28,7 +29,7 @@ func verifyCommand() *cobra.Command {
 			return verifyBundle(cmd, args[0], options)
 		},
 	}
-	flags.addJobs(cmd)
+	flags.jobs.add(cmd)
 	flags.addExec(cmd)
 	return cmd
 }
