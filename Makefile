@@ -8,58 +8,98 @@ TAGS = $(shell grep -rh '^//go:build [a-z]*$$' --include='*_test.go' . | cut -d'
 # targets lists this file's targets whose names start with a prefix.
 targets = $(shell sed -n 's/^\($(1)[a-z-]*\):.*/\1/p' Makefile)
 
-.PHONY: build run test lint bench soak
+# No target is a file.
+.PHONY: $(call targets,[a-z])
+
+## Every day
 
 build:
 	CGO_ENABLED=0 $(GO) build -trimpath -o $(MORPHSIM) ./cmd/morphsim
 
+# The mission matrix, into out/mission.
 run: build
 	$(MORPHSIM) run mission --out out/mission --force
 
+# Every test that needs only Go.
 test:
 	$(GO) test ./...
 
+# Downloads golangci-lint on first use.
 lint:
 	$(GO) vet -tags '$(TAGS)' ./...
 	$(GO) run $(GOLANGCI_LINT) run --build-tags '$(TAGS)'
 
-bench: $(call targets,bench-)
+## Tests that are slow, or need more than Go
 
-# The long searches, every mutant and the fuzzers. It takes an hour or two.
-soak: $(call targets,soak-) $(call targets,fuzz-)
+# The short tests, under the race detector. Needs a C compiler.
+test-race:
+	$(GO) test -race -short -timeout 20m ./...
 
-.PHONY: modules fuzz-modules bench-modules
+# The handful of mutants that are marked quick.
+test-mutants:
+	$(GO) run ./verify/mutants -quick
 
-# Rebuilds the WebAssembly test modules from their sources. Needs wabt, clang and lld.
-modules:
-	$(MAKE) -B -C kernel/host/wasm/testdata
-	chmod -x kernel/host/wasm/testdata/*.wasm
+# Each test starts a temporary server of its own. Needs Linux and Debian's postgresql.
+test-postgres:
+	$(GO) test -tags postgres -count 1 -run Postgres ./kernel/host/... ./scenarios/internal/crashtest ./cmd/morphsim
 
-fuzz-modules:
-	$(GO) test ./kernel/host/wasm -run '^$$' -fuzz FuzzModule -fuzztime 2m -fuzzminimizetime 1x
+# The JavaScript examples. Needs Debian's nodejs.
+test-node:
+	$(GO) test -tags node -count 1 -run Node ./cmd/morphsim
 
-bench-modules:
-	$(GO) test -p 1 ./kernel/host/wasm ./scenarios/internal/workshop -run '^$$' -bench .
+# Needs Debian's chromium. Leaves its screenshots in out/screenshots.
+test-browser:
+	mkdir -p out/screenshots
+	$(GO) test ./reports -tags browser -count 1 -run Browser -screenshots $(CURDIR)/out/screenshots
 
-.PHONY: tlc tlc-record fuzz-tla bench-tla
+# Needs Debian's texlive-latex-recommended and poppler-utils.
+test-latex:
+	$(GO) test ./reports -tags latex -count 1 -run LaTeX
+
+# Writes the evidence a second time, elsewhere and on one core, and compares every byte.
+# It also holds the tables of the questions' README against it.
+test-evidence: evidence
+	$(GO) test ./reports -tags evidence -count 1 -run Questions
+	rm -rf out/evidence-again
+	TZ=Asia/Tokyo $(MORPHSIM) evidence --jobs 1 --out out/evidence-again $(QUESTIONS)
+	diff -r -x provenance.json out/evidence out/evidence-again
+	rm -rf out/evidence-again
+
+# Does as an evaluator would, with no network, no module cache and no .git. Needs Linux's unshare.
+test-artifact: artifact
+	dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && tar -C "$$dir" -xzf out/morphsim-artifact.tar.gz && \
+	GOMODCACHE="$$dir/modules" unshare --map-root-user --net $(MAKE) -C "$$dir/morphsim-artifact" reproduce
+
+# Uses the Linux archive, and go install from this repository, in empty folders.
+test-dist:
+	$(GO) test ./cmd/morphsim -tags dist -count 1 -timeout 30m -run TestRelease
+
+# Compares this machine's bundles with those of an Arm build. Needs Debian's qemu-user.
+test-arm:
+	$(GO) test -tags arm_emulated -count 1 -timeout 30m -run TestArm ./cmd/morphsim
+
+# Starts and stops a one-node Slurm of its own. Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
+test-slurm: build
+	examples/slurm/test.sh $(MORPHSIM)
+
+# Builds morphsim with one bug at a time, and requires check to catch each. MUTANTS='kernel-*' picks some.
+mutants:
+	set -f; $(GO) run ./verify/mutants $(MUTANTS)
 
 # Runs TLC, from the jar that TLA2TOOLS_JAR names, on the project's configurations and the agreement specs.
 tlc: build
 	$(MORPHSIM) model --engine tlc
 	$(GO) test ./tla -tags tlc -count 1 -timeout 1h -v -run 'TestTLC/agreement'
 
-# Runs TLC on whatever has changed since its result was recorded, and records it.
-tlc-record:
-	$(GO) test ./tla -tags tlc -count 1 -timeout 1h -run TestTLCGivesItsRecordedResults -record
+## Long searches
 
-fuzz-tla:
-	$(GO) test ./tla -run '^$$' -fuzz FuzzCompile -fuzztime 2m -fuzzminimizetime 1x
+# Every target named soak-* or fuzz-*: the long searches, every mutant and the fuzzers.
+# It takes an hour or two.
+soak: $(call targets,soak-) $(call targets,fuzz-)
 
-# The embedded checker beside TLC, from the jar that TLA2TOOLS_JAR names. With no jar, the embedded one alone.
-bench-tla:
-	$(GO) test ./tla -run '^$$' -bench . -benchtime 3x -v
-
-.PHONY: soak-explore soak-explore-mutants bench-conformance
+# 1,000,000 runs of contention and 100,000 of each other scenario. Every rare situation must be reached.
+soak-check:
+	GOGC=400 $(GO) test ./verify/search -tags soak -count 1 -timeout 0 -v -run TestSoak
 
 # The larger scopes of explore. Each must complete within 10 minutes and 4 GiB. Needs Linux.
 soak-explore:
@@ -69,27 +109,24 @@ soak-explore:
 soak-explore-mutants:
 	$(GO) test ./verify/mutants -tags soak -count 1 -timeout 1h -v -run TestExplore
 
-bench-conformance:
-	$(GO) test ./verify/internal/conformance -run '^$$' -bench .
+soak-mutants: mutants
 
-.PHONY: test-postgres
-
-# Each test starts a temporary server of its own. Needs Linux and Debian's postgresql.
-test-postgres:
-	$(GO) test -tags postgres -count 1 -run Postgres ./kernel/host/... ./scenarios/internal/crashtest ./cmd/morphsim
-
-.PHONY: test-slurm test-arm fuzz-study bench-mission bench-cores bench-million
-
-# Starts and stops a one-node Slurm of its own. Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
-test-slurm: build
-	examples/slurm/test.sh $(MORPHSIM)
-
-# Compares this machine's bundles with those of an Arm build. Needs Debian's qemu-user.
-test-arm:
-	$(GO) test -tags arm_emulated -count 1 -timeout 30m -run TestArm ./cmd/morphsim
+fuzz-modules:
+	$(GO) test ./kernel/host/wasm -run '^$$' -fuzz FuzzModule -fuzztime 2m -fuzzminimizetime 1x
 
 fuzz-study:
 	$(GO) test ./scenarios/study -run '^$$' -fuzz FuzzParse -fuzztime 2m -fuzzminimizetime 1x
+
+fuzz-tla:
+	$(GO) test ./tla -run '^$$' -fuzz FuzzCompile -fuzztime 2m -fuzzminimizetime 1x
+
+## Benchmarks
+
+# Every target named bench-*. docs/performance.md has the figures.
+bench: $(call targets,bench-)
+
+bench-engine:
+	$(GO) test ./sim -run '^$$' -bench . -benchtime 5x
 
 bench-mission:
 	$(GO) test ./cmd/morphsim -run '^$$' -bench MissionRuns -benchtime 3x
@@ -102,32 +139,70 @@ RUNS ?= 1000000
 bench-million:
 	$(GO) test ./cmd/morphsim -run '^$$' -bench Scaling -benchtime 1x -timeout 2h -runs $(RUNS)
 
-.PHONY: mutants test-mutants soak-mutants soak-check bench-check
-
-# Builds morphsim with one bug at a time, and requires check to catch each. MUTANTS='kernel-*' picks some.
-mutants:
-	set -f; $(GO) run ./verify/mutants $(MUTANTS)
-
-# The handful of mutants that are marked quick.
-test-mutants:
-	$(GO) run ./verify/mutants -quick
-
-soak-mutants: mutants
-
-# 1,000,000 runs of contention and 100,000 of each other scenario. Every rare situation must be reached.
-soak-check:
-	GOGC=400 $(GO) test ./verify/search -tags soak -count 1 -timeout 0 -v -run TestSoak
-
 bench-check:
 	$(GO) test ./cmd/morphsim -run '^$$' -bench CheckRuns -benchtime 1x
 	$(GO) test ./verify/search -run '^$$' -bench . -cpu 1
 
-.PHONY: bench-engine
+bench-conformance:
+	$(GO) test ./verify/internal/conformance -run '^$$' -bench .
 
-bench-engine:
-	$(GO) test ./sim -run '^$$' -bench . -benchtime 5x
+# The embedded checker beside TLC, from the jar that TLA2TOOLS_JAR names. With no jar, the embedded one alone.
+bench-tla:
+	$(GO) test ./tla -run '^$$' -bench . -benchtime 3x -v
 
-.PHONY: dist test-dist test-race
+bench-modules:
+	$(GO) test -p 1 ./kernel/host/wasm ./scenarios/internal/workshop -run '^$$' -bench .
+
+# Fails if 100,000 files take 100 MB, or over twelve times as long as 10,000. Needs Linux.
+bench-inventory:
+	$(GO) test ./kernel/host/workspace -run '^$$' -bench InventoryScaling -benchtime 1x
+
+# Needs Debian's nodejs.
+bench-node:
+	$(GO) test -tags node ./cmd/morphsim -run '^$$' -bench Node -benchtime 3x
+
+bench-sqlite:
+	$(GO) test ./cmd/morphsim -run '^$$' -bench SQLite -benchtime 1x
+
+# Needs Linux and Debian's postgresql.
+bench-postgres:
+	$(GO) test -tags postgres ./cmd/morphsim -run '^$$' -bench Postgres -benchtime 1x
+
+## Evidence and releases
+
+QUESTIONS = $(sort $(wildcard examples/questions/*.yaml))
+
+# Every study, model and broken assumption, into out/evidence.
+evidence: build
+	rm -rf out/evidence
+	$(MORPHSIM) evidence --out out/evidence $(QUESTIONS)
+
+PDFLATEX = SOURCE_DATE_EPOCH=0 TEXINPUTS=out/evidence: pdflatex -halt-on-error -interaction=batchmode -output-directory out/paper examples/paper/paper.tex \
+	|| { tail -n 30 out/paper/paper.log; exit 1; }
+
+# Needs Debian's texlive-latex-recommended. The second pass settles the references.
+paper: evidence
+	mkdir -p out/paper
+	$(PDFLATEX)
+	$(PDFLATEX)
+	@echo Wrote out/paper/paper.pdf
+
+STAGE = out/morphsim-artifact
+
+# Packs the tracked files, their modules, and the checksums of the evidence that this very copy writes.
+artifact:
+	rm -rf $(STAGE) && mkdir -p $(STAGE)
+	git ls-files -z >$(STAGE).list
+	tar --null -T $(STAGE).list -cf - | tar -C $(STAGE) -xf -
+	cd $(STAGE) && $(GO) mod vendor && $(MAKE) evidence && cp out/evidence/SHA256SUMS . && rm -r out bin
+	echo "With $$($(GO) env GOVERSION) and make, run: make reproduce. It needs no network. See docs/evidence.md." >$(STAGE)/ARTIFACT.txt
+	tar -C out -czf out/morphsim-artifact.tar.gz morphsim-artifact
+	rm -r $(STAGE) $(STAGE).list
+
+# In an unpacked artifact, writes the evidence and compares it with the author's.
+reproduce: SHA256SUMS evidence
+	diff SHA256SUMS out/evidence/SHA256SUMS
+	@echo Every file has the expected checksum.
 
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
@@ -143,93 +218,18 @@ dist:
 	done
 	cd dist && sha256sum morphsim-* > SHA256SUMS
 
-# Uses the Linux archive, and go install from this repository, in empty folders.
-test-dist:
-	$(GO) test ./cmd/morphsim -tags dist -count 1 -timeout 30m -run TestRelease
-
-test-race:
-	$(GO) test -race -short -timeout 20m ./...
-
-.PHONY: test-browser test-latex
-
-# Needs Debian's chromium. Leaves its screenshots in out/screenshots.
-test-browser:
-	mkdir -p out/screenshots
-	$(GO) test ./reports -tags browser -count 1 -run Browser -screenshots $(CURDIR)/out/screenshots
-
-# Needs Debian's texlive-latex-recommended and poppler-utils.
-test-latex:
-	$(GO) test ./reports -tags latex -count 1 -run LaTeX
-
-.PHONY: bench-inventory
-
-# Fails if 100,000 files take 100 MB, or over twelve times as long as 10,000. Needs Linux.
-bench-inventory:
-	$(GO) test ./kernel/host/workspace -run '^$$' -bench InventoryScaling -benchtime 1x
-
-.PHONY: test-node bench-node bench-sqlite bench-postgres
-
-# The JavaScript examples. Needs Debian's nodejs.
-test-node:
-	$(GO) test -tags node -count 1 -run Node ./cmd/morphsim
-
-bench-node:
-	$(GO) test -tags node ./cmd/morphsim -run '^$$' -bench Node -benchtime 3x
-
-bench-sqlite:
-	$(GO) test ./cmd/morphsim -run '^$$' -bench SQLite -benchtime 1x
-
-bench-postgres:
-	$(GO) test -tags postgres ./cmd/morphsim -run '^$$' -bench Postgres -benchtime 1x
-
-.PHONY: evidence test-evidence paper figure artifact reproduce test-artifact
-
-QUESTIONS = $(sort $(wildcard examples/questions/*.yaml))
-
-evidence: build
-	rm -rf out/evidence
-	$(MORPHSIM) evidence --out out/evidence $(QUESTIONS)
-
-# Writes the evidence a second time, elsewhere and on one core, and compares every byte.
-# It also holds the tables of the questions' README against it.
-test-evidence: evidence
-	$(GO) test ./reports -tags evidence -count 1 -run Questions
-	rm -rf out/evidence-again
-	TZ=Asia/Tokyo $(MORPHSIM) evidence --jobs 1 --out out/evidence-again $(QUESTIONS)
-	diff -r -x provenance.json out/evidence out/evidence-again
-	rm -rf out/evidence-again
-
-# Needs Debian's texlive-latex-recommended. The second pass settles the references.
-PDFLATEX = SOURCE_DATE_EPOCH=0 TEXINPUTS=out/evidence: pdflatex -halt-on-error -interaction=batchmode -output-directory out/paper examples/paper/paper.tex \
-	|| { tail -n 30 out/paper/paper.log; exit 1; }
-paper: evidence
-	mkdir -p out/paper
-	$(PDFLATEX)
-	$(PDFLATEX)
-	@echo Wrote out/paper/paper.pdf
+## Tracked files that are generated
 
 # Draws the README's figure again. make test fails while it is stale.
 figure: run
 	$(MORPHSIM) report out/mission
 	cp out/mission/report/figures/role_phase_units/by-cell.svg docs/mission.svg
 
-# Packs the tracked files, their modules, and the checksums of the evidence that this very copy writes.
-STAGE = out/morphsim-artifact
-artifact:
-	rm -rf $(STAGE) && mkdir -p $(STAGE)
-	git ls-files -z >$(STAGE).list
-	tar --null -T $(STAGE).list -cf - | tar -C $(STAGE) -xf -
-	cd $(STAGE) && $(GO) mod vendor && $(MAKE) evidence && cp out/evidence/SHA256SUMS . && rm -r out bin
-	echo "With $$($(GO) env GOVERSION) and make, run: make reproduce. It needs no network. See docs/evidence.md." >$(STAGE)/ARTIFACT.txt
-	tar -C out -czf out/morphsim-artifact.tar.gz morphsim-artifact
-	rm -r $(STAGE) $(STAGE).list
+# Rebuilds the WebAssembly test modules from their sources. Needs wabt, clang and lld.
+modules:
+	$(MAKE) -B -C kernel/host/wasm/testdata
+	chmod -x kernel/host/wasm/testdata/*.wasm
 
-# In an unpacked artifact, writes the evidence and compares it with the author's.
-reproduce: SHA256SUMS evidence
-	diff SHA256SUMS out/evidence/SHA256SUMS
-	@echo Every file has the expected checksum.
-
-# Does as an evaluator would, with no network, no module cache and no .git. Needs Linux's unshare.
-test-artifact: artifact
-	dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && tar -C "$$dir" -xzf out/morphsim-artifact.tar.gz && \
-	GOMODCACHE="$$dir/modules" unshare --map-root-user --net $(MAKE) -C "$$dir/morphsim-artifact" reproduce
+# Runs TLC on whatever has changed since its result was recorded, and records it.
+tlc-record:
+	$(GO) test ./tla -tags tlc -count 1 -timeout 1h -run TestTLCGivesItsRecordedResults -record
