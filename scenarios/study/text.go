@@ -15,10 +15,10 @@ var (
 	surrogatePair = regexp.MustCompile(`(?i)\\\\|\\ud[89ab]..\\ud[c-f]..`)
 )
 
-// plainText turns a file as it was saved or pasted into text that YAML takes,
+// PlainText turns a file as it was saved or pasted into text that YAML takes,
 // line for line. A tab that indents counts as two spaces, the width of the "- "
 // under which a key is aligned.
-func plainText(data []byte) ([]byte, error) {
+func PlainText(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	text = bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
 	if json.Valid(text) {

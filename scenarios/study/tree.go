@@ -46,7 +46,7 @@ func readTree(data []byte) (*node, error) {
 	if len(data) > maxFileBytes {
 		return nil, &Error{Line: 1, Cause: fmt.Sprintf("the file is larger than the limit of %d MiB", maxFileBytes>>20)}
 	}
-	text, err := plainText(data)
+	text, err := PlainText(data)
 	if err != nil {
 		return nil, &Error{Line: 1, Cause: err.Error()}
 	}

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -107,7 +108,11 @@ func ReadFailure(path string) (*Failure, error) {
 	return f, nil
 }
 
-func parseFailure(text []byte) (*Failure, error) {
+func parseFailure(data []byte) (*Failure, error) {
+	text, err := study.PlainText(data)
+	if err != nil {
+		return nil, err
+	}
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, errors.New("not a failure file: it is empty")
 	}

@@ -63,6 +63,8 @@ func TestAFileAsPeopleSaveItIsTheSameFailure(t *testing.T) {
 		"byte order mark": "\ufeff" + lostReply,
 		"UTF-16":          string(wide),
 		"CRLF":            edited("\n", "\r\n"),
+		"a tab":           edited("  - ", "\t- "),
+		"no-break spaces": edited(" ", "\u00a0"),
 		"leading zeros":   edited("10", "010"),
 		"capitals":        edited("mission", "Mission", "do: drop", "Do: Drop"),
 		"document marker": "---\n" + lostReply,
