@@ -53,7 +53,7 @@ func (s selector) holdsSeed(seed uint32) bool {
 	if s.seeds.Len() == 0 {
 		return true
 	}
-	_, found := s.seeds.Position(seed)
+	_, found := s.seeds.position(seed)
 	return found
 }
 

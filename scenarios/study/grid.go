@@ -151,7 +151,7 @@ func (s *Study) parseID(id string) (index int, err error) {
 		return 0, err
 	}
 	seed, err := strconv.ParseUint(parts[len(shape)], 10, 32)
-	position, found := s.Seeds.Position(uint32(seed))
+	position, found := s.Seeds.position(uint32(seed))
 	if err != nil || !found {
 		return 0, fmt.Errorf("the study has no seed %q; valid choices: %s", parts[len(shape)], listChoices(s.Seeds.parts()))
 	}
@@ -216,7 +216,7 @@ func (s *Study) Counterparts(other *Study) func(Run) (index int, found bool) {
 			cell, err := other.locate(given)
 			lastCell, otherCell, cellFound = run.Cell, cell, err == nil && s.Scenario.Name == other.Scenario.Name
 		}
-		position, seedFound := other.Seeds.Position(run.Seed)
+		position, seedFound := other.Seeds.position(run.Seed)
 		return otherCell*other.Seeds.Len() + position, cellFound && seedFound
 	}
 }

@@ -103,8 +103,8 @@ func (s Seeds) At(position int) uint32 {
 	return r.first + uint32(int64(position)-r.before)
 }
 
-// Position is the inverse of At.
-func (s Seeds) Position(seed uint32) (position int, found bool) {
+// position is the inverse of At.
+func (s Seeds) position(seed uint32) (position int, found bool) {
 	i := sort.Search(len(s.ranges), func(i int) bool { return s.ranges[i].last >= seed })
 	if i == len(s.ranges) || seed < s.ranges[i].first {
 		return 0, false
@@ -131,8 +131,8 @@ func (s Seeds) equal(other Seeds) bool { return slices.Equal(s.ranges, other.ran
 // covers reports whether every seed of other is in s.
 func (s Seeds) covers(other Seeds) bool {
 	for _, r := range other.ranges {
-		first, hasFirst := s.Position(r.first)
-		last, hasLast := s.Position(r.last)
+		first, hasFirst := s.position(r.first)
+		last, hasLast := s.position(r.last)
 		if !hasFirst || !hasLast || last-first != int(r.last-r.first) {
 			return false
 		}

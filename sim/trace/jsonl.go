@@ -5,8 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"sync"
 )
@@ -26,9 +24,6 @@ func register[T any, P interface {
 	}
 	bodies[kind] = func() Body { return P(new(T)) }
 }
-
-// Kinds lists every kind of event, sorted.
-func Kinds() []Kind { return slices.Sorted(maps.Keys(bodies)) }
 
 // AppendJSON appends the event as one JSON object, with no line end.
 func (e Event) AppendJSON(to []byte) []byte {

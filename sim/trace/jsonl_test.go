@@ -44,7 +44,7 @@ func fill(t *rapid.T, v reflect.Value) {
 }
 
 func TestEveryKindIsWrittenAsEncodingJSONWritesItAndReadsBack(t *testing.T) {
-	for _, kind := range Kinds() {
+	for kind := range bodies {
 		t.Run(string(kind), rapid.MakeCheck(func(t *rapid.T) {
 			body := bodies[kind]()
 			fill(t, reflect.ValueOf(body).Elem())
@@ -59,7 +59,7 @@ func TestEveryKindIsWrittenAsEncodingJSONWritesItAndReadsBack(t *testing.T) {
 }
 
 func TestNoBodyHasAFieldThatAnEventHas(t *testing.T) {
-	for _, kind := range Kinds() {
+	for kind := range bodies {
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(bodies[kind]()).Elem()) {
 			assert.NotRegexp(t, `(?i)^(t|actor|kind)(,|$)`, field.Tag.Get("json"), "%s.%s", kind, field.Name)
 		}

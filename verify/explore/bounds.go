@@ -39,8 +39,8 @@ type Bounds struct {
 // Paper returns the scope of the paper's model, with one lost message.
 func Paper() Bounds { return Bounds{Proposals: 2, Losses: 1} }
 
-// Showing returns the bounds, widened by what a broken assumption needs to do harm.
-func (b Bounds) Showing(broken world.Assumption) Bounds {
+// showing returns the bounds, widened by what a broken assumption needs to do harm.
+func (b Bounds) showing(broken world.Assumption) Bounds {
 	switch broken {
 	case world.OwnerChecks, world.ClockBound:
 		b.Expiry = true

@@ -71,7 +71,7 @@ type searcher struct {
 
 func newSearcher(options *Options) *searcher {
 	s := &searcher{
-		options: options, bounds: options.Bounds.Showing(options.Break), states: newStateSet(),
+		options: options, bounds: options.Bounds.showing(options.Break), states: newStateSet(),
 		coordinators: map[trace.Digest]trace.Actor{}, steps: map[stepKey]*step{}, turns: map[turn]historyID{}, endings: map[historyID]bool{},
 	}
 	s.stage.searcher = s

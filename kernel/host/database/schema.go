@@ -8,8 +8,8 @@ import (
 	"github.com/morphsim/morphsim/kernel/host"
 )
 
-// SchemaVersion is the version of the tables, and of the JSON form of the records in them.
-const SchemaVersion = 1
+// schemaVersion is the version of the tables, and of the JSON form of the records in them.
+const schemaVersion = 1
 
 //go:embed schema.sql
 var schema string
@@ -34,15 +34,15 @@ func (d *Database) ensureSchema(ctx context.Context) error {
 		if _, err := tx.ExecContext(ctx, schema); err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, `INSERT INTO morphsim_schema VALUES ($1)`, SchemaVersion); err != nil {
+		if _, err := tx.ExecContext(ctx, `INSERT INTO morphsim_schema VALUES ($1)`, schemaVersion); err != nil {
 			return err
 		}
 	}
 	if err := tx.QueryRowContext(ctx, `SELECT coalesce(max(version), 0) FROM morphsim_schema`).Scan(&version); err != nil {
 		return err
 	}
-	if version != SchemaVersion {
-		return host.Permanent(fmt.Errorf("its schema is version %d, and this release reads version %d", version, SchemaVersion))
+	if version != schemaVersion {
+		return host.Permanent(fmt.Errorf("its schema is version %d, and this release reads version %d", version, schemaVersion))
 	}
 	return tx.Commit()
 }

@@ -49,11 +49,11 @@ func TestAnotherKindOfFileIsLeftAlone(t *testing.T) {
 // and is never written again.
 func TestStoresOfEveryVersionStillOpen(t *testing.T) {
 	if *keep {
-		fill(t, open(t, fmt.Sprintf("sqlite:testdata/version-%d.db", SchemaVersion)).Namespace("kept"))
+		fill(t, open(t, fmt.Sprintf("sqlite:testdata/version-%d.db", schemaVersion)).Namespace("kept"))
 		return
 	}
 	journal, lineage := fill(t, new(host.Memory))
-	for version := 1; version <= SchemaVersion; version++ {
+	for version := 1; version <= schemaVersion; version++ {
 		directory := t.TempDir()
 		require.NoError(t, os.CopyFS(directory, os.DirFS("testdata")))
 		path := filepath.Join(directory, fmt.Sprintf("version-%d.db", version))

@@ -17,13 +17,13 @@ import (
 
 const rounds = 40
 
-// ErrNotLinearizable says that no order of a history's calls explains their results.
-var ErrNotLinearizable = errors.New("the history is not linearizable")
+// errNotLinearizable says that no order of a history's calls explains their results.
+var errNotLinearizable = errors.New("the history is not linearizable")
 
-// Linearizable has Clients goroutines race for one journal and one head of an
+// linearizable has Clients goroutines race for one journal and one head of an
 // empty store, and has porcupine check the history of each against a plain list.
 // Each reads, tries to extend what it read, and does so again.
-func Linearizable(ctx context.Context, clients []host.Store) error {
+func linearizable(ctx context.Context, clients []host.Store) error {
 	for _, object := range []struct {
 		name string
 		read reader
@@ -34,7 +34,7 @@ func Linearizable(ctx context.Context, clients []host.Store) error {
 		}
 		switch porcupine.CheckOperationsTimeout(listModel, history, time.Minute) {
 		case porcupine.Illegal:
-			return fmt.Errorf("%s: %w", object.name, ErrNotLinearizable)
+			return fmt.Errorf("%s: %w", object.name, errNotLinearizable)
 		case porcupine.Unknown:
 			return fmt.Errorf("%s: the check ran out of time, with no verdict", object.name)
 		case porcupine.Ok:

@@ -55,6 +55,6 @@ func TestBrokenStoresAreNotLinearizable(t *testing.T) {
 		"reads are stale":        {laggingReplica{new(host.Memory)}},
 		"clients share no state": {new(host.Memory), new(host.Memory)},
 	} {
-		require.ErrorIs(t, Linearizable(t.Context(), clients), ErrNotLinearizable, name)
+		require.ErrorIs(t, linearizable(t.Context(), clients), errNotLinearizable, name)
 	}
 }

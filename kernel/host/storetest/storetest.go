@@ -26,7 +26,7 @@ func Run(t *testing.T, fresh func(t *testing.T) []host.Store) {
 		})
 	}
 	t.Run("concurrent histories are linearizable", func(t *testing.T) {
-		require.NoError(t, Linearizable(t.Context(), fresh(t)))
+		require.NoError(t, linearizable(t.Context(), fresh(t)))
 	})
 }
 
