@@ -10,6 +10,7 @@ import (
 	"github.com/morphsim/morphsim/reports/internal/escape"
 	"github.com/morphsim/morphsim/reports/internal/page"
 	"github.com/morphsim/morphsim/reports/internal/table"
+	"github.com/morphsim/morphsim/reports/internal/wording"
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/verify/bundle"
 )
@@ -45,14 +46,14 @@ func (r *report) writeIndex(ctx context.Context) error {
 func (r *report) facts() []page.Fact {
 	violations := r.total(len(r.metrics) - 1).Sum
 	facts := []page.Fact{
-		{Value: table.Count(r.study.Runs()), Label: plural(r.study.Runs(), "run")},
-		{Value: table.Count(r.study.Cells()), Label: plural(r.study.Cells(), "cell")},
-		{Value: table.Count(r.seeds), Label: plural(r.seeds, "seed") + " in each cell"},
+		{Value: table.Count(r.study.Runs()), Label: wording.Plural(r.study.Runs(), "run")},
+		{Value: table.Count(r.study.Cells()), Label: wording.Plural(r.study.Cells(), "cell")},
+		{Value: table.Count(r.seeds), Label: wording.Plural(r.seeds, "seed") + " in each cell"},
 	}
 	if r.exposed >= 0 {
 		facts = append(facts, page.Fact{Value: table.Count(r.total(r.exposed).Sum), Label: "runs in which a fault fired"})
 	}
-	facts = append(facts, page.Fact{Value: table.Count(violations), Label: plural(violations, "violation"), Alarming: violations > 0})
+	facts = append(facts, page.Fact{Value: table.Count(violations), Label: wording.Plural(violations, "violation"), Alarming: violations > 0})
 	if holding, failing := r.claimsThatAre(study.Holds), r.claimsThatAre(study.False); holding+failing > 0 {
 		facts = append(facts, page.Fact{Value: table.Count(holding) + " of " + table.Count(holding+failing), Label: "claims hold", Alarming: failing > 0})
 	}

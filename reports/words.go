@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/morphsim/morphsim/reports/internal/table"
+	"github.com/morphsim/morphsim/reports/internal/wording"
 )
 
 // mostListed bounds a list in a sentence.
@@ -20,15 +21,9 @@ func listed(items []string) string {
 	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
-// plural gives a noun whose plural ends in s the number of a count.
-func plural[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return noun
-	}
-	return noun + "s"
+func counted[N int | int64](n N, noun string) string {
+	return table.Count(n) + " " + wording.Plural(n, noun)
 }
-
-func counted[N int | int64](n N, noun string) string { return table.Count(n) + " " + plural(n, noun) }
 
 // spoken is a metric's name as a figure shows it.
 func spoken(metric string) string { return strings.ReplaceAll(metric, "_", " ") }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/morphsim/morphsim/reports/internal/wording"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/search"
 )
@@ -52,7 +53,7 @@ func printCorpus(w io.Writer, r *Report) {
 
 // subject says what a search searched.
 func subject(r *search.Result) string {
-	return r.Scenario + ", controller " + r.Controller + optional(", policy ", r.Policy) + optional(", breaking ", r.Break)
+	return r.Scenario + ", controller " + r.Controller + wording.Optional(", policy ", r.Policy) + wording.Optional(", breaking ", r.Break)
 }
 
 func printSearch(w io.Writer, r *search.Result) {
@@ -126,16 +127,4 @@ func eventText(event *trace.Event) string {
 	return string(text)
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
-func optional[T ~string](prefix string, value T) string {
-	if value == "" {
-		return ""
-	}
-	return prefix + string(value)
-}
+func count(n int, noun string) string { return fmt.Sprintf("%d %s", n, wording.Plural(n, noun)) }

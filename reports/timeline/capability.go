@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/reports/internal/wording"
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
@@ -16,7 +17,7 @@ func (*narrator) capability(event trace.Event) (sentence, bool) {
 		for _, m := range body.Missing {
 			missing = append(missing, string(m.Operation))
 		}
-		return say("gives %s no implementation of %s%s", body.Task, list(missing), optional(", and no approval to ", body.Forbidden)), true
+		return say("gives %s no implementation of %s%s", body.Task, list(missing), wording.Optional(", and no approval to ", body.Forbidden)), true
 	case *trace.ModuleListing:
 		return listed(body.Records).folding(), true
 	case *trace.ModuleSubmission:
@@ -126,7 +127,7 @@ func tried(service trace.Actor, trial *trace.ModuleTrial) sentence {
 		stage = "admission"
 	}
 	s := say("runs the %s of module %s%s: %d of %d cases pass%s",
-		stage, digestOf(trial.Code), otherThan(service, trial.By), trial.Passed, trial.Cases, optional(", so it fails for ", trial.Reason))
+		stage, digestOf(trial.Code), otherThan(service, trial.By), trial.Passed, trial.Cases, wording.Optional(", so it fails for ", trial.Reason))
 	if trial.Reason != "" {
 		return s.in(Trouble)
 	}

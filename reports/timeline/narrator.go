@@ -133,15 +133,6 @@ func list[T ~string](items []T) string {
 	return strings.Join(texts, ", ")
 }
 
-// optional returns a value after its prefix, or nothing for the zero value.
-func optional[T comparable](prefix string, value T) string {
-	var zero T
-	if value == zero {
-		return ""
-	}
-	return fmt.Sprint(prefix, value)
-}
-
 // Readable words a text about a run as its story would, with names in place of digests.
 func Readable(t trace.Trace, text string) string { return newNarrator(t).readable(text) }
 

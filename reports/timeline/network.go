@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/morphsim/morphsim/reports/internal/wording"
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
@@ -20,7 +21,7 @@ func (m *message) incoming() string { return m.named("the", "from", m.from) }
 func (m *message) outgoing() string { return m.named("its", "to", m.To) }
 
 func (m *message) named(article, direction string, end trace.Actor) string {
-	text := fmt.Sprintf("%s %s %s %s %s%s", article, m.Op, m.What, direction, end, optional(" about ", m.Operation))
+	text := fmt.Sprintf("%s %s %s %s %s%s", article, m.Op, m.What, direction, end, wording.Optional(" about ", m.Operation))
 	if m.Outcome != "" {
 		text += fmt.Sprintf(" (%s)", m.Outcome)
 	}

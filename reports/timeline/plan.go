@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/morphsim/morphsim/reports/internal/wording"
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
@@ -36,7 +37,7 @@ func (*narrator) plan(event trace.Event) (sentence, bool) {
 	case *trace.PlanFreeze:
 		return say("closes %s to edits", body.Row), true
 	case *trace.PlanRefresh:
-		return say("refreshes %s%s%s", body.Store, optional(", adding ", body.Add), optional(", removing ", body.Remove)), true
+		return say("refreshes %s%s%s", body.Store, wording.Optional(", adding ", body.Add), wording.Optional(", removing ", body.Remove)), true
 	case *trace.PlanRuling:
 		return say("send \"%s\" on the %s of %s", body.Choice, body.Subject, offered(body.Offer)), true
 	case *trace.PlanDeposit:
@@ -84,7 +85,7 @@ func planRecord(stage string, data []byte) (sentence, bool) {
 	case "mismatch":
 		return say("journals that %s stays active: %s", r.Row, r.Reason), true
 	case "approval":
-		return say("journals the approver's answer for %s%s", r.Verb, optional(": ", r.Refusal)), true
+		return say("journals the approver's answer for %s%s", r.Verb, wording.Optional(": ", r.Refusal)), true
 	case "exit":
 		return say("journals the verified exit, with its checkpoint and lesson"), true
 	case "offer":

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/reports/internal/wording"
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
@@ -64,7 +65,7 @@ func suffered(fault *trace.Fault) sentence {
 	case faults.Rival:
 		return say("are raced by a second writer")
 	default:
-		return say("suffers %s%s%s", fault.Do, optional(" of a ", fault.What), optional(" for ", fault.For))
+		return say("suffers %s%s%s", fault.Do, wording.Optional(" of a ", fault.What), wording.Optional(" for ", fault.For))
 	}
 }
 
@@ -82,7 +83,7 @@ func (n *narrator) coordinator(event trace.Event) (sentence, bool) {
 		if n.names[digitsOf(body.Proposal)] == string(body.Coordinator) {
 			return say("starts %s", body.Coordinator), true
 		}
-		return say("starts %s%s", body.Coordinator, optional(" for ", body.Proposal)), true
+		return say("starts %s%s", body.Coordinator, wording.Optional(" for ", body.Proposal)), true
 	case *trace.Retire:
 		return say("tells %s to retire", body.Coordinator), true
 	case *trace.Status:
@@ -184,8 +185,8 @@ func record(r *trace.Append) string {
 	} else if format, known := records[r.Type]; known {
 		subject = fmt.Sprintf(format, r.Journal)
 	}
-	return subject + optional(" as ", r.Ending) + optional("; the winner is ", r.Winner) + optional(": ", r.Reason) +
-		optional(", leaving ", list(r.Residual)) + optional(" ", brief(r.Data))
+	return subject + wording.Optional(" as ", r.Ending) + wording.Optional("; the winner is ", r.Winner) + wording.Optional(": ", r.Reason) +
+		wording.Optional(", leaving ", list(r.Residual)) + wording.Optional(" ", brief(r.Data))
 }
 
 const phaseHeading = "phase "
@@ -206,7 +207,7 @@ func (*narrator) mission(event trace.Event) (sentence, bool) {
 		return say("charges %d for the phase", body.Units), true
 	case *trace.Artifact:
 		return say("completes %s, version %d: %d/%d%s", body.ID, body.Version,
-			body.Value.Numerator, body.Value.Denominator, optional(", by ", body.Specialist)), true
+			body.Value.Numerator, body.Value.Denominator, wording.Optional(", by ", body.Specialist)), true
 	case *trace.Report:
 		return say("reports on %d tasks", len(body.Entries)), true
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/morphsim/morphsim/reports/internal/wording"
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
@@ -15,7 +16,7 @@ func (*narrator) work(event trace.Event) (sentence, bool) {
 	case *trace.WorkChange:
 		return say("asks %s for %s: %s", body.Task, body.ID, workChange(body)), true
 	case *trace.WorkAdvice:
-		return say("advises for %s: the objective %s%s", body.Change, body.Objective, optional("; ", worded(body.Amendments, amendment))).folding(), true
+		return say("advises for %s: the objective %s%s", body.Change, body.Objective, wording.Optional("; ", worded(body.Amendments, amendment))).folding(), true
 	case *trace.WorkRun:
 		if body.Failure != "" {
 			return say("fails at %s: %s", body.Invocation, body.Failure), true
@@ -26,7 +27,7 @@ func (*narrator) work(event trace.Event) (sentence, bool) {
 	case *trace.WorkLoss:
 		return say("loses the %s", body.Resource).in(Trouble), true
 	case *trace.WorkReport:
-		return say("hears that %s has spent %d%s", body.Task, body.Spent, optional(": ", workStates(body.Items))), true
+		return say("hears that %s has spent %d%s", body.Task, body.Spent, wording.Optional(": ", workStates(body.Items))), true
 	case *trace.Append:
 		if text := workRecord(body); text != "" {
 			return say("journals for %s: %s", strings.TrimPrefix(string(body.Journal), "task/"), text), true
@@ -62,7 +63,7 @@ func workValue(value trace.WorkValue) string {
 
 func amendment(a trace.SeatingAmendment) string {
 	c := a.Condition
-	return fmt.Sprintf("%s %s (%s %v%s)", a.Edit, c.Name, c.Rule, c.Guests, optional(" to table ", c.Table))
+	return fmt.Sprintf("%s %s (%s %v%s)", a.Edit, c.Name, c.Rule, c.Guests, wording.Optional(" to table ", c.Table))
 }
 
 func workChange(change *trace.WorkChange) string {
@@ -70,24 +71,24 @@ func workChange(change *trace.WorkChange) string {
 	case trace.WayAmendment:
 		return fmt.Sprintf("amend %s to %q", change.Item, change.Wish)
 	case trace.WayValidation:
-		return fmt.Sprintf("validate the answer of %s%s", change.Item, optional(" from ", change.Answer))
+		return fmt.Sprintf("validate the answer of %s%s", change.Item, wording.Optional(" from ", change.Answer))
 	case trace.WayContinuation:
 		return fmt.Sprintf("continue without the %s, seen lost at %d", change.Cause.Name, change.Cause.At)
 	default:
 		text := "redo " + itemIDs(change.Redo)
 		if change.Graph != nil {
-			text = "take up " + workGraph(change.Graph) + optional("; redo ", itemIDs(change.Redo))
+			text = "take up " + workGraph(change.Graph) + wording.Optional("; redo ", itemIDs(change.Redo))
 		}
-		return text + optional("; retain ", worded(change.Retain, func(r trace.WorkResult) string {
-			return string(r.Item) + optional(" from ", r.Invocation)
+		return text + wording.Optional("; retain ", worded(change.Retain, func(r trace.WorkResult) string {
+			return string(r.Item) + wording.Optional(" from ", r.Invocation)
 		}))
 	}
 }
 
 func workGraph(graph *trace.WorkGraph) string {
 	return worded(graph.Items, func(item trace.WorkItem) string {
-		needs := optional(" after ", itemIDs(item.After)) +
-			optional(" using ", worded(item.Uses, func(use trace.WorkUse) string { return string(use.Resource) }))
+		needs := wording.Optional(" after ", itemIDs(item.After)) +
+			wording.Optional(" using ", worded(item.Uses, func(use trace.WorkUse) string { return string(use.Resource) }))
 		return fmt.Sprintf("%s (%s%s)", item.ID, item.Operation, needs)
 	})
 }
@@ -122,7 +123,7 @@ func workRecord(record *trace.Append) string {
 		})
 	case trace.RecordWorkInvocation:
 		return fromData(record, func(i trace.WorkInvocation) string {
-			return fmt.Sprintf("%s is %s(%s)%s", i.ID, i.Operation, worded(i.Arguments, workArgument), optional(" without the ", list(i.Lost)))
+			return fmt.Sprintf("%s is %s(%s)%s", i.ID, i.Operation, worded(i.Arguments, workArgument), wording.Optional(" without the ", list(i.Lost)))
 		})
 	case trace.RecordWorkApproval:
 		return fromData(record, func(a trace.WorkApproval) string { return fmt.Sprint("the approval of ", a.Decision.Proposal) })
@@ -157,14 +158,14 @@ func workRevision(r trace.WorkRevision) string {
 	if r.Change == "" && r.Graph != nil {
 		return fmt.Sprintf("revision %d is %s", r.Number, workGraph(r.Graph))
 	}
-	return fmt.Sprintf("%s (%s) is made in revision %d%s", r.Change, r.Way, r.Number, optional(", and recomputes ", itemIDs(r.Recompute)))
+	return fmt.Sprintf("%s (%s) is made in revision %d%s", r.Change, r.Way, r.Number, wording.Optional(", and recomputes ", itemIDs(r.Recompute)))
 }
 
 func workRefusal(refusal *trace.WorkRefusal) string {
 	if refusal == nil {
 		return ""
 	}
-	return fmt.Sprintf(", as %s%s", refusal.Reason, optional(": ", list(refusal.Names)))
+	return fmt.Sprintf(", as %s%s", refusal.Reason, wording.Optional(": ", list(refusal.Names)))
 }
 
 func workArgument(a trace.WorkArgument) string {
@@ -172,5 +173,5 @@ func workArgument(a trace.WorkArgument) string {
 	if a.Retained {
 		source = "retained " + source
 	}
-	return workValue(a.WorkValue) + optional(" from ", source)
+	return workValue(a.WorkValue) + wording.Optional(" from ", source)
 }
