@@ -1,0 +1,84 @@
+package morphsim_test
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var (
+	codeBlock   = regexp.MustCompile("(?ms)^```.*?^```")
+	link        = regexp.MustCompile(`(?:\]\(|src=")([^)"\s]+)`)
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)`)
+	punctuation = regexp.MustCompile(`[^\pL\pN _-]`)
+)
+
+// prose is a page without its blocks of code, which hold neither links nor headings.
+func prose(page []byte) string { return codeBlock.ReplaceAllString(string(page), "") }
+
+// anchors names a page's headings as GitHub does.
+func anchors(page []byte) (names []string) {
+	for _, match := range heading.FindAllStringSubmatch(prose(page), -1) {
+		names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-"))
+	}
+	return names
+}
+
+// brokenLinks lists the links of a page that lead to no file or heading of the tree.
+func brokenLinks(t *testing.T, tree fs.FS, name string) (broken []string) {
+	page, err := fs.ReadFile(tree, name)
+	require.NoError(t, err)
+	for _, match := range link.FindAllStringSubmatch(prose(page), -1) {
+		if target := match[1]; !strings.Contains(target, "://") && !resolves(tree, name, target) {
+			broken = append(broken, target)
+		}
+	}
+	return broken
+}
+
+func resolves(tree fs.FS, from, target string) bool {
+	file, anchor, _ := strings.Cut(target, "#")
+	if file == "" {
+		file = path.Base(from)
+	}
+	file = path.Join(path.Dir(from), file)
+	if anchor == "" {
+		_, err := fs.Stat(tree, file)
+		return err == nil
+	}
+	page, err := fs.ReadFile(tree, file)
+	return err == nil && slices.Contains(anchors(page), anchor)
+}
+
+// isUnwritten excuses the one page that is linked and not yet written. Remove it with that page's arrival.
+func isUnwritten(target string) bool { return path.Base(target) == "performance.md" }
+
+func TestEveryLinkOfTheManualResolves(t *testing.T) {
+	tree := os.DirFS(".")
+	for _, pattern := range []string{"*.md", "docs/*.md", "examples/*/*.md"} {
+		pages, err := fs.Glob(tree, pattern)
+		require.NoError(t, err)
+		require.NotEmpty(t, pages, pattern)
+		for _, page := range pages {
+			assert.Empty(t, slices.DeleteFunc(brokenLinks(t, tree, page), isUnwritten), page)
+		}
+	}
+}
+
+func TestABrokenLinkIsFound(t *testing.T) {
+	tree := fstest.MapFS{
+		"README.md": {Data: []byte("# What's `new`\n```\n# comment\n[a](code.md)\n```\n")},
+		"docs/a.md": {Data: []byte("# A\n[a](#a) [a](../README.md#whats-new) [a](../docs) [a](https://example.com)\n" +
+			`[a](b.md) [a](#b) [a](../README.md#comment) <img src="c.svg">`)},
+	}
+	assert.Empty(t, brokenLinks(t, tree, "README.md"))
+	assert.Equal(t, []string{"b.md", "#b", "../README.md#comment", "c.svg"}, brokenLinks(t, tree, "docs/a.md"))
+}
