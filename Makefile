@@ -32,8 +32,11 @@ lint:
 ## Tests that are slow, or need more than Go
 
 # The short tests, under the race detector. Needs a C compiler.
+# The packages that start goroutines, or whose caches runs share. A run itself has one goroutine.
+CONCURRENT := ./kernel/host/... ./scenarios/external ./examples/... ./verify/internal/... ./verify/runner ./verify/search
+
 test-race:
-	$(GO) test -race -short -timeout 20m ./...
+	$(GO) test -race -short -timeout 20m $(CONCURRENT)
 
 # The handful of mutants that are marked quick.
 test-mutants:

@@ -58,9 +58,6 @@ func resolves(tree fs.FS, from, target string) bool {
 	return err == nil && slices.Contains(anchors(page), anchor)
 }
 
-// isUnwritten excuses the one page that is linked and not yet written. Remove it with that page's arrival.
-func isUnwritten(target string) bool { return path.Base(target) == "performance.md" }
-
 func TestEveryLinkOfTheManualResolves(t *testing.T) {
 	tree := os.DirFS(".")
 	for _, pattern := range []string{"*.md", "docs/*.md", "examples/*/*.md"} {
@@ -68,7 +65,7 @@ func TestEveryLinkOfTheManualResolves(t *testing.T) {
 		require.NoError(t, err)
 		require.NotEmpty(t, pages, pattern)
 		for _, page := range pages {
-			assert.Empty(t, slices.DeleteFunc(brokenLinks(t, tree, page), isUnwritten), page)
+			assert.Empty(t, brokenLinks(t, tree, page), page)
 		}
 	}
 }
