@@ -31,10 +31,10 @@ lint:
 
 ## Tests that are slow, or need more than Go
 
-# The short tests, under the race detector. Needs a C compiler.
 # The packages that start goroutines, or whose caches runs share. A run itself has one goroutine.
 CONCURRENT := ./kernel/host/... ./scenarios/external ./examples/... ./verify/internal/... ./verify/runner ./verify/search
 
+# Their short tests, under the race detector. Needs a C compiler.
 test-race:
 	$(GO) test -race -short -timeout 20m $(CONCURRENT)
 
