@@ -80,6 +80,8 @@ type Setup struct {
 	Store host.Store
 	// Departures, if set, receives one exact rule for each fault that fires.
 	Departures *[]faults.Rule
+	// Fired, if set, is told the position in Rules of each rule as it fires.
+	Fired func(rule int)
 }
 
 // Resolve returns the setup with every default filled in.
