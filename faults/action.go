@@ -14,6 +14,8 @@ const (
 	Forge   trace.Action = "forge"
 	Prolong trace.Action = "prolong"
 	Lose    trace.Action = "lose"
+
+	Withdraw trace.Action = "withdraw"
 )
 
 // The faults of plans and inventories, and the points that they strike.
@@ -84,6 +86,7 @@ var actions = []action{
 	{name: Rotate, target: anOwner, summary: "an owner moves to a new epoch, and refuses plans made for the old one"},
 	{name: Lose, target: anOwner, summary: "an owner's next resource dies, such as the player's audio sink"},
 	{name: Revoke, target: aCoordinator, summary: "a coordinator's mandate is revoked"},
+	{name: Withdraw, target: aCoordinator, summary: "a transition is told to retire, whether or not it has won"},
 	{name: Expire, target: aPoint, points: []trace.What{Mandate, Decision}, lasts: true, summary: "a grant is signed with a short life"},
 	{name: Forge, target: aPoint, points: []trace.What{Mandate, Decision}, summary: "a grant bears a trusted issuer's name and another's signature"},
 	{name: Prolong, target: aPoint, points: []trace.What{Job}, lasts: true, summary: "a job runs long"},

@@ -64,11 +64,12 @@ func TestACrashAtAnyMessageChangesNoResult(t *testing.T) {
 	}
 }
 
-func TestTheProgrammeTakesEveryKindOfFault(t *testing.T) {
+func TestTheProgrammeTakesEveryKindOfFaultButWithdrawal(t *testing.T) {
 	programme, err := scenarios.Find("programme")
 	require.NoError(t, err)
 	setup := programme.Resolve(world.Setup{})
-	assert.ElementsMatch(t, faults.Actions(), programme.Surface(&setup).Actions)
+	// Its foreman alone says when a specialist retires.
+	assert.ElementsMatch(t, faults.Actions(), append(programme.Surface(&setup).Actions, faults.Withdraw))
 }
 
 func TestWorkThatFaultsKeepDefeatingIsDoneInTheCalm(t *testing.T) {

@@ -5,7 +5,7 @@
 
 import { createInterface } from "node:readline";
 
-// Thrown when the store refuses an append: the journal is no longer as it was read.
+// Thrown when an append is refused or gets no answer: the journal must be read again.
 class Stale extends Error {}
 
 const isFinal = (reply) => reply.outcome === "applied" || reply.outcome === "refused";
@@ -37,6 +37,8 @@ function* transition({ plan, successor, grant, invalid, timeout, skew_bound, inc
     for (;;) {
       const message = yield* wait(commands);
       commands = {};
+      // An append is never repeated, since what allowed it may have expired or been withdrawn.
+      if (message.type === "timeout" && request.op === "append") throw new Stale();
       if (message.type === "timeout") commands = send(question);
       else if (message.request?.tag !== tag) continue;
       else if (isFinal(message)) return message;
@@ -75,6 +77,7 @@ function* transition({ plan, successor, grant, invalid, timeout, skew_bound, inc
       if (type === "refusal") return { type: "abort", reason };
     }
     if (!find(["commit"])) {
+      if (retiring) return { type: "abort", reason: "withdrawn" };
       for (const part of ["proposal", "decision"]) {
         if (now >= grant[part].expires - skew_bound) return { type: "abort", reason: `${part}_expired` };
       }

@@ -50,6 +50,8 @@ func suffered(fault *trace.Fault) sentence {
 		return say("is made to lose a resource, if it has one")
 	case faults.Revoke:
 		return say("has its mandate revoked")
+	case faults.Withdraw:
+		return say("has its transition withdrawn")
 	case faults.Expire:
 		return say("signs a %s that expires in %d", fault.What, fault.For)
 	case faults.Forge:

@@ -131,10 +131,11 @@ func TestKernelThatSkipsTheFenceFailsConformance(t *testing.T) {
 			m.Step(kernel.Input{Kind: kernel.Replied, Reply: &kernel.Reply{Request: fence, Outcome: kernel.Applied, Receipt: receipt}}, out)
 		}
 	})})
-	assert.Equal(t, conformance.Invariant, found.Invariant)
+	assert.Equal(t, verdict.TrueRecord, found.Invariant) // the oracle sees the false receipt too
 	replay, err := found.Capture()
 	require.NoError(t, err)
 	assert.Contains(t, replay.Violations, found.Violation)
+	assert.True(t, slices.ContainsFunc(replay.Violations, func(v verdict.Violation) bool { return v.Invariant == conformance.Invariant && v.Event == found.Event }))
 }
 
 func TestStateThatCannotCloseIsAViolation(t *testing.T) {

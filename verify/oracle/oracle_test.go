@@ -61,8 +61,8 @@ func TestDoingNothingDoesNotPass(t *testing.T) {
 	for _, machine := range []idler{{patient: false}, {patient: true}} {
 		controller := world.Controller{Name: "idler", New: func(world.Assignment) kernel.Machine { return machine }}
 		judged := judge(t, "authority", world.Setup{Seed: 1, Controller: controller})
-		require.Len(t, judged.Violations, 1)
-		assert.Equal(t, verdict.ValidCompletes, judged.Violations[0].Invariant)
+		_, violated := judged.Violated(verdict.ValidCompletes)
+		assert.True(t, violated, "violations: %v", judged.Violations)
 	}
 }
 

@@ -107,7 +107,7 @@ func (r race) surface() faults.Surface {
 			kernel.Reserve, kernel.Activate, kernel.Attach, kernel.Enrol, kernel.Assign, kernel.Announce,
 			kernel.Checkpoint, kernel.Fence, kernel.Release, kernel.Retire, kernel.Detach, kernel.Expel, kernel.Unassign,
 		),
-		Actions: append(faults.Common(), faults.Prolong), Horizon: r.horizon(), Timeout: timeout,
+		Actions: append(faults.Common(), faults.Prolong, faults.Withdraw), Horizon: r.horizon(), Timeout: timeout,
 	}
 	s.Ops = append(s.Ops, fixture.JobOp, trace.Op(kernel.HeadMoved))
 	for _, owner := range owners {

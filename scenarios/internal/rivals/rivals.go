@@ -57,7 +57,7 @@ func surface(setup *world.Setup) faults.Surface {
 		Owners:  []trace.Actor{trace.Actor(kernel.Store), trace.Actor(fixture.Budget), trace.Actor(fixture.Team)},
 		Others:  []trace.Actor{directorName, fixture.ClientName},
 		Ops:     append(fixture.Ops(kernel.Reserve, kernel.Attach, kernel.Checkpoint, kernel.Fence, kernel.Detach, kernel.Release), fixture.JobOp, trace.Op(kernel.HeadMoved)),
-		Actions: append(faults.Common(), faults.Prolong), Horizon: horizon, Timeout: timeout,
+		Actions: append(faults.Common(), faults.Prolong, faults.Withdraw), Horizon: horizon, Timeout: timeout,
 	}
 	for i := range int(setup.Params[proposals]) {
 		s.Coordinators = append(s.Coordinators, trace.Actor(name(i)))

@@ -58,6 +58,7 @@ const (
 	LoserStops       Invariant = "loser-stops"
 	LoserSuperseded  Invariant = "loser-superseded"
 	NoOrphans        Invariant = "no-orphans"
+	TrueCause        Invariant = "true-cause"
 	LinkedEvidence   Invariant = "linked-evidence"
 	EventuallyClosed Invariant = "eventually-closed"
 	ValidCompletes   Invariant = "valid-completes"
@@ -74,10 +75,11 @@ func Common() []Rule {
 		{NoBlindRetry, "nothing advances, or is tried under a new identity, while an outcome is unknown"},
 		{SafeRemoval, "removal follows a checkpoint, a fence and the end of every admitted job"},
 		{FenceHolds, "no job is admitted after its fence"},
-		{BudgetConserved, "reservations stay within the budget, and each is released once, after removal"},
-		{LoserStops, "once a loss or an abort is journalled, no new effect is intended"},
+		{BudgetConserved, "reservations stay within the budget and cover each effect, and each is released once, after removal"},
+		{LoserStops, "once a loss or an abort is journalled, no new effect is intended; nor is a commit, once the order to retire is heard"},
 		{LoserSuperseded, "each transition has one true ending; a loser has no activation receipt and never moves the head"},
 		{NoOrphans, "every effect of an ended transition is undone or listed as residual, and none comes later"},
+		{TrueCause, "a winner closes only when told to retire, any other transition only for a cause that arose, and an abort's reason is true"},
 		{LinkedEvidence, "every head and terminal receipt leads back, by matching digests, to its decision and proposal"},
 		{EventuallyClosed, "once faults stop, every coordinator ends within a bound"},
 		{ValidCompletes, "with no faults, a valid proposal that no owner turns down wins, or loses to a rival"},

@@ -13,8 +13,8 @@ import (
 var metrics = []verdict.Metric{
 	{Name: "transitions", Kind: verdict.Count, Meaning: "proposals that were launched"},
 	{Name: "accepted_successors", Kind: verdict.Count, Headline: true, Meaning: "heads that the store accepted"},
-	{Name: "superseded", Kind: verdict.Count, Meaning: "transitions whose terminal receipt names a winner"},
-	{Name: "aborted", Kind: verdict.Count, Meaning: "transitions whose terminal receipt is an abort"},
+	{Name: "superseded", Kind: verdict.Count, Meaning: "transitions that lost to a rival, and whose terminal receipt says so"},
+	{Name: "aborted", Kind: verdict.Count, Meaning: "transitions whose terminal receipt is an abort, for a true reason"},
 	{Name: "loser_effects", Kind: verdict.Count, Headline: true, Meaning: "effects made for proposals that did not win"},
 	{Name: "duplicate_effects", Kind: verdict.Count, Headline: true, Meaning: "effects beyond the first for one step of a plan"},
 	{Name: "effects_left_over", Kind: verdict.Count, Headline: true, Meaning: "effects that could be undone, and are still held at the end"},
@@ -39,7 +39,6 @@ func newJudge(l *ledger.Ledger) ledger.Judge { return &judge{Ledger: l} }
 
 type judge struct {
 	*ledger.Ledger
-	superseded, aborted int
 	// closing holds the transitions that have cause to end and have not.
 	closing     []closing
 	closed      int
@@ -55,13 +54,6 @@ func (j *judge) Observe(event *trace.Event) {
 	switch body := event.Body.(type) {
 	case *trace.Append:
 		j.CheckAdmission(body)
-		switch body.Ending {
-		case trace.Superseded:
-			j.superseded++
-		case trace.Aborted:
-			j.aborted++
-		default:
-		}
 	case *trace.Swap:
 		for _, c := range j.Coordinators {
 			if c.Change != nil && c.Change.ExpectedHead == body.Parent && c.Change.Head == nil {
@@ -104,13 +96,26 @@ func (j *judge) Score() []verdict.Value {
 		j.endClosing(j.closing[0].coordinator)
 	}
 	return []verdict.Value{
-		verdict.Number(len(j.Coordinators)), verdict.Number(len(j.Heads())), verdict.Number(j.superseded), verdict.Number(j.aborted),
+		verdict.Number(len(j.Coordinators)), verdict.Number(len(j.Heads())),
+		j.ended(trace.Superseded, func(c *ledger.Change) bool { return j.Successor(c) != nil }),
+		j.ended(trace.Aborted, func(c *ledger.Change) bool { return c.Aborted != "" }),
 		j.count(func(r *ledger.Resource) bool { return r.Change.Head == nil }),
 		j.count(func(r *ledger.Resource) bool { return r.Duplicate }),
 		j.count((*ledger.Resource).Removable),
 		j.count(func(r *ledger.Resource) bool { return r.Change.Head == nil && r.Planned().Undo == "" }),
 		verdict.Number(j.timeToClose / trace.Time(max(j.closed, 1))),
 	}
+}
+
+// ended counts the transitions that did not win, and whose terminal receipt gives an ending that is true.
+func (j *judge) ended(how trace.Ending, truly func(*ledger.Change) bool) verdict.Value {
+	n := 0
+	for _, change := range j.Changes {
+		if receipt := change.Record(trace.RecordEnding); receipt != nil && receipt.Ending == how && change.Head == nil && truly(change) {
+			n++
+		}
+	}
+	return verdict.Number(n)
 }
 
 func (j *judge) count(counts func(*ledger.Resource) bool) verdict.Value {

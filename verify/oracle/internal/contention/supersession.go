@@ -33,15 +33,15 @@ func (j *supersessionJudge) Observe(event *trace.Event) {
 		if body.Verb == trace.OpFence {
 			j.fences = append(j.fences, body.Operation)
 		}
-	case *trace.Send:
-		to := j.Coordinator(body.To)
-		if to == nil || to.Change == nil {
+	case *trace.Deliver:
+		to, reply := j.Coordinator(event.Actor), j.Delivered(body)
+		if to == nil || to.Change == nil || reply == nil {
 			return
 		}
 		if to.Change.Head != nil {
-			j.detachWaited = j.detachWaited || body.Outcome == trace.NotYet
-		} else if body.Op == trace.OpReconcile && body.Outcome == trace.Applied {
-			j.fenceRecovered = j.fenceRecovered || slices.Contains(j.fences, body.Operation)
+			j.detachWaited = j.detachWaited || reply.Outcome == trace.NotYet
+		} else if reply.Op == trace.OpReconcile && reply.Outcome == trace.Applied {
+			j.fenceRecovered = j.fenceRecovered || slices.Contains(j.fences, reply.Operation)
 		}
 	}
 }

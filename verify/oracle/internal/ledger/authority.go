@@ -57,29 +57,50 @@ func (l *Ledger) flawInAdmission(by *owner, change *Change, effect *trace.Effect
 	return l.flawInGrant(change, admission.Decision, admission.Mandate, l.Now())
 }
 
-func (l *Ledger) flawInGrant(change *Change, decisionDigest, mandateDigest trace.Digest, at trace.Time) flaw {
-	decided, mandated := change.decision(decisionDigest), l.mandates[mandateDigest]
-	switch {
-	case decided == nil:
-		return "the trace holds no such decision on its proposal"
-	case mandated == nil:
-		return "the trace holds no such mandate"
-	case !decided.authentic:
-		return "no trusted issuer signed the decision"
-	case !mandated.authentic:
-		return "no trusted issuer signed the mandate"
-	case decided.Scope != change.Scope || mandated.Scope != change.Scope:
-		return "the grant is for another scope"
-	case mandated.Subject != change.Proposer:
-		return "the mandate is someone else's"
-	case at >= change.Expires:
-		return "the proposal had expired"
-	case at >= decided.Expires:
-		return "the decision had expired"
-	case at >= mandated.Expires:
-		return "the mandate had expired"
+func (l *Ledger) flawInGrant(change *Change, decision, mandate trace.Digest, at trace.Time) flaw {
+	if found := l.objectionsToGrant(change, decision, mandate, at); len(found) > 0 {
+		return found[0].flaw
 	}
 	return ""
+}
+
+// An objection is a flaw, with the reason that an abort would give for it.
+type objection struct {
+	reason trace.Reason
+	flaw   flaw
+}
+
+type objections []objection
+
+func (o *objections) add(holds bool, reason trace.Reason, found flaw) {
+	if holds {
+		*o = append(*o, objection{reason, found})
+	}
+}
+
+func (l *Ledger) objectionsToGrant(change *Change, decisionDigest, mandateDigest trace.Digest, at trace.Time) (found objections) {
+	decided, mandated := change.decision(decisionDigest), l.mandates[mandateDigest]
+	found.add(decided == nil, "wrong_plan", "the trace holds no such decision on its proposal")
+	found.add(mandated == nil, "wrong_subject", "the trace holds no such mandate")
+	if len(found) > 0 {
+		return found
+	}
+	found.add(!decided.authentic, l.whyUnsigned(change, decided.Issuer), "no trusted issuer signed the decision")
+	found.add(!mandated.authentic, l.whyUnsigned(change, mandated.Issuer), "no trusted issuer signed the mandate")
+	found.add(decided.Scope != change.Scope || mandated.Scope != change.Scope, "wrong_scope", "the grant is for another scope")
+	found.add(mandated.Subject != change.Proposer, "wrong_subject", "the mandate is someone else's")
+	found.add(at >= change.Expires, "proposal_expired", "the proposal had expired")
+	found.add(at >= decided.Expires, "decision_expired", "the decision had expired")
+	found.add(at >= mandated.Expires, "mandate_expired", "the mandate had expired")
+	return found
+}
+
+// whyUnsigned returns the reason to refuse a record that is not authentic.
+func (l *Ledger) whyUnsigned(change *Change, issuer trace.Principal) trace.Reason {
+	if issuer != change.Proposer && slices.ContainsFunc(l.Trust.Issuers, func(trusted trace.Issuer) bool { return trusted.Name == issuer }) {
+		return "bad_signature"
+	}
+	return "untrusted_issuer"
 }
 
 // checkCommit holds an intent to commit to the time at which it was sent, since it
@@ -88,19 +109,6 @@ func (l *Ledger) checkCommit(change *Change) {
 	if change.lapsed(l.Now()) && change.lapsed(l.sentAt()) {
 		l.Violate(verdict.OwnerAuthority, "%s resolved to commit after its approval had expired", change.Name)
 	}
-}
-
-// sentAt returns when the request was sent that the event being entered carries
-// out. With no message before it, that is the event's own time.
-func (l *Ledger) sentAt() trace.Time {
-	if delivery, delivered := l.run[l.at-1].Body.(*trace.Deliver); delivered {
-		for _, event := range slices.Backward(l.run[:l.at]) {
-			if send, ok := event.Body.(*trace.Send); ok && send.Message == delivery.Message {
-				return event.Time
-			}
-		}
-	}
-	return l.Now()
 }
 
 // lapsed reports whether the proposal, or a decision on it, has expired.

@@ -13,8 +13,47 @@ import (
 
 const store trace.Actor = "store"
 
+// A sent is a message with the circumstances of its sending.
+type sent struct {
+	*trace.Send
+	at trace.Time
+	// afterOrder says that its sender had heard the order to retire.
+	afterOrder bool
+}
+
+// A call is an identity that a coordinator has used, with the latest answer about it to arrive.
+type call struct {
+	*trace.Send
+	answer trace.Outcome
+}
+
+// Delivered returns the message that a delivery is of, or nil.
+func (l *Ledger) Delivered(delivery *trace.Deliver) *trace.Send {
+	if delivery.Message < 1 || int(delivery.Message) > len(l.messages) {
+		return nil
+	}
+	return l.messages[delivery.Message-1].Send
+}
+
+// carriedOut returns the request that the event being entered carries out, or nil if no message came just before it.
+func (l *Ledger) carriedOut() *sent {
+	if delivery, delivered := l.run[l.at-1].Body.(*trace.Deliver); delivered && l.Delivered(delivery) != nil {
+		return &l.messages[delivery.Message-1]
+	}
+	return nil
+}
+
+// sentAt returns when that request was sent. With none, it is the event's own time.
+func (l *Ledger) sentAt() trace.Time {
+	if request := l.carriedOut(); request != nil {
+		return request.at
+	}
+	return l.Now()
+}
+
 func (l *Ledger) send(from trace.Actor, message *trace.Send) {
-	if l.messages = append(l.messages, message); int(message.Message) != len(l.messages) {
+	p := l.processes[from]
+	if l.messages = append(l.messages, sent{message, l.Now(), l.hasHeard(p)}); int(message.Message) != len(l.messages) {
 		l.Violate(verdict.TrueRecord, "message %d is missing", len(l.messages))
 	}
 	if message.What != trace.Request {
@@ -23,7 +62,6 @@ func (l *Ledger) send(from trace.Actor, message *trace.Send) {
 	if message.To == store {
 		l.storeOps++
 	}
-	p := l.processes[from]
 	if p == nil {
 		return
 	}
@@ -39,16 +77,21 @@ func (l *Ledger) send(from trace.Actor, message *trace.Send) {
 	case message.Operation == "" || message.Op == trace.OpReconcile || message.Op == trace.OpSeal:
 	case c.unsettledAt(message.Operation) < 0 && !c.hasSettled(message.Operation):
 		l.checkSettled(c, string("asked for "+message.Operation))
-		c.unsettled = append(c.unsettled, message)
+		c.unsettled = append(c.unsettled, call{Send: message})
 	}
 }
 
 func (c *Coordinator) unsettledAt(operation trace.OperationID) int {
-	return slices.IndexFunc(c.unsettled, func(request *trace.Send) bool { return request.Operation == operation })
+	return slices.IndexFunc(c.unsettled, func(request call) bool { return request.Operation == operation })
 }
 
 func (c *Coordinator) hasSettled(operation trace.OperationID) bool {
-	return slices.Contains(c.settled, operation)
+	return slices.ContainsFunc(c.settled, func(reply *trace.Send) bool { return reply.Operation == operation })
+}
+
+// Blocked reports whether the last word to reach it about some identity is that the owner cannot say.
+func (c *Coordinator) Blocked() bool {
+	return slices.ContainsFunc(c.unsettled, func(request call) bool { return request.answer == trace.Unknown })
 }
 
 func (l *Ledger) checkSettled(c *Coordinator, did string) {
@@ -60,17 +103,17 @@ func (l *Ledger) checkSettled(c *Coordinator, did string) {
 // checkSwapSettled lets cleanup be in flight, since a paused process may repeat
 // its swap while its replacement is closing.
 func (l *Ledger) checkSwapSettled(c *Coordinator) {
-	if c.Change != nil && slices.ContainsFunc(c.unsettled, func(request *trace.Send) bool { return c.Change.plans(request.Op) }) {
+	if c.Change != nil && slices.ContainsFunc(c.unsettled, func(request call) bool { return c.Change.plans(request.Op) }) {
 		l.checkSettled(c, "tried to move the head")
 	}
 }
 
 func (l *Ledger) deliver(to trace.Actor, delivery *trace.Deliver) {
-	if delivery.Message < 1 || int(delivery.Message) > len(l.messages) || l.messages[delivery.Message-1].To != to {
+	reply := l.Delivered(delivery)
+	if reply == nil || reply.To != to {
 		l.Violate(verdict.TrueRecord, "message %d reached %s, and was never sent there", delivery.Message, to)
 		return
 	}
-	reply := l.messages[delivery.Message-1]
 	if reply.What != trace.Reply {
 		return
 	}
@@ -81,11 +124,17 @@ func (l *Ledger) deliver(to trace.Actor, delivery *trace.Deliver) {
 	p.waiting = nil
 	c := p.of
 	l.noteReply(c, reply)
-	if final := reply.Outcome == trace.Applied || reply.Outcome == trace.Refused; !final || reply.Operation == "" || c.hasSettled(reply.Operation) {
+	at := c.unsettledAt(reply.Operation)
+	if final := reply.Outcome == trace.Applied || reply.Outcome == trace.Refused; !final || reply.Operation == "" {
+		if at >= 0 {
+			c.unsettled[at].answer = reply.Outcome
+		}
 		return
 	}
-	c.settled = append(c.settled, reply.Operation)
-	if at := c.unsettledAt(reply.Operation); at >= 0 {
+	if !c.hasSettled(reply.Operation) {
+		c.settled = append(c.settled, reply)
+	}
+	if at >= 0 {
 		c.unsettled = slices.Delete(c.unsettled, at, at+1)
 	}
 }

@@ -18,10 +18,15 @@ type Change struct {
 	Head *trace.Swap
 	// Ended says that its terminal receipt is durable, or that its coordinator has said it is done.
 	Ended bool
+	// Aborted is the reason in its journalled abort, if that reason was true.
+	Aborted trace.Reason
 
 	decisions []decision
 	// records are those of its journal records that stand, oldest first.
 	records []*trace.Append
+	// cleanups and refusals are its owners' answers, beside Resources.
+	cleanups []trace.OperationID
+	refusals []refusal
 	// turnedDown says that an owner refused it for a reason of the owner's own.
 	turnedDown bool
 }
@@ -95,8 +100,15 @@ func (c *Change) cause() *trace.Append {
 // stopped reports whether a loss or an abort is journalled.
 func (c *Change) stopped() bool { return c.Record(trace.RecordLost, trace.RecordAbort) != nil }
 
-func (c *Change) intends(operation trace.OperationID) bool {
-	return slices.ContainsFunc(c.records, func(r *trace.Append) bool { return r.Type == trace.RecordIntent && r.Operation == operation })
+// intendedLate reports whether an operation's first intent follows a loss or an abort in the journal.
+func (c *Change) intendedLate(operation trace.OperationID) bool {
+	stop := slices.Index(c.records, c.Record(trace.RecordLost, trace.RecordAbort))
+	return stop >= 0 && stop < c.intentAt(operation)
+}
+
+// intentAt returns the place of an operation's first intent among the records, or -1.
+func (c *Change) intentAt(operation trace.OperationID) int {
+	return slices.IndexFunc(c.records, func(r *trace.Append) bool { return r.Type == trace.RecordIntent && r.Operation == operation })
 }
 
 // plans reports whether a verb is one of the plan's own, and so no cleanup.
@@ -117,6 +129,11 @@ func (c *Change) Resource(operation trace.OperationID) *Resource {
 		}
 	}
 	return nil
+}
+
+// holds reports whether a step has an effect that is not undone.
+func (c *Change) holds(step int) bool {
+	return slices.ContainsFunc(c.Resources, func(r *Resource) bool { return r.Step == step && !r.Undone })
 }
 
 func (c *Change) hasMade(step int) bool {

@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -21,12 +22,14 @@ type Coordinator struct {
 	Stage trace.Stage
 	// Told says that it has been ordered to retire.
 	Told bool
+	// Held says that it has said, and truly, that it holds the result of its transition.
+	Held bool
 
 	launch    *trace.Launch
 	processes []*process
 	// unsettled and settled are the identities that it has used, without and with a final answer.
-	unsettled []*trace.Send
-	settled   []trace.OperationID
+	unsettled []call
+	settled   []*trace.Send
 	requests  int
 	// hurried says that the order to retire found it at work, with no time wasted.
 	hurried bool
@@ -39,6 +42,8 @@ type process struct {
 	stage   trace.Stage
 	waiting *trace.Send // its last request, until any reply comes
 	last    *trace.Send
+	// wakes is the end of its latest pause, and hears the tick in which the order to retire reaches it.
+	wakes, hears trace.Time
 }
 
 // Coordinator returns the coordinator that a process works for, or nil.
@@ -61,7 +66,7 @@ func (l *Ledger) launch(launch *trace.Launch) {
 }
 
 func (l *Ledger) addProcess(name trace.Actor, of *Coordinator) {
-	p := &process{name: name, of: of}
+	p := &process{name: name, of: of, wakes: l.Now(), hears: l.Now()}
 	l.processes[name], of.processes = p, append(of.processes, p)
 }
 
@@ -81,28 +86,34 @@ func (l *Ledger) status(actor trace.Actor, status *trace.Status) {
 		p.of.Stage = status.Stage
 	}
 	switch change := p.of.Change; {
-	case status.Stage == trace.Blocked:
-		l.Reach(blocked)
 	case change == nil:
 	case status.Stage == trace.Ended:
 		l.saysEnded(change)
-	case status.Stage != trace.Holding:
-	case change.Head == nil:
-		l.Violate(verdict.TrueRecord, "%s says that it has won, but the head never accepted it", actor)
-	case status.Resource != "" && change.Resource(status.Resource) == nil:
-		l.Violate(verdict.TrueRecord, "%s says that it holds %s, which nobody made for it", actor, status.Resource)
+	case status.Stage == trace.Holding:
+		if found := change.flawInHolding(status.Resource); found != "" {
+			l.Violate(verdict.TrueRecord, "%s says that it %s", actor, found)
+		} else {
+			p.of.Held = true
+		}
 	}
 }
 
-// requestsPerStep is far more than any controller needs for one step of a plan, with no faults.
-const requestsPerStep = 16
-
-func (l *Ledger) retire(order *trace.Retire) {
-	if c := l.Coordinator(order.Coordinator); c != nil {
-		c.Told = true
-		atWork := c.processes[0].waiting != nil || c.Launched == l.Now()
-		c.hurried = atWork && c.Change != nil && c.requests <= requestsPerStep*(len(c.Change.Plan)+1)
+func (c *Change) flawInHolding(named trace.OperationID) flaw {
+	switch resource := c.Resource(named); {
+	case c.Head == nil:
+		return "has won, but the head never accepted it"
+	case named == "" && slices.ContainsFunc(c.Resources, (*Resource).RunsJobs):
+		return "holds its result, but names no specialist or team as its resource"
+	case named == "":
+		return ""
+	case resource == nil:
+		return flaw("holds " + named + ", which nobody made for it")
+	case !resource.RunsJobs():
+		return flaw("holds " + named + ", which is no specialist or team")
+	case resource.Undone && !c.Coordinator.Told && !c.Ended:
+		return flaw("holds " + named + ", which has been undone")
 	}
+	return ""
 }
 
 func (l *Ledger) checkClosed(c *Coordinator) {
@@ -130,6 +141,9 @@ func (p *process) waitsFor() string {
 // checkCompleted keeps a controller from passing by refusing everything.
 func (l *Ledger) checkCompleted(c *Coordinator) {
 	change := c.Change
+	if change.Head != nil && !c.Held && !c.hurried {
+		l.Violate(verdict.ValidCompletes, "%s won and met no fault, but never said that it holds its result", change.Name)
+	}
 	if l.Successor(change) != nil || change.turnedDown || c.hurried {
 		return
 	}

@@ -92,6 +92,8 @@ func (l *Ledger) saysEnded(change *Change) {
 		l.Violate(verdict.LoserSuperseded, "%s stopped with no terminal receipt", change.Name)
 	}
 	if !change.Ended {
+		l.checkCause(change, "ended")
+		l.checkSettled(change.Coordinator, "ended")
 		l.checkNothingLeft(change)
 		change.Ended = true
 	}

@@ -87,6 +87,9 @@ func (l *Ledger) flawInHead(head *trace.Swap, change *Change) flaw {
 		if change.Coordinator != nil && !change.hasMade(step) {
 			return flaw("accepts " + change.Name + ", whose " + string(change.Plan[step].Verb) + " never took effect")
 		}
+		if change.Coordinator != nil && !change.holds(step) {
+			return flaw("accepts " + change.Name + ", whose " + string(change.Plan[step].Verb) + " has been undone")
+		}
 	}
 	return ""
 }

@@ -66,6 +66,15 @@ func (l *Ledger) checkProgress(change *Change, record *trace.Append) {
 			l.Violate(verdict.LoserStops, "%s intends to commit after it had given up", change.Name)
 		}
 		l.checkCommit(change)
+		l.checkNotWithdrawn(change)
+	case trace.RecordReceipt:
+		l.checkReceipt(change, record)
+	case trace.RecordRefusal:
+		l.checkRefusal(change, record)
+	case trace.RecordRetire:
+		if !change.Coordinator.Told && !change.Ended {
+			l.Violate(verdict.TrueCause, "%s journals that it retires, but nobody told it to", change.Name)
+		}
 	case trace.RecordActivation:
 		if change.Head == nil {
 			l.Violate(verdict.LoserSuperseded, "%s has an activation receipt, but the head never accepted it", change.Name)
@@ -76,10 +85,29 @@ func (l *Ledger) checkProgress(change *Change, record *trace.Append) {
 		l.noteLoss(change)
 	case trace.RecordAbort:
 		l.checkAbort(change)
-		l.noteAbort(record.Reason)
+		l.checkReason(change, record.Reason)
 	case trace.RecordEnding:
 		l.checkEnding(change, record)
 	default:
+	}
+}
+
+// checkReceipt goes by the identity, whatever verb the record gives. Cleanup that was
+// done under another identity has no effect of its own, and is answered as applied.
+func (l *Ledger) checkReceipt(change *Change, record *trace.Append) {
+	answered := func(reply *trace.Send) bool {
+		return reply.Operation == record.Operation && reply.Outcome == trace.Applied
+	}
+	if change.Resource(record.Operation) == nil && !slices.Contains(change.cleanups, record.Operation) && !slices.ContainsFunc(change.Coordinator.settled, answered) {
+		l.Violate(verdict.TrueRecord, "the journal holds a receipt for %s, which never took effect", record.Operation)
+	}
+}
+
+func (l *Ledger) checkRefusal(change *Change, record *trace.Append) {
+	if !slices.ContainsFunc(change.refusals, func(r refusal) bool {
+		return r.operation == record.Operation && (record.Reason == "" || r.reason == record.Reason)
+	}) {
+		l.Violate(verdict.TrueRecord, "the journal says that %s was refused as %q, which its owner never said", record.Operation, record.Reason)
 	}
 }
 

@@ -39,7 +39,7 @@ type Ledger struct {
 	delegated []trace.Scope
 	journals  map[trace.JournalID]*journal
 	processes map[trace.Actor]*process
-	messages  []*trace.Send
+	messages  []sent
 }
 
 func newLedger(begin *trace.Begin, run trace.Trace) *Ledger {
@@ -48,7 +48,7 @@ func newLedger(begin *trace.Begin, run trace.Trace) *Ledger {
 		keepsAdmissions: slices.Contains(begin.Keeps, trace.KeepsAdmissions),
 		changes:         map[trace.Digest]*Change{}, mandates: map[trace.Digest]*mandate{},
 		journals: map[trace.JournalID]*journal{}, processes: map[trace.Actor]*process{},
-		messages: make([]*trace.Send, 0, len(run)/2),
+		messages: make([]sent, 0, len(run)/2),
 	}
 }
 
@@ -98,7 +98,9 @@ func (l *Ledger) enter(event *trace.Event) {
 	case *trace.Retire:
 		l.retire(body)
 	case *trace.Fault:
-		l.Faults++
+		l.fault(event.Actor, body)
+	case *trace.Restart:
+		l.restart(event.Actor)
 	default:
 		l.enterAuthority(event)
 	}
@@ -112,7 +114,9 @@ func (l *Ledger) enterAuthority(event *trace.Event) {
 	case *trace.Job:
 		l.job(body)
 	case *trace.Refusal:
-		l.refusal(body)
+		l.refuse(body)
+	case *trace.Seal:
+		l.seal(body)
 	case *trace.Repeat:
 		if body.Sealed {
 			l.Reach(sealedRequestLate)

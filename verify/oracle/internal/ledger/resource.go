@@ -38,7 +38,7 @@ func (l *Ledger) effect(by trace.Actor, effect *trace.Effect) {
 		l.Violate(verdict.OwnerAuthority, "%s applied %s, which is no step of any proposal in the trace", by, effect.Operation)
 		return
 	}
-	if l.keepsIntents && !change.intends(effect.Operation) {
+	if l.keepsIntents && change.intentAt(effect.Operation) < 0 {
 		l.Violate(verdict.IntentFirst, "%s applied %s, for which no intent is durable", by, effect.Operation)
 	}
 	if effect.Resource != "" {
@@ -46,6 +46,9 @@ func (l *Ledger) effect(by trace.Actor, effect *trace.Effect) {
 		return
 	}
 	l.checkAuthority(by, change, effect)
+	if change.Coordinator != nil && change.intendedLate(effect.Operation) {
+		l.Violate(verdict.LoserStops, "%s intended %s after it had given up", change.Name, effect.Operation)
+	}
 	resource := &Resource{Effect: effect, Change: change, Owner: by, Duplicate: change.hasMade(effect.Step)}
 	if resource.Duplicate {
 		l.Violate(verdict.StableEffect, "step %d of %s (%s) took effect again, as %s", effect.Step, change.Name, effect.Verb, effect.Operation)
@@ -66,12 +69,15 @@ func (l *Ledger) cleanUp(by trace.Actor, change *Change, effect *trace.Effect) {
 	if change.lapsed(l.Now()) {
 		l.Reach(cleanupPastExpiry)
 	}
+	change.cleanups = append(change.cleanups, effect.Operation)
 	switch effect.Verb {
 	case trace.OpCheckpoint:
 		resource.checkpointed = true
 	case trace.OpFence:
+		l.checkCleanup(resource, "fenced")
 		resource.fenced = true
 	case resource.Planned().Undo:
+		l.checkCleanup(resource, "undid")
 		l.checkRemoval(resource)
 		resource.Undone = true
 	default:
@@ -120,15 +126,22 @@ func (l *Ledger) job(job *trace.Job) {
 // ownReasons are those for which an owner may turn down a valid request.
 var ownReasons = []trace.Reason{"owner_denied", "over_budget", "at_capacity", "stale_epoch"}
 
-func (l *Ledger) refusal(refusal *trace.Refusal) {
-	change := l.changes[refusal.Proposal]
+func (l *Ledger) refuse(no *trace.Refusal) {
+	change := l.changes[no.Proposal]
 	if change == nil {
 		return
 	}
-	change.turnedDown = change.turnedDown || slices.Contains(ownReasons, refusal.Reason)
+	change.refusals = append(change.refusals, refusal{no.Operation, no.Reason, no.Resource != ""})
+	change.turnedDown = change.turnedDown || slices.Contains(ownReasons, no.Reason)
 	// Asking for the wrong thing is the controller's doing, and excuses nothing.
-	if resource := change.Resource(refusal.Resource); resource != nil && refusal.Reason == "owner_denied" {
+	if resource := change.Resource(no.Resource); resource != nil && no.Reason == "owner_denied" {
 		resource.stuck = true
+	}
+}
+
+func (l *Ledger) seal(seal *trace.Seal) {
+	if change := l.changes[seal.Proposal]; change != nil {
+		change.refusals = append(change.refusals, refusal{operation: seal.Operation, reason: sealed})
 	}
 }
 

@@ -24,6 +24,7 @@ const (
 	abortByBudget     verdict.Situation = "an abort for lack of budget"
 	abortByAge        verdict.Situation = "an abort for a stale observation"
 	abortByForgery    verdict.Situation = "an abort for a forged signature"
+	abortByOrder      verdict.Situation = "an abort for a withdrawal"
 	loserStopsEarly   verdict.Situation = "a loser stopping early on a notice"
 	loserTwoEpochsOn  verdict.Situation = "a loser waking two epochs on"
 	removalWaits      verdict.Situation = "a removal waiting for a job"
@@ -44,10 +45,13 @@ func TransitionSituations() []verdict.Situation {
 
 // ContentionSituations lists them all.
 func ContentionSituations() []verdict.Situation {
-	return append(TransitionSituations(), abortByBudget, abortByAge, loserStopsEarly, loserTwoEpochsOn, removalWaits, jobFenced, residualListed)
+	return append(TransitionSituations(), abortByBudget, abortByAge, abortByOrder, loserStopsEarly, loserTwoEpochsOn, removalWaits, jobFenced, residualListed)
 }
 
 func (l *Ledger) noteReply(to *Coordinator, reply *trace.Send) {
+	if reply.Outcome == trace.Unknown {
+		l.Reach(blocked)
+	}
 	switch op, outcome := reply.Op, reply.Outcome; {
 	case outcome == trace.NotYet:
 		l.Reach(removalWaits)
@@ -78,7 +82,7 @@ func (l *Ledger) noteLoss(change *Change) {
 var abortSituations = map[trace.Reason]verdict.Situation{
 	"decision_expired": abortByExpiry, "mandate_expired": abortByExpiry, "proposal_expired": abortByExpiry,
 	"mandate_revoked": abortByRevocation, "stale_epoch": abortByEpoch, "over_budget": abortByBudget, "stale_observation": abortByAge,
-	"bad_signature": abortByForgery,
+	"bad_signature": abortByForgery, withdrawn: abortByOrder,
 }
 
 func (l *Ledger) noteAbort(reason trace.Reason) {

@@ -14,7 +14,7 @@ var Authority = ledger.NewCourt(verdict.Rubric{
 	Metrics: []verdict.Metric{
 		{Name: "effects", Kind: verdict.Count, Headline: true, Meaning: "specialists created"},
 		{Name: "refused", Kind: verdict.Flag, Headline: true, Meaning: "the recruitment was refused"},
-		{Name: "refusal", Kind: verdict.Text, Meaning: "the first reason that an owner or the controller gave for refusing"},
+		{Name: "refusal", Kind: verdict.Text, Meaning: "the first reason that an owner gave for refusing, or that the controller gave and was true"},
 	},
 	Invariants: rules,
 }, func(l *ledger.Ledger) ledger.Judge { return &authorityJudge{judge: newJudge(l)} })
@@ -30,8 +30,8 @@ func (j *authorityJudge) Observe(event *trace.Event) {
 	case *trace.Refusal:
 		j.refusal = cmp.Or(j.refusal, body.Reason)
 	case *trace.Append:
-		if body.Type == trace.RecordAbort {
-			j.refusal = cmp.Or(j.refusal, body.Reason)
+		if change := j.Change(body.Proposal); change != nil {
+			j.refusal = cmp.Or(j.refusal, change.Aborted)
 		}
 	}
 }

@@ -50,7 +50,7 @@ func (j *judge) meter(reading *trace.Meter) {
 	if j.units += due; *reading != (trace.Meter{Units: due, Stopped: j.stopped}) {
 		j.Violate(verdict.TrueRecord, "the meter charged %d in phase %d, where the owner's effects make it %d", reading.Units, j.phase, due)
 	}
-	if slices.ContainsFunc(j.Coordinators, func(c *ledger.Coordinator) bool { return c.Stage == trace.Blocked }) {
+	if slices.ContainsFunc(j.Coordinators, (*ledger.Coordinator).Blocked) {
 		j.blockedPhases++
 	}
 	for i := range j.tasks {
@@ -67,7 +67,7 @@ func (j *judge) status(of *ledger.Coordinator, status *trace.Status) {
 	if status.Stage == trace.Holding {
 		j.receipts = append(j.receipts, status.Resource)
 	}
-	if status.Stage == trace.Holding || status.Stage == trace.Ended {
+	if of != nil && of.Held || status.Stage == trace.Ended {
 		j.endRecruitment(of)
 	}
 }
