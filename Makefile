@@ -156,6 +156,9 @@ bench-tla:
 bench-modules:
 	$(GO) test -p 1 ./kernel/host/wasm ./scenarios/internal/workshop -run '^$$' -bench .
 
+bench-recovery:
+	$(GO) test ./verify/oracle -run '^$$' -bench Recovery -benchtime 3x
+
 # Fails if 100,000 files take 100 MB, or over twelve times as long as 10,000. Needs Linux.
 bench-inventory:
 	$(GO) test ./kernel/host/workspace -run '^$$' -bench InventoryScaling -benchtime 1x

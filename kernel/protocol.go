@@ -42,6 +42,14 @@ func (v *View) Answer(request *Request) (*Reply, bool) {
 	return nil, false
 }
 
+// Since returns the view without its first records. A protocol with a long journal
+// enacts an effect on the records since its approval, and so reads no others.
+func (v *View) Since(revision int) *View {
+	recent := *v
+	recent.Journal = v.Journal[revision:]
+	return &recent
+}
+
 // Enact is the one effect call. It returns the operation's journalled outcome if
 // there is one, and otherwise the next step towards it: the intent, the call, or
 // the record of the answer.

@@ -23,7 +23,8 @@ type approval struct {
 	Refusal kernel.Reason `json:"refusal,omitempty"`
 	At      kernel.Time   `json:"at"`
 
-	request *kernel.Request // nil with no grant
+	request  *kernel.Request // nil with no grant
+	revision int             // of the journal, once it held the approval
 }
 
 // invocation is the form in which the nth try of a plan is approved and sent.
@@ -52,7 +53,7 @@ func InputOf[T any](request *kernel.Request) (T, error) {
 func (p *protocol) enact(view *kernel.View, wanted effect, final kernel.Reason) (*kernel.Record, kernel.Step) {
 	last := p.ledger.row.tries[wanted]
 	if last != nil && last.request != nil {
-		outcome, next := view.Enact(last.request)
+		outcome, next := view.Since(last.revision).Enact(last.request)
 		if outcome == nil || outcome.Applied() || final != "" && outcome.Reason == final {
 			return outcome, next
 		}

@@ -160,4 +160,5 @@ func TestACrashBetweenAnyTwoWritesLosesAndDoublesNothing(t *testing.T) {
 	}
 	r, _ := play(func(n int) bool { return n%5 == 0 })
 	same(r, "at every fifth request")
+	plan.CheckClones(t, r.plan, r.journal())
 }

@@ -2,7 +2,8 @@ package plan
 
 import (
 	"errors"
-	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/morphsim/morphsim/kernel"
 )
@@ -28,8 +29,7 @@ const (
 // A ledger is what a plan's journal adds up to.
 type ledger struct {
 	plan *Plan
-	read int            // how many records it covers
-	last *kernel.Record // the last of them
+	read int // how many records it covers
 
 	index int // of the row that is active, or next to be
 	row   activeRow
@@ -76,18 +76,17 @@ type activeRow struct {
 
 func (r *activeRow) attempt() int { return r.mismatches + 1 }
 
-// follow brings the ledger up to a journal, from its start if it is another copy.
-func (l *ledger) follow(plan *Plan, journal kernel.Journal) error {
-	if l.read == 0 || l.read > len(journal) || journal[l.read-1] != l.last {
-		*l = ledger{plan: plan, noted: map[kernel.Digest]bool{}, content: plan.Base, promoted: plan.Base}
-	}
-	for _, record := range journal[l.read:] {
-		if err := l.add(record); err != nil {
-			return fmt.Errorf("plan %q: record %d (%s): %w", plan.Name, l.read+1, record.Type, err)
-		}
-		l.read, l.last = l.read+1, record
-	}
-	return nil
+func newLedger(plan *Plan) ledger {
+	return ledger{plan: plan, noted: map[kernel.Digest]bool{}, content: plan.Base, promoted: plan.Base}
+}
+
+// clone returns a ledger that shares with this one nothing that a record changes.
+func (l *ledger) clone() ledger {
+	c, row := *l, &l.row
+	c.steers, c.noted, c.lessons = slices.Clip(l.steers), maps.Clone(l.noted), slices.Clip(l.lessons)
+	c.row.steers, c.row.hits, c.row.results = slices.Clip(row.steers), slices.Clip(row.hits), slices.Clip(row.results)
+	c.row.tries, c.row.rulings = maps.Clone(row.tries), maps.Clone(row.rulings)
+	return c
 }
 
 // expects reports whether the stage that a record belongs to has been reached.
@@ -108,7 +107,8 @@ func (l *ledger) expects(recordType kernel.RecordType) bool {
 	}
 }
 
-func (l *ledger) add(record *kernel.Record) error {
+func (l *ledger) take(record *kernel.Record) error {
+	l.read++
 	if !l.expects(record.Type) {
 		return errors.New("it is out of place")
 	}
@@ -182,6 +182,7 @@ func (l *ledger) addApproval(a approval) {
 	if a.Grant != nil {
 		a.request = a.invocation(l.plan, l.tries).Request(a.Grant)
 	}
+	a.revision = l.read
 	l.row.tries[a.effect] = &a
 	l.tries++
 }

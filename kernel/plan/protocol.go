@@ -2,8 +2,10 @@ package plan
 
 import (
 	"encoding/hex"
+	"fmt"
 
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
 )
 
 // Config is everything that a plan's coordinator is made from. The same Config
@@ -20,8 +22,17 @@ type Config struct {
 
 // New returns the coordinator of a plan. It ends with a [Result] as its output, or
 // fails at once if the plan does not pass Validate.
-func New(config Config) *kernel.Coordinator {
-	return kernel.NewCoordinator(JournalOf(config.Plan), &protocol{Config: config, invalid: config.Plan.Validate()}, config.Timeout)
+func New(config Config) *kernel.Coordinator { return Restarts(config)() }
+
+// Restarts returns New for a simulator, which may restart a plan after every write.
+// Its coordinators behave as those of New, but each recovers from a copy of what the
+// stored records have already added up to. They must not be stepped concurrently.
+func Restarts(config Config) func() *kernel.Coordinator {
+	journal, invalid := JournalOf(config.Plan), config.Plan.Validate()
+	memo := fold.NewMemo(newLedger(config.Plan), (*ledger).take, (*ledger).clone)
+	return func() *kernel.Coordinator {
+		return kernel.NewCoordinator(journal, &protocol{Config: config, invalid: invalid, memo: memo}, config.Timeout)
+	}
 }
 
 // JournalOf names the journal of a plan by the plan's digest, so that no other
@@ -46,6 +57,8 @@ type protocol struct {
 	invalid error
 	ledger  ledger
 	inbox   inbox
+	at      fold.Cursor
+	memo    *fold.Memo[ledger]
 }
 
 // Next implements kernel.Protocol. The journal alone says which stage it is in.
@@ -54,8 +67,8 @@ func (p *protocol) Next(view *kernel.View) kernel.Step {
 	if p.invalid != nil {
 		return kernel.Fail(p.invalid)
 	}
-	if err := l.follow(p.Plan, view.Journal); err != nil {
-		return kernel.Fail(err)
+	if err := p.memo.Follow(l, &p.at, view.Journal); err != nil {
+		return kernel.Fail(fmt.Errorf("plan %q: %w", p.Plan.Name, err))
 	}
 	p.inbox.follow(view.Signals())
 	switch {

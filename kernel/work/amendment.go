@@ -133,11 +133,7 @@ func (current *posed) judge(made *attempt) *Refusal {
 	if made == nil || made.Item != current.item.ID {
 		return refuse(NoAnswer, current.item.ID)
 	}
-	port := slices.IndexFunc(made.Outputs, func(port Port) bool { return port.Type == TypeAnswer })
-	if port < 0 {
-		return refuse(NoAnswer, current.item.ID)
-	}
-	answer, _ := Decode[seating.Answer](made.result.Outputs[port], TypeAnswer) // an unreadable one seats nobody
+	answer, _ := Decode[seating.Answer](made.result.Outputs[made.answer()], TypeAnswer) // an unreadable one seats nobody
 	broken := current.Check(answer.Best)
 	if !slices.ContainsFunc(made.Arguments, func(a Argument) bool { return a.Value == current.value }) {
 		refusal := refuse(DifferentProblem)

@@ -47,7 +47,7 @@ func (p *protocol) seekApproval(view *kernel.View, a *attempt) kernel.Step {
 func (p *protocol) enact(view *kernel.View) kernel.Step {
 	a := p.ledger.attempt
 	request := a.Request(a.grant)
-	outcome, next := view.Enact(request)
+	outcome, next := view.Since(a.place).Enact(request)
 	switch {
 	case outcome.Applied():
 		return a.conclude(outcome.Receipt.Result)

@@ -53,22 +53,36 @@ func (c *Change) Signal() kernel.Signal {
 // asked returns the changes that have no verdict yet, in the order in which they came.
 func (p *protocol) asked(view *kernel.View) (open []*Change) {
 	for _, signal := range view.Signals()[len(p.changes):] {
-		var change Change
-		if signal.Type == ChangeSignal {
-			var err error
-			if change, err = kernel.Decode[Change](signal.Data); err != nil || change.ID == "" {
-				change = Change{ID: ChangeID(signal.Data.Digest().String())} // it has no Way, and so is refused
-			}
-		}
-		p.changes = append(p.changes, change)
+		p.changes = append(p.changes, p.inbox.change(signal))
 	}
-	for i := range p.changes {
-		change := &p.changes[i]
+	for _, change := range p.changes {
 		if change.ID != "" && !slices.ContainsFunc(p.ledger.verdicts, func(v Verdict) bool { return v.Change == change.ID }) {
 			open = append(open, change)
 		}
 	}
 	return open
+}
+
+// An inbox outlives a crash, and spares decoding a signal that is sent again.
+type inbox struct {
+	signals []kernel.Signal
+	changes []*Change // one for each signal
+}
+
+// change returns what a signal asks for. That has no ID if the signal is of another type.
+func (i *inbox) change(signal kernel.Signal) *Change {
+	if at := slices.Index(i.signals, signal); at >= 0 {
+		return i.changes[at]
+	}
+	var change Change
+	if signal.Type == ChangeSignal {
+		var err error
+		if change, err = kernel.Decode[Change](signal.Data); err != nil || change.ID == "" {
+			change = Change{ID: ChangeID(signal.Data.Digest().String())} // it has no Way, and so is refused
+		}
+	}
+	i.signals, i.changes = append(i.signals, signal), append(i.changes, &change)
+	return &change
 }
 
 func (p *protocol) consider(view *kernel.View, change *Change) kernel.Step {

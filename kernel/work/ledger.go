@@ -11,8 +11,7 @@ import (
 
 // A ledger is what a task's journal adds up to.
 type ledger struct {
-	read int            // how many records it has taken in
-	last *kernel.Record // the latest of them
+	read int // how many records it has taken in
 
 	revision  *Revision
 	parent    kernel.Digest // what the next revision cites
@@ -26,7 +25,7 @@ type ledger struct {
 	attempts  int
 	spent     int64
 	unsettled int // intents with no outcome, an Acquirer's included
-	// history has every attempt that gave a result, whether or not it still stands.
+	// history has every attempt that gave an answer, whether or not it still stands.
 	history map[InvocationID]*attempt
 
 	ended   bool
@@ -46,28 +45,36 @@ type progress struct {
 type attempt struct {
 	Invocation
 	payload  kernel.Payload
+	place    int // the length of the journal, once it held the invocation
 	grant    *kernel.Grant
 	intended bool
 	result   *Result
 }
 
+// answer returns the place of its first output of TypeAnswer, or -1.
+func (a *attempt) answer() int {
+	return slices.IndexFunc(a.Outputs, func(port Port) bool { return port.Type == TypeAnswer })
+}
+
 var errOutOfPlace = errors.New("it does not follow from the records before it")
 
-// follow takes in the records that are new, or all of them if the journal was reloaded.
-func (l *ledger) follow(journal kernel.Journal) error {
-	if l.read == 0 || len(journal) < l.read || journal[l.read-1] != l.last {
-		*l = ledger{items: map[ItemID]progress{}, installed: Catalogue{}, history: map[InvocationID]*attempt{}}
+func newLedger() ledger {
+	return ledger{items: map[ItemID]progress{}, installed: Catalogue{}, history: map[InvocationID]*attempt{}}
+}
+
+// clone returns a ledger that shares with this one nothing that a record changes.
+func (l *ledger) clone() ledger {
+	c := *l
+	c.lost, c.verdicts = slices.Clip(l.lost), slices.Clip(l.verdicts)
+	c.items, c.installed, c.history = maps.Clone(l.items), maps.Clone(l.installed), maps.Clone(l.history)
+	if l.attempt != nil {
+		c.attempt = new(*l.attempt)
 	}
-	for _, record := range journal[l.read:] {
-		if err := l.take(record); err != nil {
-			return fmt.Errorf("record %d (%s): %w", l.read+1, record.Type, err)
-		}
-		l.read, l.last = l.read+1, record
-	}
-	return nil
+	return c
 }
 
 func (l *ledger) take(record *kernel.Record) error {
+	l.read++
 	switch record.Type {
 	case RevisionRecord:
 		l.parent = record.Data.Digest()
@@ -141,7 +148,7 @@ func (l *ledger) onInvocation(invocation *Invocation, payload kernel.Payload) er
 	if _, known := l.graph.Item(invocation.Item); !known || l.attempt != nil {
 		return errOutOfPlace
 	}
-	l.attempt = &attempt{Invocation: *invocation, payload: payload}
+	l.attempt = &attempt{Invocation: *invocation, payload: payload, place: l.read}
 	l.attempts++
 	l.spent += invocation.Cost
 	return nil
@@ -161,7 +168,10 @@ func (l *ledger) onResult(result *Result) error {
 	}
 	l.items[l.attempt.Item] = progress{result: result}
 	l.attempt.result = result
-	l.history[result.Invocation], l.attempt = l.attempt, nil
+	if l.attempt.answer() >= 0 {
+		l.history[result.Invocation] = l.attempt
+	}
+	l.attempt = nil
 	return nil
 }
 

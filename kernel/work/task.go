@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
 )
 
 // A TaskID names a task, and owns its results.
@@ -39,8 +40,16 @@ type Limits struct {
 }
 
 // New returns the coordinator of a task.
-func New(config Config) *kernel.Coordinator {
-	return kernel.NewCoordinator(JournalOf(config.Task), &protocol{Config: config}, config.Timeout)
+func New(config Config) *kernel.Coordinator { return Restarts(config)() }
+
+// Restarts returns New for a simulator, which may restart a task after every write.
+// Its coordinators behave as those of New, but each recovers from a copy of what the
+// stored records have already added up to. They must not be stepped concurrently.
+func Restarts(config Config) func() *kernel.Coordinator {
+	memo, inbox := fold.NewMemo(newLedger(), (*ledger).take, (*ledger).clone), new(inbox)
+	return func() *kernel.Coordinator {
+		return kernel.NewCoordinator(JournalOf(config.Task), &protocol{Config: config, memo: memo, inbox: inbox}, config.Timeout)
+	}
 }
 
 // JournalOf names the journal of a task.
@@ -51,12 +60,15 @@ func JournalOf(task TaskID) kernel.JournalID { return kernel.JournalID("task/" +
 type protocol struct {
 	Config
 	ledger  ledger
-	changes []Change
+	changes []*Change
+	at      fold.Cursor
+	memo    *fold.Memo[ledger]
+	inbox   *inbox
 }
 
 // Next implements kernel.Protocol.
 func (p *protocol) Next(view *kernel.View) kernel.Step {
-	if err := p.ledger.follow(view.Journal); err != nil {
+	if err := p.memo.Follow(&p.ledger, &p.at, view.Journal); err != nil {
 		return kernel.Fail(fmt.Errorf("the journal of task %s: %w", p.Task, err))
 	}
 	l := &p.ledger

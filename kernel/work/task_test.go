@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold/foldtest"
 )
 
 func TestGraphsAreRefusedBesideOnesThatPass(t *testing.T) {
@@ -168,6 +169,9 @@ func TestACrashAfterAnyRequestChangesNothing(t *testing.T) {
 		require.Equal(t, whole.journal(), r.journal(), "after request %d", crashAt)
 		require.Equal(t, whole.invoked, r.invoked)
 	}
+	journal, err := whole.store.Load(t.Context(), JournalOf("task"))
+	require.NoError(t, err)
+	foldtest.Clones(t, journal, newLedger, (*ledger).take, (*ledger).clone)
 }
 
 func TestAnUnreadableJournalStopsTheTask(t *testing.T) {

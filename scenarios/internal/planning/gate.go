@@ -73,7 +73,7 @@ func (p *Project) deliver(ctx *sim.Context, ruling plan.Ruling) {
 		Offer:   trace.Offer{Row: trace.RowID(offer.Row), Candidate: trace.Digest(offer.Candidate), Bundle: trace.Digest(offer.Bundle)},
 		Subject: string(ruling.Subject), Choice: string(ruling.Choice), Signature: ruling.Signature,
 	})
-	p.planner.Signal(ctx, ruling.Signal())
+	p.tell(ctx, ruling.Signal())
 }
 
 // replay sends approvals that must not count: of another candidate, of another

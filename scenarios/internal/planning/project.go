@@ -37,8 +37,18 @@ type Project struct {
 	// agenda holds what each timer does.
 	agenda  []func(*sim.Context)
 	reached int // how many rows have been entered
+	told    []told
 	gates
 }
+
+// told is a steer or a ruling that each restart hears again, and how many rows had been entered by then.
+type told struct {
+	signal  kernel.Signal
+	reached int
+}
+
+// rowsRepeated is for how many more rows that goes on. The planner needs it for one.
+const rowsRepeated = 5
 
 // entered tells the people that a source has been asked about a row.
 type entered struct {
@@ -96,6 +106,9 @@ func (p *Project) Step(ctx *sim.Context, in *sim.Input) {
 	case isEntry && news.row >= p.reached:
 		p.reached = news.row + 1
 		p.scheduleSteers(ctx, news.row)
+		for ; len(p.told) > 0 && p.told[0].reached+rowsRepeated < p.reached; p.told = p.told[1:] {
+			p.planner.StopRepeating(p.told[0].signal)
+		}
 	}
 	switch member := fixture.Hear(ctx, in); {
 	case member == nil || member.Status.Stage != kernel.Holding:
@@ -121,7 +134,8 @@ func (p *Project) launch(ctx *sim.Context) {
 	}
 	ctx.Record(event)
 	config := plan.Config{Plan: p.plan, Trust: p.site.Trust, Approver: fixture.ApproverName, Timeout: kernel.Time(p.site.Terms.Timeout)}
-	p.planner = p.site.Launch(ctx, plannerName, func(int) kernel.Machine { return plan.New(config) })
+	restart := plan.Restarts(config)
+	p.planner = p.site.Launch(ctx, plannerName, func(int) kernel.Machine { return restart() })
 	p.approver.Serve("plan", p.planner)
 }
 
@@ -134,13 +148,18 @@ func (p *Project) after(ctx *sim.Context, wait sim.Time, do func(*sim.Context)) 
 	p.agenda = append(p.agenda, do)
 }
 
+func (p *Project) tell(ctx *sim.Context, signal kernel.Signal) {
+	p.told = append(p.told, told{signal, p.reached})
+	p.planner.Signal(ctx, signal)
+}
+
 func (p *Project) scheduleSteers(ctx *sim.Context, at int) {
 	for n, script := range p.rows[at].Steers {
 		about := p.rows[min(at+script.Ahead, len(p.rows)-1)].ID
 		steer := plan.Steer{Note: mark("steer", at, n), Row: about, ChangesScope: script.ChangesScope}
 		p.after(ctx, script.After, func(ctx *sim.Context) {
 			ctx.Record(&trace.PlanSteer{Note: trace.Digest(steer.Note), Row: trace.RowID(about), ChangesScope: steer.ChangesScope})
-			p.planner.Signal(ctx, steer.Signal())
+			p.tell(ctx, steer.Signal())
 		})
 	}
 }

@@ -1,22 +1,17 @@
 bug: Mid-queries are counted in memory, so a restart allows a second refire.
 scenario: plan
 edits:
-  - file: kernel/plan/ledger.go
+  - file: kernel/plan/protocol.go
     find: |
-      for _, record := range journal[l.read:] {
+      if p.invalid != nil {
     replace: |
       recovering := l.read == 0
-      for _, record := range journal[l.read:] {
-        if recovering && record.Type == findingRecord {
-          l.row.forgotten = l.row.firings
-        }
-  - file: kernel/plan/ledger.go
+      if p.invalid != nil {
+  - file: kernel/plan/protocol.go
     find: |
-      firings int
+      p.inbox.follow(view.Signals())
     replace: |
-      firings, forgotten int
-  - file: kernel/plan/query.go
-    find: |
-      case r.firings >= maxFirings:
-    replace: |
-      case r.firings-r.forgotten >= maxFirings:
+      if recovering {
+        l.row.firings = 0
+      }
+      p.inbox.follow(view.Signals())

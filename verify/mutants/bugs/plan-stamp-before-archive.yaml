@@ -14,10 +14,15 @@ edits:
       ended bool
     replace: |
       ended, recoveredSwap bool
-  - file: kernel/plan/ledger.go
+  - file: kernel/plan/protocol.go
     find: |
-      for _, record := range journal[l.read:] {
+      if p.invalid != nil {
     replace: |
       recovering := l.read == 0
-      for _, record := range journal[l.read:] {
-        l.recoveredSwap = l.recoveredSwap || recovering && record.Type == swappedRecord
+      if p.invalid != nil {
+  - file: kernel/plan/protocol.go
+    find: |
+      p.inbox.follow(view.Signals())
+    replace: |
+      l.recoveredSwap = l.recoveredSwap || recovering && l.row.swapped
+      p.inbox.follow(view.Signals())
