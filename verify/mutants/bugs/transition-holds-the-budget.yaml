@@ -1,0 +1,8 @@
+bug: A winner names its reservation as the resource that it holds.
+scenario: mission
+edits:
+  - file: kernel/transition/commit.go
+    find: |
+      effect.Op.RunsJobs() {
+    replace: |
+      effect != nil {
