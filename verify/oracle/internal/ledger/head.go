@@ -83,12 +83,20 @@ func (l *Ledger) flawInHead(head *trace.Swap, change *Change) flaw {
 	case decided == nil || !decided.authentic || decided.Scope != head.Scope:
 		return "leads to no signed decision on its proposal"
 	}
-	for step := range change.Plan {
-		if change.Coordinator != nil && !change.hasMade(step) {
-			return flaw("accepts " + change.Name + ", whose " + string(change.Plan[step].Verb) + " never took effect")
-		}
-		if change.Coordinator != nil && !change.holds(step) {
-			return flaw("accepts " + change.Name + ", whose " + string(change.Plan[step].Verb) + " has been undone")
+	if found := change.flawInEffects(); change.Coordinator != nil && found != "" {
+		return flaw("accepts "+change.Name+", ") + found
+	}
+	return ""
+}
+
+// flawInEffects names a step of the plan whose effect does not stand.
+func (c *Change) flawInEffects() flaw {
+	for step := range c.Plan {
+		switch {
+		case !c.hasMade(step):
+			return flaw("whose " + c.Plan[step].Verb + " never took effect")
+		case !c.holds(step):
+			return flaw("whose " + c.Plan[step].Verb + " has been undone")
 		}
 	}
 	return ""

@@ -67,6 +67,9 @@ func (l *Ledger) checkProgress(change *Change, record *trace.Append) {
 		}
 		l.checkCommit(change)
 		l.checkNotWithdrawn(change)
+		if found := change.flawInEffects(); found != "" {
+			l.Violate(verdict.LinkedEvidence, "there is an intent to commit %s, %s", change.Name, found)
+		}
 	case trace.RecordReceipt:
 		l.checkReceipt(change, record)
 	case trace.RecordRefusal:
