@@ -52,5 +52,13 @@ func TestRelease(t *testing.T) {
 		}
 		runIn(t, bin, "go", "install", module+"/cmd/morphsim@"+revision)
 		worksAlone(t, filepath.Join(bin, "morphsim"))
+
+		// Stripping gives another executable of the same version.
+		other := t.TempDir()
+		t.Setenv("GOBIN", other)
+		runIn(t, bin, "go", "install", "-ldflags=-s", module+"/cmd/morphsim@"+revision)
+		runIn(t, bin, filepath.Join(bin, "morphsim"), "run", "mission", "--shard", "0/2", "--out", "first")
+		runIn(t, bin, filepath.Join(other, "morphsim"), "run", "mission", "--shard", "1/2", "--out", "second")
+		assert.Contains(t, runIn(t, bin, filepath.Join(bin, "morphsim"), "merge", "--out", "merged", "first", "second"), "Every published figure is matched")
 	})
 }

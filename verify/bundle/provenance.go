@@ -57,6 +57,10 @@ func (m Maker) skippedFor(controller string) []verdict.Invariant {
 
 // A Build identifies a program by its source where it can, and otherwise by its bytes.
 type Build struct {
+	// Module and Sum are the path@version and go.sum checksum of a program that
+	// was built from a downloaded module, as by go install. It has no Revision.
+	Module     string `json:"module,omitempty"`
+	Sum        string `json:"module_sum,omitempty"`
 	Revision   string `json:"revision,omitempty"`
 	Modified   bool   `json:"modified,omitempty"` // the source differed from Revision
 	Go         string `json:"go"`
@@ -82,19 +86,11 @@ func newExecution() Execution {
 func ThisBuild() (Build, error) { return thisBuild() }
 
 var thisBuild = sync.OnceValues(func() (Build, error) {
-	build := Build{Go: runtime.Version()}
+	var build Build
 	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			switch setting.Key {
-			case "vcs.revision":
-				build.Revision = setting.Value
-			case "vcs.modified":
-				build.Modified = build.Modified || setting.Value == "true"
-			}
-		}
-		// A revision says nothing of a dependency that is replaced by a local folder.
-		build.Modified = build.Modified || slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Replace != nil })
+		build = sourceOf(info)
 	}
+	build.Go = runtime.Version()
 	executable, err := os.Executable()
 	if err == nil {
 		_, build.Executable, err = hashFile(executable)
@@ -105,17 +101,47 @@ var thisBuild = sync.OnceValues(func() (Build, error) {
 	return build, nil
 })
 
+func sourceOf(info *debug.BuildInfo) (build Build) {
+	// A build in a checkout has a version too, but only a downloaded module has a checksum.
+	if info.Main.Sum != "" {
+		build.Module, build.Sum = info.Main.Path+"@"+info.Main.Version, info.Main.Sum
+	}
+	for _, setting := range info.Settings {
+		switch setting.Key {
+		case "vcs.revision":
+			build.Revision = setting.Value
+		case "vcs.modified":
+			build.Modified = setting.Value == "true"
+		}
+	}
+	// Neither says anything of a dependency that is replaced, or is a folder of a workspace.
+	build.Modified = build.Modified || slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Replace != nil || m.Version == "(devel)" })
+	return build
+}
+
 func (b Build) committed() bool { return b.Revision != "" && !b.Modified }
 
-// Same reports whether two builds are one executable, or come from one unmodified revision.
+func (b Build) downloaded() bool { return b.Sum != "" && !b.Modified }
+
+// Same reports whether two builds are one executable, or come from one unmodified
+// revision or one version of a module.
 func (b Build) Same(other Build) bool {
-	return b.Executable == other.Executable || b.committed() && other.committed() && b.Revision == other.Revision
+	return b.Executable == other.Executable || b.downloadedAt(other) || other.downloadedAt(b) ||
+		b.committed() && other.committed() && b.Revision == other.Revision ||
+		b.downloaded() && other.downloaded() && b.Module == other.Module && b.Sum == other.Sum
+}
+
+// downloadedAt reports whether b has a pseudo-version, which ends in twelve digits of a checkout's revision.
+func (b Build) downloadedAt(checkout Build) bool {
+	return b.downloaded() && checkout.committed() && strings.HasSuffix(b.Module, fmt.Sprintf("-%.12s", checkout.Revision))
 }
 
 func (b Build) String() string {
 	switch {
 	case b.committed():
 		return fmt.Sprintf("revision %.12s", b.Revision)
+	case b.downloaded():
+		return fmt.Sprintf("module %s (%.15s)", b.Module, b.Sum)
 	case b.Executable == "":
 		return "unknown"
 	}
