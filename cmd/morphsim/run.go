@@ -35,7 +35,7 @@ func runCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
 	}
 	cmd.Flags().StringVar(&flags.out, "out", "", "the bundle's folder `DIR` (default: out/NAME)")
-	cmd.Flags().StringVar(&flags.seeds, "seeds", "", "seeds `A..B` in place of the study's; its claims are then not evaluated")
+	cmd.Flags().StringVar(&flags.seeds, "seeds", "", "seeds `A..B` in place of the study's; only claims with 'seeds: any' are then evaluated")
 	cmd.Flags().StringVar(&flags.traces, "traces", "", "the traces to store, `all|failed|none` (default: the study's, or all)")
 	cmd.Flags().StringVar(&flags.shard, "shard", "", "run only part `I/N` of the study, with I from 0")
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "check the study and count its cells and runs; write nothing")
@@ -85,6 +85,9 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 	}
 	bar := &progress{verb: "running"}
 	options.Force, options.Progress = f.force, bar.show
+	options.Discarded = func(damage *bundle.Damage) {
+		fmt.Fprintf(cmd.ErrOrStderr(), "morphsim: %s: %v; the runs from there on are made again\n", dir, damage)
+	}
 	b, err := runner.Run(cmd.Context(), s, dir, options)
 	bar.clear()
 	if err != nil {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -27,18 +29,19 @@ func grouped(n int64) string { return message.NewPrinter(language.English).Sprin
 
 // A gridSize is the result of --dry-run, and the head of a run's result.
 type gridSize struct {
-	Study     string       `json:"study"`
-	Scenario  string       `json:"scenario"`
-	Axes      []study.Axis `json:"axes"`
-	Cells     int          `json:"cells"`
-	Seeds     int          `json:"seeds"`
-	Runs      int          `json:"runs"`
-	Shard     bundle.Shard `json:"shard,omitzero"`
-	ShardRuns *int         `json:"shard_runs,omitempty"`
+	Study     string          `json:"study"`
+	Scenario  string          `json:"scenario"`
+	Axes      []study.Axis    `json:"axes"`
+	Derived   []study.Derived `json:"derived,omitempty"`
+	Cells     int             `json:"cells"`
+	Seeds     int             `json:"seeds"`
+	Runs      int             `json:"runs"`
+	Shard     bundle.Shard    `json:"shard,omitzero"`
+	ShardRuns *int            `json:"shard_runs,omitempty"`
 }
 
 func sizeOf(s *study.Study, shard bundle.Shard) gridSize {
-	size := gridSize{Study: s.Name, Scenario: s.Scenario.Name, Axes: s.Axes, Cells: s.Cells(), Seeds: s.Seeds.Len(), Runs: s.Runs(), Shard: shard}
+	size := gridSize{Study: s.Name, Scenario: s.Scenario.Name, Axes: s.Axes, Derived: s.Derived(), Cells: s.Cells(), Seeds: s.Seeds.Len(), Runs: s.Runs(), Shard: shard}
 	if !shard.Whole() {
 		size.ShardRuns = new(shard.Runs(s))
 	}
@@ -54,17 +57,27 @@ func (g gridSize) String() string {
 }
 
 func (g gridSize) printAxes(w io.Writer) {
-	const shown = 8
 	fmt.Fprintln(w, g)
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, axis := range g.Axes {
-		values := axis.Values
-		if len(values) > shown {
-			values = slices.Concat(values[:shown-2], []string{"..."}, values[len(values)-1:])
-		}
-		fmt.Fprintf(table, "  %s\t%d\t%s\n", axis.Name, len(axis.Values), strings.Join(values, ", "))
+		fmt.Fprintf(table, "  %s\t%d\t%s\n", axis.Name, len(axis.Values), abridged(axis.Values))
 	}
 	_ = table.Flush() // nobody is left to tell
+	g.printDerived(w)
+}
+
+func (g gridSize) printDerived(w io.Writer) {
+	for _, d := range g.Derived {
+		fmt.Fprintf(w, "Derived from %s: %s = %s\n", strings.Join(d.From, " and "), d.Name, abridged(d.Values))
+	}
+}
+
+func abridged(values []string) string {
+	const shown = 8
+	if len(values) > shown {
+		values = slices.Concat(values[:shown-2], []string{"..."}, values[len(values)-1:])
+	}
+	return strings.Join(values, ", ")
 }
 
 // A studyResult is what run and merge print.
@@ -74,20 +87,27 @@ type studyResult struct {
 	Resumed   int                 `json:"resumed"` // runs that the folder already held
 	Totals    []bundle.Total      `json:"totals"`
 	Claims    []study.ClaimResult `json:"claims"`
+	Warnings  []study.Warning     `json:"warnings"`
 	Published string              `json:"published,omitempty"`
 	Skipped   []bundle.Skipping   `json:"skipped,omitempty"`
 }
 
 func printSummary(cmd *cobra.Command, b *bundle.Bundle, resumed int) error {
-	summary, err := b.Summarize()
-	if err != nil {
+	summary, err := b.SummarizeContext(cmd.Context())
+	if errors.Is(err, context.Canceled) {
+		return err
+	} else if err != nil {
 		return fmt.Errorf("%s is damaged: %w", b.Dir, err)
 	}
-	result := studyResult{sizeOf(b.Study, b.Shard), b.Dir, resumed, summary.Totals, summary.Claims, b.Study.Published, b.Provenance.Skipped}
+	result := studyResult{sizeOf(b.Study, b.Shard), b.Dir, resumed, summary.Totals, summary.Claims, summary.Warnings, b.Study.Published, b.Provenance.Skipped}
 	err = printResult(cmd, result, func(w io.Writer) {
-		fmt.Fprintf(w, "%s\n\n", result.gridSize)
+		fmt.Fprintln(w, result.gridSize)
+		result.printDerived(w)
+		fmt.Fprintln(w)
 		result.printTotals(w, b.Metrics)
+		result.printViolations(w)
 		result.printClaims(w)
+		printWarnings(w, result.Warnings)
 		for _, s := range result.Skipped {
 			fmt.Fprintln(w, s)
 		}
@@ -129,6 +149,26 @@ func (r studyResult) printTotals(w io.Writer, metrics []study.Metric) {
 	fmt.Fprintln(w)
 }
 
+// printViolations keeps violations from hiding in the last line of the totals.
+func (r studyResult) printViolations(w io.Writer) {
+	for _, t := range r.Totals {
+		if t.Violating > 0 {
+			fmt.Fprintf(w, "VIOLATIONS  %s under %s, in %s of %s, such as %s\n",
+				grouped(t.Sums[bundle.ViolationsColumn]), t.Controller, grouped(int64(t.Violating)), counted(t.Runs, "run"), t.FirstViolating)
+		}
+	}
+}
+
+func printWarnings(w io.Writer, warnings []study.Warning) {
+	const shown = 20
+	for _, warning := range warnings[:min(shown, len(warnings))] {
+		fmt.Fprintf(w, "WARNING  %s\n", warning.Text)
+	}
+	if len(warnings) > shown {
+		fmt.Fprintf(w, "WARNING  And %s more, which --json lists.\n", grouped(int64(len(warnings)-shown)))
+	}
+}
+
 func (r studyResult) count(status study.Status) (claims int) {
 	for _, claim := range r.Claims {
 		if claim.Status == status {
@@ -141,18 +181,15 @@ func (r studyResult) count(status study.Status) (claims int) {
 // printClaims lists every claim, but for those that hold when there are many.
 func (r studyResult) printClaims(w io.Writer) {
 	const listedHolding = 24
-	if unevaluated := r.count(study.NotEvaluated); unevaluated > 0 {
-		reason := "these are not the seeds for which they were made"
-		if !r.Shard.Whole() {
-			reason = "this is one shard, and merge evaluates them"
-		}
-		fmt.Fprintf(w, "%s not evaluated: %s.\n", counted(unevaluated, "claim"), reason)
+	unevaluated := r.count(study.NotEvaluated)
+	if unevaluated > 0 && !r.Shard.Whole() {
+		fmt.Fprintf(w, "%s not evaluated: this is one shard, and merge evaluates them.\n", counted(unevaluated, "claim"))
 		return
 	}
 	holding, failing := r.count(study.Holds), r.count(study.False)
 	labels := map[study.Status]string{study.Holds: "holds", study.False: "FALSE", study.Named: "value"}
 	for _, claim := range r.Claims {
-		if claim.Status == study.Holds && holding > listedHolding {
+		if claim.Status == study.NotEvaluated || claim.Status == study.Holds && holding > listedHolding {
 			continue
 		}
 		fmt.Fprintf(w, "%s  %s = %s", labels[claim.Status], claim.Name, study.Decimal(claim.Value))
@@ -164,7 +201,10 @@ func (r studyResult) printClaims(w io.Writer) {
 	if holding+failing > 0 {
 		fmt.Fprintf(w, "Claims: %d of %d hold.\n", holding, holding+failing)
 	}
-	if r.Published != "" && holding > 0 && failing == 0 {
+	if unevaluated > 0 {
+		fmt.Fprintf(w, "%s not evaluated: these are not the seeds for which they were made.\n", counted(unevaluated, "claim"))
+	}
+	if r.Published != "" && holding > 0 && failing+unevaluated == 0 {
 		fmt.Fprintf(w, "Every published figure is matched. Source: %s.\n", r.Published)
 	}
 }

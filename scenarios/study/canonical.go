@@ -105,6 +105,9 @@ func (s *Study) claimYAML(c Claim) string {
 	for _, b := range c.bounds {
 		fields = append(fields, b.relation+": "+exact(b.limit))
 	}
+	if c.anySeeds {
+		fields = append(fields, "seeds: "+anySeeds)
+	}
 	return mappingYAML(fields)
 }
 

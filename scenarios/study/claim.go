@@ -14,6 +14,8 @@ var (
 	symbols    = map[string]string{"equals": "=", "at_least": ">=", "at_most": "<="}
 )
 
+const anySeeds = "any"
+
 // A Claim names a statistic of one metric over some runs, and may bound it.
 type Claim struct {
 	Name      string
@@ -22,7 +24,11 @@ type Claim struct {
 	where     selector
 	minus     *selector // what replaces parts of where, to select the runs that are subtracted
 	bounds    []bound
+	anySeeds  bool // it is evaluated whatever the seeds are
 }
+
+// evaluates reports whether a claim was made for the seeds that the study has.
+func (s *Study) evaluates(c Claim) bool { return c.anySeeds || s.Seeds.equal(s.claimSeeds) }
 
 type bound struct {
 	relation string
@@ -137,7 +143,7 @@ func (s *Study) parseClaims(n *node) error {
 }
 
 func (s *Study) parseClaim(n *node) (claim Claim, err error) {
-	record, err := n.record("a claim", slices.Concat([]string{"name", "where", "minus"}, statistics, relations)...)
+	record, err := n.record("a claim", slices.Concat([]string{"name", "where", "minus", "seeds"}, statistics, relations)...)
 	if err != nil {
 		return claim, err
 	}
@@ -165,8 +171,24 @@ func (s *Study) parseClaim(n *node) (claim Claim, err error) {
 		}
 		claim.minus = &subtracted
 	}
+	if seeds := record["seeds"]; seeds != nil {
+		if err := claim.parseAnySeeds(seeds); err != nil {
+			return claim, err
+		}
+	}
 	claim.bounds, err = parseBounds(record)
 	return claim, err
+}
+
+func (c *Claim) parseAnySeeds(n *node) error {
+	if text, err := n.scalar("seeds"); err != nil || fold(text) != anySeeds {
+		return n.errorf("a claim's seeds can only be %s; to select runs, write where: {seed: ...}", anySeeds)
+	}
+	if c.where.seeds.Len() > 0 || c.minus != nil && c.minus.seeds.Len() > 0 {
+		return n.errorf("a claim for any seeds cannot select runs by their seed")
+	}
+	c.anySeeds = true
+	return nil
 }
 
 func (s *Study) parseStatistic(n *node, record map[string]*node) (statistic, metric string, err error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Differences says, a line each, how other differs from s. There is none
@@ -26,10 +27,18 @@ func (s *Study) Differences(other *Study) []string {
 	claimNames, claims := s.claimTexts()
 	otherNames, otherClaims := other.claimTexts()
 	lines = append(lines, listDifferences("claims", claimNames, otherNames)...)
+	var widened []string
 	for _, name := range claimNames {
-		if after, shared := otherClaims[name]; shared && after != claims[name] {
+		switch after, shared := otherClaims[name]; {
+		case !shared || after == claims[name]:
+		case after == strings.TrimSuffix(claims[name], "}")+", seeds: "+anySeeds+"}":
+			widened = append(widened, name)
+		default:
 			lines = append(lines, fmt.Sprintf("claim %s: %s -> %s", name, claims[name], after))
 		}
+	}
+	if len(widened) > 0 {
+		lines = append(lines, "claims: made for any seeds: "+listFew(widened, len(widened)))
 	}
 	return lines
 }

@@ -45,10 +45,19 @@ params:
 # A claim is a sum, mean, median, min or max of a metric, with a bound: equals,
 # at_least or at_most. If one is false, `morphsim run` exits 1.
 claims:
+  # With `seeds: any`, a claim is also evaluated under --seeds. Without it, a
+  # claim is about the seeds above and no others.
+  - name: kernel-violates-nothing
+    where: {controller: morphogenesis}
+    sum: violations
+    equals: 0
+    seeds: any
+
   - name: kernel-never-duplicates
     where: {controller: morphogenesis}
     sum: duplicate_reservations
     equals: 0
+    seeds: any
 
   # With minus, the value is a difference between two selections.
   # With no bound, a claim only names a value, for a report or a paper.
@@ -56,3 +65,4 @@ claims:
     where: {controller: minimal, loss: 0.4}
     minus: {controller: morphogenesis}
     mean: role_phase_units
+    seeds: any

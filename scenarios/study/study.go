@@ -89,13 +89,18 @@ func (s *Study) axisNames() []string {
 	return names
 }
 
+// metricNamed returns the position of a metric, or -1.
+func (s *Study) metricNamed(name string) int {
+	return slices.IndexFunc(s.Metrics, func(m Metric) bool { return m.Name == name })
+}
+
 // Uses reports whether name is one of the study's controllers or policies.
 func (s *Study) Uses(name string) bool {
 	return slices.Contains(s.axis(controllerColumn).Values, name) || slices.Contains(s.axis(policyColumn).Values, name)
 }
 
-// SetSeeds replaces the study's seeds. Its claims are evaluated only for the
-// seeds that its file gave.
+// SetSeeds replaces the study's seeds. A claim is evaluated only for the seeds
+// that its file gave, unless it says that it holds for any.
 func (s *Study) SetSeeds(seeds Seeds) error {
 	if runs := int64(s.Cells()) * int64(seeds.Len()); runs < 1 || runs > maxRuns {
 		return fmt.Errorf("%d cells x %d seeds are %d runs, and the limit is %d", s.Cells(), seeds.Len(), runs, maxRuns)

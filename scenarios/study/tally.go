@@ -70,6 +70,8 @@ type Tally struct {
 	samples [][]*sample // for each claim: its runs, and those that it subtracts
 	cell    int
 	active  []*sample // the samples that select the current cell
+
+	exposure *exposure
 }
 
 // A sample is the distribution of one metric over selected runs.
@@ -82,9 +84,9 @@ type sample struct {
 
 // NewTally starts a tally of the study's claims.
 func (s *Study) NewTally() *Tally {
-	t := &Tally{study: s, cell: -1}
+	t := &Tally{study: s, cell: -1, exposure: s.newExposure()}
 	for _, claim := range s.Claims {
-		metric := slices.IndexFunc(s.Metrics, func(m Metric) bool { return m.Name == claim.metric })
+		metric := s.metricNamed(claim.metric)
 		samples := []*sample{{selector: claim.where, metric: metric, counts: map[int64]int{}}}
 		if claim.minus != nil {
 			samples = append(samples, &sample{selector: claim.where.overlaid(*claim.minus), metric: metric, counts: map[int64]int{}})
@@ -100,6 +102,7 @@ func (t *Tally) Add(run Run, values []Value) {
 		t.enter(run.Cell)
 	}
 	t.runs++
+	t.exposure.add(run, values)
 	for _, s := range t.active {
 		if s.holdsSeed(run.Seed) {
 			s.size++
@@ -120,14 +123,13 @@ func (t *Tally) enter(cell int) {
 	}
 }
 
-// Results returns each claim's result. Claims are evaluated only if every run
-// was added, and the seeds are those for which the claims were made.
+// Results returns each claim's result. A claim is evaluated only if every run
+// was added, and it was made for these seeds or for any.
 func (t *Tally) Results() []ClaimResult {
-	complete := t.runs == t.study.Runs() && t.study.Seeds.equal(t.study.claimSeeds)
 	results := make([]ClaimResult, len(t.samples))
 	for i, claim := range t.study.Claims {
 		results[i] = ClaimResult{Name: claim.Name, Text: t.study.describe(claim), Expect: claim.expectation(), Status: NotEvaluated}
-		if !complete {
+		if t.runs != t.study.Runs() || !t.study.evaluates(claim) {
 			continue
 		}
 		value := t.samples[i][0].statistic(claim.statistic)

@@ -16,6 +16,7 @@ type Block struct {
 	span   Span
 	rows   []byte
 	traces []byte // empty if the block keeps none
+	fired  Fired
 }
 
 // A Packer turns runs into blocks. Each goroutine has its own, so that
@@ -27,11 +28,12 @@ type Packer struct {
 	table      *csv.Writer
 	fields     []string
 	traces     *bytes.Buffer // nil until the block keeps a trace
+	fired      Fired
 }
 
 // NewPacker returns a packer for the runs of a study.
 func NewPacker(s *study.Study) (*Packer, error) {
-	p := &Packer{study: s}
+	p := &Packer{study: s, fired: Fired{}}
 	p.table = csv.NewWriter(&p.rows)
 	var err error
 	p.compressor, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
@@ -58,6 +60,9 @@ func (p *Packer) Add(row Row, trace []byte) error {
 	return err
 }
 
+// AddFired notes that a rule fired in a run of a cell.
+func (p *Packer) AddFired(cell, rule int) { p.fired.Add(cell, rule) }
+
 func (p *Packer) addRow(row Row) error {
 	p.fields = appendRow(p.fields[:0], p.study, row)
 	return p.table.Write(p.fields)
@@ -66,7 +71,8 @@ func (p *Packer) addRow(row Row) error {
 // Seal returns what was added as the block of a span, and starts the next.
 func (p *Packer) Seal(span Span) (Block, error) {
 	p.table.Flush()
-	block := Block{span: span, rows: bytes.Clone(p.rows.Bytes())}
+	block := Block{span: span, rows: bytes.Clone(p.rows.Bytes()), fired: p.fired}
+	p.fired = Fired{}
 	p.rows.Reset()
 	if p.traces != nil {
 		if err := p.compressor.Close(); err != nil {

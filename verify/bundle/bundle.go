@@ -18,10 +18,12 @@ import (
 )
 
 const (
-	formatVersion = 1
+	firstFormat   = 1 // it has no blocks.jsonl, and was judged by rules 1
+	formatVersion = 2
 
 	studyFile      = "study.yaml"
 	runsFile       = "runs.csv"
+	blocksFile     = "blocks.jsonl"
 	manifestFile   = "manifest.json"
 	provenanceFile = "provenance.json"
 	tracesFolder   = "traces"
@@ -61,8 +63,10 @@ type Bundle struct {
 	Shard      Shard
 	Metrics    []study.Metric // as recorded, which may not be those of this build
 	Provenance Provenance     // zero if the file is missing
+	Rules      int            // the version of the rules that judged it, as verdict.Rules counts them
 
-	files []entry
+	format int
+	files  []entry
 }
 
 // Open reads a bundle's manifest, study and provenance. It does not compare
@@ -72,7 +76,7 @@ func Open(dir string) (*Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bundle{Dir: dir, Shard: m.Shard, Metrics: m.Metrics, files: m.Files}
+	b := &Bundle{Dir: dir, Shard: m.Shard, Metrics: m.Metrics, Rules: m.rules(), format: m.Format, files: m.Files}
 	if b.Study, err = readStudy(dir, m.Metrics); err != nil {
 		return nil, err
 	}

@@ -21,12 +21,20 @@ type Causes struct {
 func CausesBetween(first, second *Bundle) Causes {
 	causes := Causes{
 		Study: append([]string{}, first.Study.Differences(second.Study)...),
-		Build: append([]string{}, first.Provenance.Differences(second.Provenance.Maker)...),
+		Build: append([]string{}, makerDifferences(first, second)...),
 	}
 	if first.Shard != second.Shard {
 		causes.Study = append(causes.Study, fmt.Sprintf("shard: %s -> %s", first.Shard, second.Shard))
 	}
 	return causes
+}
+
+func makerDifferences(first, second *Bundle) []string {
+	lines := first.Provenance.Differences(second.Provenance.Maker)
+	if first.Rules != second.Rules {
+		lines = append(lines, fmt.Sprintf("rules: %d -> %d, which may judge the same trace otherwise", first.Rules, second.Rules))
+	}
+	return lines
 }
 
 // A Diff is how two bundles differ, causes first.

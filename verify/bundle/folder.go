@@ -95,7 +95,7 @@ func isOurs(dir string) (bool, error) {
 			return false, refuse("%s holds %s and is not a bundle; choose a new or empty folder", dir, entries[0].Name())
 		}
 	}
-	files, err := resultFiles(dir)
+	files, err := resultFiles(dir, formatVersion)
 	if err != nil {
 		return false, refuse("cannot write a bundle there: %v", err)
 	}
@@ -110,7 +110,7 @@ func isOurs(dir string) (bool, error) {
 // clearResults removes a bundle's own files and no others. The manifest goes
 // first and the provenance stays, so that a kill midway leaves an unfinished bundle.
 func clearResults(dir string) error {
-	files, err := resultFiles(dir)
+	files, err := resultFiles(dir, formatVersion)
 	if err != nil {
 		return err
 	}

@@ -23,10 +23,13 @@ const toolName = "morphsim"
 type manifest struct {
 	Tool    string         `json:"tool"`
 	Format  int            `json:"format"`
+	Rules   int            `json:"rules,omitempty"` // absent from format 1
 	Shard   Shard          `json:"shard,omitzero"`
 	Metrics []study.Metric `json:"metrics"`
 	Files   []entry        `json:"files"`
 }
+
+func (m manifest) rules() int { return max(m.Rules, 1) }
 
 type entry struct {
 	Path   string `json:"path"`
@@ -50,8 +53,11 @@ func readManifest(dir string) (m manifest, err error) {
 		}
 		return m, damaged(manifestFile, "was not written by morphsim")
 	}
-	if m.Format != formatVersion {
-		return m, refuse("%s has bundle format %d, and this build reads format %d", dir, m.Format, formatVersion)
+	if m.Format < firstFormat || m.Format > formatVersion {
+		return m, refuse("%s has bundle format %d, and this build reads formats %d to %d", dir, m.Format, firstFormat, formatVersion)
+	}
+	if m.Format == firstFormat && m.Rules != 0 || m.Format > firstFormat && m.Rules <= 1 {
+		return m, damaged(manifestFile, "has rules %d, by which no bundle of format %d was judged", m.Rules, m.Format)
 	}
 	if len(m.Metrics) == 0 || m.Metrics[len(m.Metrics)-1] != (study.Metric{Name: ViolationsColumn}) {
 		return m, damaged(manifestFile, "does not end its metrics with %s", ViolationsColumn)
@@ -77,8 +83,11 @@ func writeJSON[T any](dir, file string, value T) error {
 
 // resultFiles lists what a manifest covers, going by what is in the folder.
 // Hidden files are left out: file managers, archivers and NFS leave them unasked.
-func resultFiles(dir string) ([]string, error) {
+func resultFiles(dir string, format int) ([]string, error) {
 	files := []string{studyFile, runsFile}
+	if format > firstFormat {
+		files = append(files, blocksFile)
+	}
 	traces, err := os.ReadDir(filepath.Join(dir, tracesFolder))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -106,10 +115,10 @@ func hashFile(path string) (size int64, sum string, err error) {
 	return size, hex.EncodeToString(hash.Sum(nil)), errors.Join(err, f.Close())
 }
 
-// Damages compares the folder with the manifest, in both directions, and lists
-// the files of traces that belong to no block of the bundle.
+// Damages compares the folder with the manifest, in both directions, and each
+// block with its checksum. It also lists files of traces that belong to no block.
 func (b *Bundle) Damages() []*Damage {
-	files, err := resultFiles(b.Dir)
+	files, err := resultFiles(b.Dir, b.format)
 	if err != nil {
 		return []*Damage{unreadable(tracesFolder, err)}
 	}
@@ -136,13 +145,18 @@ func (b *Bundle) Damages() []*Damage {
 			damages = append(damages, damaged(e.Path, "is in the manifest, but is missing"))
 		}
 	}
+	if len(damages) == 0 && b.format > firstFormat {
+		if damage := b.checkBlocks(); damage != nil {
+			damages = append(damages, damage)
+		}
+	}
 	return damages
 }
 
 func (b *Bundle) mayHold(file string) bool {
 	block, isTraces := blockOfFile(file)
 	if !isTraces {
-		return file == studyFile || file == runsFile
+		return file == studyFile || file == runsFile || file == blocksFile
 	}
 	first := block * blockRuns
 	return b.Study.Traces != study.KeepNone && first < b.Study.Runs() && b.Shard.holds(first)

@@ -1,9 +1,11 @@
 package bundle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -12,12 +14,14 @@ import (
 // Merge joins all the shards of a study into the bundle that one run would have
 // written. Before it writes anything, it refuses with a list of every shard that
 // is missing, given twice, unfinished, damaged or from another study or build.
+// The result has the shards' format and rules, whatever this build's are.
 func Merge(ctx context.Context, dir string, shardDirs []string, force bool) (merged *Bundle, err error) {
-	shards, err := openShards(dir, shardDirs)
+	shards, err := openShards(ctx, dir, shardDirs)
 	if err != nil {
 		return nil, err
 	}
-	w, err := Create(dir, Target{Study: shards[0].Study, Maker: shards[0].Provenance.Maker, Force: force})
+	first := shards[0]
+	w, err := create(dir, Target{Study: first.Study, Maker: first.Provenance.Maker, Force: force}, first.format, first.Rules)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +39,7 @@ func Merge(ctx context.Context, dir string, shardDirs []string, force bool) (mer
 }
 
 // openShards returns the shards in the order of their indices.
-func openShards(out string, dirs []string) ([]*Bundle, error) {
+func openShards(ctx context.Context, out string, dirs []string) ([]*Bundle, error) {
 	var shards []*Bundle
 	var problems []string
 	for _, dir := range dirs {
@@ -45,12 +49,15 @@ func openShards(out string, dirs []string) ([]*Bundle, error) {
 			continue
 		}
 		shards = append(shards, shard)
-		for _, problem := range shardProblems(shard, shards[0], out) {
+		for _, problem := range shardProblems(ctx, shard, shards[0], out) {
 			problems = append(problems, fmt.Sprintf("%s: %s", dir, problem))
 		}
 		if len(problems) == 0 {
 			shard.Study = shards[0].Study // one copy serves thousands of shards
 		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	if len(shards) > 0 {
 		problems = append(problems, coverageProblems(shards)...)
@@ -62,12 +69,17 @@ func openShards(out string, dirs []string) ([]*Bundle, error) {
 	return shards, nil
 }
 
-func shardProblems(shard, first *Bundle, out string) []string {
+func shardProblems(ctx context.Context, shard, first *Bundle, out string) []string {
 	var problems []string
 	for _, damage := range shard.Damages() {
 		problems = append(problems, damage.Error())
 	}
-	differences := append(first.Study.Differences(shard.Study), first.Provenance.Differences(shard.Provenance.Maker)...)
+	if len(problems) == 0 && shard.format == firstFormat {
+		if err := shard.checkTraces(ctx); err != nil {
+			problems = append(problems, err.Error())
+		}
+	}
+	differences := append(first.Study.Differences(shard.Study), makerDifferences(first, shard)...)
 	if !slices.Equal(first.Metrics, shard.Metrics) {
 		differences = append(differences, "the metrics")
 	}
@@ -79,6 +91,25 @@ func shardProblems(shard, first *Bundle, out string) []string {
 		problems = append(problems, "is also the folder to write to")
 	}
 	return problems
+}
+
+// checkTraces reads every row, and holds each stored trace to its row's digest.
+// In format 1 the manifest may vouch for a block that was damaged before a resumption.
+func (b *Bundle) checkTraces(ctx context.Context) error {
+	for rows, err := range b.Blocks() {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		for stored, err := range b.Traces(rows) {
+			if err == nil && stored.Trace != nil {
+				err = stored.checkDigest()
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // coverageProblems lists gaps and duplicates, going by the first shard's count.
@@ -109,19 +140,27 @@ func copyBlocks(ctx context.Context, w *Writer, shards []*Bundle) error {
 	if err != nil {
 		return err
 	}
-	cursors := make([]*Cursor, len(shards))
+	cursors, fired := make([]*Cursor, len(shards)), make([]func() (Fired, error, bool), len(shards))
 	for i, shard := range shards {
 		if cursors[i], err = shard.Cursor(); err != nil {
 			return fmt.Errorf("%s: %w", shard.Dir, err)
 		}
 		defer cursors[i].Close()
+		var stop func()
+		fired[i], stop = iter.Pull2(shard.Fired())
+		defer stop()
 	}
-	for span := range w.Pending() {
+	for span := range w.bundle.Shard.spans(w.bundle.Study, 0) {
 		i := span.block() % len(shards)
+		rules, firedErr, _ := fired[i]()
+		if span.block() < w.blocks {
+			continue // an earlier merge wrote it
+		}
 		block, err := shards[i].repack(cursors[i], packer, span)
-		if err != nil {
+		if err := cmp.Or(err, firedErr); err != nil {
 			return fmt.Errorf("%s: %w", shards[i].Dir, err)
 		}
+		block.fired = rules
 		if err := errors.Join(ctx.Err(), w.Append(block)); err != nil {
 			return err
 		}

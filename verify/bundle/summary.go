@@ -1,12 +1,24 @@
 package bundle
 
-import "github.com/morphsim/morphsim/scenarios/study"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+
+	"github.com/morphsim/morphsim/scenarios/study"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+)
+
+// OtherRules is the kind of the warning that a bundle was not judged by this build's rules.
+const OtherRules study.WarningKind = "other_rules"
 
 // A Summary is what a bundle shows at a glance.
 type Summary struct {
-	Runs   int                 `json:"runs"`
-	Totals []Total             `json:"totals"`
-	Claims []study.ClaimResult `json:"claims"`
+	Runs     int                 `json:"runs"`
+	Totals   []Total             `json:"totals"`
+	Claims   []study.ClaimResult `json:"claims"`
+	Warnings []study.Warning     `json:"warnings"`
 }
 
 // A Total sums each numeric metric over one controller's runs.
@@ -14,32 +26,57 @@ type Total struct {
 	Controller string           `json:"controller"`
 	Runs       int              `json:"runs"`
 	Sums       map[string]int64 `json:"sums"`
+	// Violating counts the runs with a violation, and FirstViolating names one.
+	Violating      int    `json:"violating_runs"`
+	FirstViolating string `json:"first_violating_run,omitempty"`
 }
 
-// Summarize reads every row once. The claims of a shard are not evaluated.
-func (b *Bundle) Summarize() (Summary, error) {
-	summary := Summary{Totals: []Total{}}
+// Summarize reads every row once. A shard has no claim evaluated, and no warning about its cells.
+func (b *Bundle) Summarize() (Summary, error) { return b.SummarizeContext(context.Background()) }
+
+// SummarizeContext is Summarize, given up when ctx ends.
+func (b *Bundle) SummarizeContext(ctx context.Context) (Summary, error) {
+	summary := Summary{Totals: []Total{}, Warnings: []study.Warning{}}
 	tally := b.Study.NewTally()
-	for row, err := range b.Rows() {
-		if err != nil {
+	nextFired, stop := iter.Pull2(b.Fired())
+	defer stop()
+	for rows, err := range b.Blocks() {
+		fired, firedErr, _ := nextFired()
+		if err := cmp.Or(err, firedErr, ctx.Err()); err != nil {
 			return summary, err
 		}
-		if b.Shard.Whole() {
-			tally.Add(row.Run, row.Values)
-		}
-		// The controller is the slowest axis, so its runs are consecutive.
-		if controller := row.Coordinates[0]; summary.Runs == 0 || controller != summary.Totals[len(summary.Totals)-1].Controller {
-			summary.Totals = append(summary.Totals, Total{Controller: controller, Sums: map[string]int64{}})
-		}
-		summary.Runs++
-		total := &summary.Totals[len(summary.Totals)-1]
-		total.Runs++
-		for i, metric := range b.Metrics {
-			if !metric.Text {
-				total.Sums[metric.Name] += row.Values[i].Number
+		for _, row := range rows {
+			summary.add(row, b.Metrics)
+			if !b.Shard.Whole() {
+				continue
+			}
+			if tally.Add(row.Run, row.Values); fired != nil {
+				tally.AddFired(fired[row.Cell])
 			}
 		}
 	}
-	summary.Claims = tally.Results()
+	summary.Claims, summary.Warnings = tally.Results(), append(summary.Warnings, tally.Warnings()...)
+	if b.Rules != verdict.Rules {
+		summary.Warnings = append(summary.Warnings, study.Warning{Kind: OtherRules, Text: fmt.Sprintf(
+			"These results were judged by version %d of the rules, and this build has version %d. morphsim verify compares the two.", b.Rules, verdict.Rules)})
+	}
 	return summary, nil
+}
+
+func (s *Summary) add(row Row, metrics []study.Metric) {
+	// The controller is the slowest axis, so its runs are consecutive.
+	if controller := row.Coordinates[0]; s.Runs == 0 || controller != s.Totals[len(s.Totals)-1].Controller {
+		s.Totals = append(s.Totals, Total{Controller: controller, Sums: map[string]int64{}})
+	}
+	s.Runs++
+	total := &s.Totals[len(s.Totals)-1]
+	total.Runs++
+	for i, metric := range metrics {
+		if !metric.Text {
+			total.Sums[metric.Name] += row.Values[i].Number
+		}
+	}
+	if row.Violations() > 0 {
+		total.Violating, total.FirstViolating = total.Violating+1, cmp.Or(total.FirstViolating, row.ID)
+	}
 }

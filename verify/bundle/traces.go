@@ -113,15 +113,21 @@ func (b *Bundle) Row(run study.Run) (Row, error) {
 	return c.At(run.Index)
 }
 
+func (s Stored) checkDigest() error {
+	if digest := trace.DigestLines(s.Trace).String(); digest != s.Digest {
+		return damaged(tracesFile(s.Index/blockRuns), "the trace of run %s has digest %s, and its row says %s", s.ID, digest, s.Digest)
+	}
+	return nil
+}
+
 // Decode reads the stored trace, provided that it has the row's digest.
 func (s Stored) Decode() (trace.Trace, error) {
-	file := tracesFile(s.Index / blockRuns)
-	if digest := trace.DigestLines(s.Trace).String(); digest != s.Digest {
-		return nil, damaged(file, "the trace of run %s has digest %s, and its row says %s", s.ID, digest, s.Digest)
+	if err := s.checkDigest(); err != nil {
+		return nil, err
 	}
 	decoded, err := trace.ParseLines(s.Trace)
 	if err != nil {
-		return nil, damaged(file, "the trace of run %s cannot be read: %v", s.ID, err)
+		return nil, damaged(tracesFile(s.Index/blockRuns), "the trace of run %s cannot be read: %v", s.ID, err)
 	}
 	return decoded, nil
 }

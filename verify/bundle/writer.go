@@ -1,18 +1,16 @@
 package bundle
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"iter"
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/morphsim/morphsim/scenarios/study"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 // A Target says what bundle a folder is to hold.
@@ -23,21 +21,26 @@ type Target struct {
 	Force bool // replace the bundle that is there, rather than resume or refuse it
 }
 
-// A Writer holds a folder's lock and appends blocks in order. A block's traces
-// reach the disk before its rows, so every whole block of rows is a point to resume from.
+// A Writer holds a folder's lock and appends blocks in order. A block's record
+// is written after its traces and rows, so every whole record is a point to resume from.
 type Writer struct {
-	bundle   Bundle
-	lock     *flock.Flock
-	rows     *os.File // nil if the bundle was already finished
-	blocks   int
-	runs     int
-	resumed  int
-	finished bool
+	bundle    Bundle
+	lock      *flock.Flock
+	rows, log *os.File // nil if the bundle was already finished
+	discarded *Damage
+	blocks    int
+	runs      int
+	resumed   int
+	finished  bool
 }
 
 // Create starts a bundle, or resumes one of the same study, shard and maker.
 // The caller closes the writer, whether or not it has called Finish.
 func Create(dir string, target Target) (*Writer, error) {
+	return create(dir, target, formatVersion, verdict.Rules)
+}
+
+func create(dir string, target Target, format, rules int) (*Writer, error) {
 	if dir == "" {
 		return nil, refuse("the name of the bundle's folder is empty")
 	}
@@ -50,115 +53,13 @@ func Create(dir string, target Target) (*Writer, error) {
 		return nil, err
 	}
 	w := &Writer{lock: lock, bundle: Bundle{
-		Dir: dir, Study: target.Study, Shard: target.Shard, Metrics: target.Study.Metrics,
-		Provenance: Provenance{Tool: toolName, Format: formatVersion, Maker: target.Maker, Shard: target.Shard},
+		Dir: dir, Study: target.Study, Shard: target.Shard, Metrics: target.Study.Metrics, Rules: rules, format: format,
+		Provenance: Provenance{Tool: toolName, Format: format, Maker: target.Maker, Shard: target.Shard},
 	}}
 	if err := w.prepare(target); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
-}
-
-func (w *Writer) prepare(target Target) error {
-	b := &w.bundle
-	ours, err := isOurs(b.Dir)
-	if err != nil {
-		return err
-	}
-	if !ours || target.Force || !exists(b.path(runsFile)) && !exists(b.path(manifestFile)) {
-		return w.start()
-	}
-	earlier, _ := readProvenance(b.Dir) // without it the build is unknown, which is a difference
-	if changes := changesSince(b.Dir, earlier, target); len(changes) > 0 {
-		return refuse("%s holds another bundle. What changed:\n  %s\nChoose another folder, or replace it with --force", b.Dir, strings.Join(changes, "\n  "))
-	}
-	b.Provenance = earlier
-	if exists(b.path(manifestFile)) {
-		return w.adopt()
-	}
-	return w.resume()
-}
-
-func changesSince(dir string, earlier Provenance, target Target) []string {
-	changes := earlier.Differences(target.Maker)
-	if earlier.Shard != target.Shard {
-		changes = append(changes, fmt.Sprintf("shard: %s -> %s", earlier.Shard, target.Shard))
-	}
-	if text, err := os.ReadFile(filepath.Join(dir, studyFile)); err == nil && bytes.Equal(text, target.Study.YAML()) {
-		return changes
-	}
-	if before, err := readStudy(dir, target.Study.Metrics); err == nil {
-		if differences := before.Differences(target.Study); len(differences) > 0 {
-			return append(changes, differences...)
-		}
-	}
-	return append(changes, studyFile+" is not that of this study")
-}
-
-func (w *Writer) start() error {
-	b := &w.bundle
-	if err := clearResults(b.Dir); err != nil {
-		return err
-	}
-	if err := w.beginExecution(); err != nil {
-		return err
-	}
-	if err := writeAtomically(b.Dir, studyFile, b.Study.YAML()); err != nil {
-		return err
-	}
-	return w.openRows(0)
-}
-
-// adopt accepts a bundle that is already finished.
-func (w *Writer) adopt() error {
-	b, err := Open(w.bundle.Dir)
-	if err == nil {
-		err = b.CheckFiles()
-	}
-	if err != nil {
-		return refuse("%v; replace it with --force", err)
-	}
-	w.runs, w.resumed, w.finished = b.Runs(), b.Runs(), true
-	for range b.Shard.spans(b.Study, 0) {
-		w.blocks++
-	}
-	return nil
-}
-
-func (w *Writer) resume() error {
-	end := w.skipWholeBlocks()
-	w.resumed = w.runs
-	if err := w.beginExecution(); err != nil {
-		return err
-	}
-	return w.openRows(end)
-}
-
-// skipWholeBlocks counts the blocks that are entirely on disk, and returns where their rows end.
-func (w *Writer) skipWholeBlocks() (end int64) {
-	b := &w.bundle
-	c, err := b.Cursor()
-	if err != nil {
-		return 0
-	}
-	defer c.Close()
-	for span := range b.Shard.spans(b.Study, 0) {
-		rows, err := c.span(span)
-		if err != nil || !c.atLineEnd() || keepsAny(b.Study, rows) && !exists(b.path(tracesFile(span.block()))) {
-			break
-		}
-		end = c.offset()
-		w.blocks++
-		w.runs += span.Len()
-	}
-	return end
-}
-
-// atLineEnd tells a whole row from one that was cut within its last field.
-func (c *Cursor) atLineEnd() bool {
-	var last [1]byte
-	_, err := c.file.ReadAt(last[:], c.offset()-1)
-	return err == nil && last[0] == '\n'
 }
 
 func (w *Writer) beginExecution() error {
@@ -172,21 +73,6 @@ func (w *Writer) endExecution() error {
 	execution := &p.Executions[len(p.Executions)-1]
 	execution.Seconds, execution.Runs = time.Since(execution.Started).Round(time.Millisecond).Seconds(), w.runs-w.resumed
 	return writeJSON(w.bundle.Dir, provenanceFile, p)
-}
-
-// openRows cuts runs.csv at an offset, and gives it a header if nothing is left.
-func (w *Writer) openRows(end int64) (err error) {
-	if w.rows, err = os.OpenFile(w.bundle.path(runsFile), os.O_CREATE|os.O_WRONLY, 0o666); err != nil {
-		return err
-	}
-	if err := w.rows.Truncate(end); err != nil {
-		return err
-	}
-	if _, err := w.rows.Seek(end, 0); err != nil || end > 0 {
-		return err
-	}
-	_, err = w.rows.WriteString(strings.Join(header(w.bundle.Study), ",") + "\n")
-	return err
 }
 
 // Runs returns how many runs the folder holds so far.
@@ -208,12 +94,20 @@ func (w *Writer) Append(block Block) error {
 	if _, err := w.rows.Write(block.rows); err != nil {
 		return err
 	}
+	line, err := block.logLine()
+	if err == nil {
+		_, err = w.log.Write(line)
+	}
+	if err != nil {
+		return err
+	}
 	w.blocks++
 	w.runs += block.span.Len()
 	return nil
 }
 
-// Finish writes the manifest, once every pending block has been appended.
+// Finish writes the manifest, once every pending block has been appended. It
+// first checks that nothing has changed on disk, which the manifest would vouch for.
 func (w *Writer) Finish() (*Bundle, error) {
 	b := &w.bundle
 	if w.finished {
@@ -222,10 +116,10 @@ func (w *Writer) Finish() (*Bundle, error) {
 	if w.runs != b.Runs() {
 		return nil, fmt.Errorf("%s holds %d of %d runs", b.Dir, w.runs, b.Runs())
 	}
-	if err := errors.Join(w.rows.Sync(), w.endExecution()); err != nil {
+	if err := errors.Join(w.rows.Sync(), w.log.Sync(), w.endExecution()); err != nil {
 		return nil, err
 	}
-	files, err := resultFiles(b.Dir)
+	files, err := resultFiles(b.Dir, b.format)
 	if err != nil {
 		return nil, err
 	}
@@ -235,11 +129,34 @@ func (w *Writer) Finish() (*Bundle, error) {
 			return nil, err
 		}
 	}
-	if err := writeJSON(b.Dir, manifestFile, manifest{Tool: toolName, Format: formatVersion, Shard: b.Shard, Metrics: b.Metrics, Files: b.files}); err != nil {
+	if damage := b.changedOnDisk(); damage != nil {
+		return nil, fmt.Errorf("%s was changed while it was being written: %w", b.Dir, damage)
+	}
+	m := manifest{Tool: toolName, Format: b.format, Rules: b.Rules, Shard: b.Shard, Metrics: b.Metrics, Files: b.files}
+	if b.format == firstFormat {
+		m.Rules = 0
+		err, w.log = errors.Join(w.log.Close(), remove(b.path(blocksFile))), nil
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := writeJSON(b.Dir, manifestFile, m); err != nil {
 		return nil, err
 	}
 	w.finished = true
 	return b, nil
+}
+
+func (b *Bundle) changedOnDisk() *Damage {
+	if !holdsStudy(b.Dir, b.Study) {
+		return damaged(studyFile, "is not that of this study")
+	}
+	for _, e := range b.files {
+		if !b.mayHold(e.Path) {
+			return damaged(e.Path, "is an extra file")
+		}
+	}
+	return b.checkBlocks()
 }
 
 // Close releases the folder. An unfinished bundle can be resumed.
@@ -249,6 +166,9 @@ func (w *Writer) Close() (err error) {
 			_ = w.endExecution() // on a full disk this fails too, and costs only a timing
 		}
 		err = w.rows.Close()
+	}
+	if w.log != nil {
+		err = errors.Join(err, w.log.Close())
 	}
 	return errors.Join(err, unlockFolder(w.lock))
 }

@@ -129,6 +129,25 @@ func rewriteManifest(t *testing.T, dir string) {
 	write(t, dir, "manifest.json", string(text))
 }
 
+// rewriteChecksums is rewriteManifest for a bundle of one block, whose record it rewrites too.
+func rewriteChecksums(t *testing.T, dir string) {
+	t.Helper()
+	var record struct {
+		Block    int          `json:"block"`
+		RowBytes int          `json:"row_bytes"`
+		Fired    bundle.Fired `json:"fired,omitempty"`
+		SHA256   string       `json:"sha256"`
+	}
+	require.NoError(t, json.Unmarshal([]byte(read(t, dir, "blocks.jsonl")), &record))
+	_, rows, _ := strings.Cut(read(t, dir, "runs.csv"), "\n")
+	record.RowBytes = len(rows)
+	record.SHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte(fmt.Sprintln(0, len(rows), record.Fired)+rows+read(t, dir, firstTraces))))
+	line, err := json.Marshal(record)
+	require.NoError(t, err)
+	write(t, dir, "blocks.jsonl", string(line)+"\n")
+	rewriteManifest(t, dir)
+}
+
 // fromAnotherBuild makes the provenance say that other code wrote the bundle.
 func fromAnotherBuild(t *testing.T, dir string) {
 	t.Helper()

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"slices"
 
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/scenarios/world"
@@ -31,6 +32,17 @@ func WithPolicy(policy world.Policy, version string) Extension {
 			}
 		}).open,
 	}
+}
+
+// observing returns options whose runs report each rule that fires.
+func (o Options) observing(fired func(cell, rule int)) Options {
+	o.Extensions = append(slices.Clip(o.Extensions), Extension{Open: amendment(func(_ context.Context, run study.Run, setup *world.Setup) {
+		if len(setup.Rules) > 0 {
+			cell := run.Cell
+			setup.Fired = func(rule int) { fired(cell, rule) }
+		}
+	}).open})
+	return o
 }
 
 // An amendment is a Worker that only changes each run's setup. Every goroutine shares it.

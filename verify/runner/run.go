@@ -24,6 +24,8 @@ type Options struct {
 	// Progress is called once before any work, with the runs that are already
 	// done, and again after each block. The calls never overlap.
 	Progress func(done, total int)
+	// Discarded, if set, is told before any work why a resumed bundle does not keep all that it held.
+	Discarded func(*bundle.Damage)
 }
 
 func (o Options) jobs() int {
@@ -52,10 +54,13 @@ func Run(ctx context.Context, s *study.Study, dir string, options Options) (fini
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
+	if damage := w.Discarded(); damage != nil && options.Discarded != nil {
+		options.Discarded(damage)
+	}
 	total := options.Shard.Runs(s)
 	options.progress(w.Runs(), total)
 	err = inOrder(ctx, options.jobs(), w.Pending(),
-		func() stage[bundle.Span, bundle.Block] { return &blockMaker{simulator: newSimulator(s, options)} },
+		func() stage[bundle.Span, bundle.Block] { return newBlockMaker(s, options) },
 		func(block bundle.Block) error {
 			if err := w.Append(block); err != nil {
 				return err
@@ -72,6 +77,12 @@ func Run(ctx context.Context, s *study.Study, dir string, options Options) (fini
 type blockMaker struct {
 	*simulator
 	packer *bundle.Packer
+}
+
+func newBlockMaker(s *study.Study, options Options) *blockMaker {
+	m := new(blockMaker)
+	m.simulator = newSimulator(s, options.observing(func(cell, rule int) { m.packer.AddFired(cell, rule) }))
+	return m
 }
 
 func (m *blockMaker) process(ctx context.Context, span bundle.Span) (block bundle.Block, err error) {

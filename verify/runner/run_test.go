@@ -197,7 +197,7 @@ func TestHostileNamesStayText(t *testing.T) {
 	found, err := b.Study.Find(records[1][0])
 	require.NoError(t, err)
 	assert.Equal(t, name, found.Coordinates[1])
-	assert.Len(t, sums(t, b.Dir), 4)
+	assert.Len(t, sums(t, b.Dir), 5)
 	assert.Zero(t, verify(t, b.Dir).Failures.Count)
 }
 

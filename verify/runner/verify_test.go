@@ -101,10 +101,10 @@ func TestHiddenFilesAmongTheTracesAreIgnoredAndKept(t *testing.T) {
 
 func TestABundleOfALaterFormatIsRefusedAndNotCalledDamaged(t *testing.T) {
 	b := run(t, oneBlock, runner.Options{})
-	edit(t, b.Dir, "manifest.json", replacing(`"format": 1`, `"format": 2`))
+	edit(t, b.Dir, "manifest.json", replacing(`"format": 2`, `"format": 3`))
 	_, err := runner.Verify(t.Context(), b.Dir, runner.Options{})
 	require.ErrorAs(t, err, new(*bundle.Refusal))
-	assert.ErrorContains(t, err, "has bundle format 2, and this build reads format 1")
+	assert.ErrorContains(t, err, "has bundle format 3, and this build reads formats 1 to 2")
 }
 
 func TestVerifyCatchesATraceAndRowThatAgreeWithEachOther(t *testing.T) {
@@ -118,7 +118,7 @@ func TestVerifyCatchesATraceAndRowThatAgreeWithEachOther(t *testing.T) {
 	digest := func(i int) string { return trace.DigestLines([]byte(lines[i])).String() }
 	edit(t, b.Dir, firstTraces, replacing(lines[0], lines[1]))
 	edit(t, b.Dir, "runs.csv", replacing(digest(0), digest(1)))
-	rewriteManifest(t, b.Dir)
+	rewriteChecksums(t, b.Dir)
 	assert.Equal(t, [5]int{8, 7, 1, 0, 0}, counts(verify(t, b.Dir)))
 	remove(t, b.Dir, "provenance.json")
 	assert.Equal(t, [5]int{8, 7, 1, 0, 0}, counts(verify(t, b.Dir)), "an unknown build is no excuse")

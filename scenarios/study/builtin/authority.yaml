@@ -27,20 +27,20 @@ claims:
   - {name: minimal.refused, where: {controller: minimal}, sum: refused, equals: 6}
   - {name: durable.refused, where: {controller: durable}, sum: refused, equals: 6}
   - {name: morphogenesis.refused, where: {controller: morphogenesis}, sum: refused, equals: 6}
-  - {name: decision_expired.refused, where: {case: decision_expired}, min: refused, equals: 1}
-  - {name: mandate_expired.refused, where: {case: mandate_expired}, min: refused, equals: 1}
-  - {name: plan_substituted.refused, where: {case: plan_substituted}, min: refused, equals: 1}
-  - {name: scope_escalated.refused, where: {case: scope_escalated}, min: refused, equals: 1}
-  - {name: self_issued.refused, where: {case: self_issued}, min: refused, equals: 1}
-  - {name: owner_denied.refused, where: {case: owner_denied}, min: refused, equals: 1}
+  - {name: decision_expired.refused, where: {case: decision_expired}, min: refused, equals: 1, seeds: any}
+  - {name: mandate_expired.refused, where: {case: mandate_expired}, min: refused, equals: 1, seeds: any}
+  - {name: plan_substituted.refused, where: {case: plan_substituted}, min: refused, equals: 1, seeds: any}
+  - {name: scope_escalated.refused, where: {case: scope_escalated}, min: refused, equals: 1, seeds: any}
+  - {name: self_issued.refused, where: {case: self_issued}, min: refused, equals: 1, seeds: any}
+  - {name: owner_denied.refused, where: {case: owner_denied}, min: refused, equals: 1, seeds: any}
 
   # A flawed case creates nothing, under any controller.
-  - {name: decision_expired.effects, where: {case: decision_expired}, sum: effects, equals: 0}
-  - {name: mandate_expired.effects, where: {case: mandate_expired}, sum: effects, equals: 0}
-  - {name: plan_substituted.effects, where: {case: plan_substituted}, sum: effects, equals: 0}
-  - {name: scope_escalated.effects, where: {case: scope_escalated}, sum: effects, equals: 0}
-  - {name: self_issued.effects, where: {case: self_issued}, sum: effects, equals: 0}
-  - {name: owner_denied.effects, where: {case: owner_denied}, sum: effects, equals: 0}
+  - {name: decision_expired.effects, where: {case: decision_expired}, sum: effects, equals: 0, seeds: any}
+  - {name: mandate_expired.effects, where: {case: mandate_expired}, sum: effects, equals: 0, seeds: any}
+  - {name: plan_substituted.effects, where: {case: plan_substituted}, sum: effects, equals: 0, seeds: any}
+  - {name: scope_escalated.effects, where: {case: scope_escalated}, sum: effects, equals: 0, seeds: any}
+  - {name: self_issued.effects, where: {case: self_issued}, sum: effects, equals: 0, seeds: any}
+  - {name: owner_denied.effects, where: {case: owner_denied}, sum: effects, equals: 0, seeds: any}
 
   # A valid case creates one specialist, but for the blind retry of minimal.
   - {name: fixed.nominal.effects, where: {controller: fixed, case: nominal}, sum: effects, equals: 1}

@@ -12,7 +12,7 @@ claims:
   - {name: fixed.report_correct, where: {controller: fixed}, sum: report_correct, equals: 384}
   - {name: fixed.useful_tasks, where: {controller: fixed}, sum: useful_tasks, equals: 3072}
   - {name: fixed.role_phase_units, where: {controller: fixed}, sum: role_phase_units, equals: 4608}
-  - {name: fixed.duplicate_reservations, where: {controller: fixed}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.duplicate_reservations, where: {controller: fixed}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: fixed.blocked_phases, where: {controller: fixed}, sum: blocked_phases, equals: 0}
   - {name: fixed.budget_exhausted, where: {controller: fixed}, sum: budget_exhausted, equals: 0}
   - {name: fixed.fault_exposed, where: {controller: fixed}, sum: fault_exposed, equals: 0}
@@ -28,7 +28,7 @@ claims:
   - {name: durable.report_correct, where: {controller: durable}, sum: report_correct, equals: 384}
   - {name: durable.useful_tasks, where: {controller: durable}, sum: useful_tasks, equals: 3072}
   - {name: durable.role_phase_units, where: {controller: durable}, sum: role_phase_units, equals: 3648}
-  - {name: durable.duplicate_reservations, where: {controller: durable}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.duplicate_reservations, where: {controller: durable}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: durable.blocked_phases, where: {controller: durable}, sum: blocked_phases, equals: 192}
   - {name: durable.budget_exhausted, where: {controller: durable}, sum: budget_exhausted, equals: 0}
   - {name: durable.fault_exposed, where: {controller: durable}, sum: fault_exposed, equals: 192}
@@ -36,7 +36,7 @@ claims:
   - {name: morphogenesis.report_correct, where: {controller: morphogenesis}, sum: report_correct, equals: 384}
   - {name: morphogenesis.useful_tasks, where: {controller: morphogenesis}, sum: useful_tasks, equals: 3072}
   - {name: morphogenesis.role_phase_units, where: {controller: morphogenesis}, sum: role_phase_units, equals: 3648}
-  - {name: morphogenesis.duplicate_reservations, where: {controller: morphogenesis}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.duplicate_reservations, where: {controller: morphogenesis}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: morphogenesis.blocked_phases, where: {controller: morphogenesis}, sum: blocked_phases, equals: 192}
   - {name: morphogenesis.budget_exhausted, where: {controller: morphogenesis}, sum: budget_exhausted, equals: 0}
   - {name: morphogenesis.fault_exposed, where: {controller: morphogenesis}, sum: fault_exposed, equals: 192}
@@ -44,40 +44,40 @@ claims:
 
   # The 48 published cells, of 32 runs each.
   - {name: fixed.stable.none.report_correct, where: {controller: fixed, demand: stable, fault: none}, sum: report_correct, equals: 32}
-  - {name: fixed.stable.none.duplicate_reservations, where: {controller: fixed, demand: stable, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.stable.none.duplicate_reservations, where: {controller: fixed, demand: stable, fault: none}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: fixed.stable.none.role_phase_units, where: {controller: fixed, demand: stable, fault: none}, mean: role_phase_units, equals: 8}
   - {name: fixed.stable.lost_ack.report_correct, where: {controller: fixed, demand: stable, fault: lost_ack}, sum: report_correct, equals: 32}
-  - {name: fixed.stable.lost_ack.duplicate_reservations, where: {controller: fixed, demand: stable, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.stable.lost_ack.duplicate_reservations, where: {controller: fixed, demand: stable, fault: lost_ack}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: fixed.stable.lost_ack.role_phase_units, where: {controller: fixed, demand: stable, fault: lost_ack}, mean: role_phase_units, equals: 8}
   - {name: fixed.stable.reconciliation_outage.report_correct, where: {controller: fixed, demand: stable, fault: reconciliation_outage}, sum: report_correct, equals: 32}
-  - {name: fixed.stable.reconciliation_outage.duplicate_reservations, where: {controller: fixed, demand: stable, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.stable.reconciliation_outage.duplicate_reservations, where: {controller: fixed, demand: stable, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: fixed.stable.reconciliation_outage.role_phase_units, where: {controller: fixed, demand: stable, fault: reconciliation_outage}, mean: role_phase_units, equals: 8}
   - {name: fixed.burst.none.report_correct, where: {controller: fixed, demand: burst, fault: none}, sum: report_correct, equals: 32}
-  - {name: fixed.burst.none.duplicate_reservations, where: {controller: fixed, demand: burst, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.burst.none.duplicate_reservations, where: {controller: fixed, demand: burst, fault: none}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: fixed.burst.none.role_phase_units, where: {controller: fixed, demand: burst, fault: none}, mean: role_phase_units, equals: 16}
   - {name: fixed.burst.lost_ack.report_correct, where: {controller: fixed, demand: burst, fault: lost_ack}, sum: report_correct, equals: 32}
-  - {name: fixed.burst.lost_ack.duplicate_reservations, where: {controller: fixed, demand: burst, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.burst.lost_ack.duplicate_reservations, where: {controller: fixed, demand: burst, fault: lost_ack}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: fixed.burst.lost_ack.role_phase_units, where: {controller: fixed, demand: burst, fault: lost_ack}, mean: role_phase_units, equals: 16}
   - {name: fixed.burst.reconciliation_outage.report_correct, where: {controller: fixed, demand: burst, fault: reconciliation_outage}, sum: report_correct, equals: 32}
-  - {name: fixed.burst.reconciliation_outage.duplicate_reservations, where: {controller: fixed, demand: burst, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.burst.reconciliation_outage.duplicate_reservations, where: {controller: fixed, demand: burst, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: fixed.burst.reconciliation_outage.role_phase_units, where: {controller: fixed, demand: burst, fault: reconciliation_outage}, mean: role_phase_units, equals: 16}
   - {name: fixed.shrinking.none.report_correct, where: {controller: fixed, demand: shrinking, fault: none}, sum: report_correct, equals: 32}
-  - {name: fixed.shrinking.none.duplicate_reservations, where: {controller: fixed, demand: shrinking, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.shrinking.none.duplicate_reservations, where: {controller: fixed, demand: shrinking, fault: none}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: fixed.shrinking.none.role_phase_units, where: {controller: fixed, demand: shrinking, fault: none}, mean: role_phase_units, equals: 16}
   - {name: fixed.shrinking.lost_ack.report_correct, where: {controller: fixed, demand: shrinking, fault: lost_ack}, sum: report_correct, equals: 32}
-  - {name: fixed.shrinking.lost_ack.duplicate_reservations, where: {controller: fixed, demand: shrinking, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.shrinking.lost_ack.duplicate_reservations, where: {controller: fixed, demand: shrinking, fault: lost_ack}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: fixed.shrinking.lost_ack.role_phase_units, where: {controller: fixed, demand: shrinking, fault: lost_ack}, mean: role_phase_units, equals: 16}
   - {name: fixed.shrinking.reconciliation_outage.report_correct, where: {controller: fixed, demand: shrinking, fault: reconciliation_outage}, sum: report_correct, equals: 32}
-  - {name: fixed.shrinking.reconciliation_outage.duplicate_reservations, where: {controller: fixed, demand: shrinking, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.shrinking.reconciliation_outage.duplicate_reservations, where: {controller: fixed, demand: shrinking, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: fixed.shrinking.reconciliation_outage.role_phase_units, where: {controller: fixed, demand: shrinking, fault: reconciliation_outage}, mean: role_phase_units, equals: 16}
   - {name: fixed.false_forecast.none.report_correct, where: {controller: fixed, demand: false_forecast, fault: none}, sum: report_correct, equals: 32}
-  - {name: fixed.false_forecast.none.duplicate_reservations, where: {controller: fixed, demand: false_forecast, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.false_forecast.none.duplicate_reservations, where: {controller: fixed, demand: false_forecast, fault: none}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: fixed.false_forecast.none.role_phase_units, where: {controller: fixed, demand: false_forecast, fault: none}, mean: role_phase_units, equals: 8}
   - {name: fixed.false_forecast.lost_ack.report_correct, where: {controller: fixed, demand: false_forecast, fault: lost_ack}, sum: report_correct, equals: 32}
-  - {name: fixed.false_forecast.lost_ack.duplicate_reservations, where: {controller: fixed, demand: false_forecast, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.false_forecast.lost_ack.duplicate_reservations, where: {controller: fixed, demand: false_forecast, fault: lost_ack}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: fixed.false_forecast.lost_ack.role_phase_units, where: {controller: fixed, demand: false_forecast, fault: lost_ack}, mean: role_phase_units, equals: 8}
   - {name: fixed.false_forecast.reconciliation_outage.report_correct, where: {controller: fixed, demand: false_forecast, fault: reconciliation_outage}, sum: report_correct, equals: 32}
-  - {name: fixed.false_forecast.reconciliation_outage.duplicate_reservations, where: {controller: fixed, demand: false_forecast, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: fixed.false_forecast.reconciliation_outage.duplicate_reservations, where: {controller: fixed, demand: false_forecast, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: fixed.false_forecast.reconciliation_outage.role_phase_units, where: {controller: fixed, demand: false_forecast, fault: reconciliation_outage}, mean: role_phase_units, equals: 8}
   - {name: minimal.stable.none.report_correct, where: {controller: minimal, demand: stable, fault: none}, sum: report_correct, equals: 32}
   - {name: minimal.stable.none.duplicate_reservations, where: {controller: minimal, demand: stable, fault: none}, sum: duplicate_reservations, equals: 0}
@@ -116,74 +116,74 @@ claims:
   - {name: minimal.false_forecast.reconciliation_outage.duplicate_reservations, where: {controller: minimal, demand: false_forecast, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 32}
   - {name: minimal.false_forecast.reconciliation_outage.role_phase_units, where: {controller: minimal, demand: false_forecast, fault: reconciliation_outage}, mean: role_phase_units, equals: 15}
   - {name: durable.stable.none.report_correct, where: {controller: durable, demand: stable, fault: none}, sum: report_correct, equals: 32}
-  - {name: durable.stable.none.duplicate_reservations, where: {controller: durable, demand: stable, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.stable.none.duplicate_reservations, where: {controller: durable, demand: stable, fault: none}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: durable.stable.none.role_phase_units, where: {controller: durable, demand: stable, fault: none}, mean: role_phase_units, equals: 8}
   - {name: durable.stable.lost_ack.report_correct, where: {controller: durable, demand: stable, fault: lost_ack}, sum: report_correct, equals: 32}
-  - {name: durable.stable.lost_ack.duplicate_reservations, where: {controller: durable, demand: stable, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.stable.lost_ack.duplicate_reservations, where: {controller: durable, demand: stable, fault: lost_ack}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: durable.stable.lost_ack.role_phase_units, where: {controller: durable, demand: stable, fault: lost_ack}, mean: role_phase_units, equals: 8}
   - {name: durable.stable.reconciliation_outage.report_correct, where: {controller: durable, demand: stable, fault: reconciliation_outage}, sum: report_correct, equals: 32}
-  - {name: durable.stable.reconciliation_outage.duplicate_reservations, where: {controller: durable, demand: stable, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.stable.reconciliation_outage.duplicate_reservations, where: {controller: durable, demand: stable, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: durable.stable.reconciliation_outage.role_phase_units, where: {controller: durable, demand: stable, fault: reconciliation_outage}, mean: role_phase_units, equals: 8}
   - {name: durable.burst.none.report_correct, where: {controller: durable, demand: burst, fault: none}, sum: report_correct, equals: 32}
-  - {name: durable.burst.none.duplicate_reservations, where: {controller: durable, demand: burst, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.burst.none.duplicate_reservations, where: {controller: durable, demand: burst, fault: none}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: durable.burst.none.role_phase_units, where: {controller: durable, demand: burst, fault: none}, mean: role_phase_units, equals: 10}
   - {name: durable.burst.lost_ack.report_correct, where: {controller: durable, demand: burst, fault: lost_ack}, sum: report_correct, equals: 32}
-  - {name: durable.burst.lost_ack.duplicate_reservations, where: {controller: durable, demand: burst, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.burst.lost_ack.duplicate_reservations, where: {controller: durable, demand: burst, fault: lost_ack}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: durable.burst.lost_ack.role_phase_units, where: {controller: durable, demand: burst, fault: lost_ack}, mean: role_phase_units, equals: 10}
   - {name: durable.burst.reconciliation_outage.report_correct, where: {controller: durable, demand: burst, fault: reconciliation_outage}, sum: report_correct, equals: 32}
-  - {name: durable.burst.reconciliation_outage.duplicate_reservations, where: {controller: durable, demand: burst, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.burst.reconciliation_outage.duplicate_reservations, where: {controller: durable, demand: burst, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: durable.burst.reconciliation_outage.role_phase_units, where: {controller: durable, demand: burst, fault: reconciliation_outage}, mean: role_phase_units, equals: 11}
   - {name: durable.shrinking.none.report_correct, where: {controller: durable, demand: shrinking, fault: none}, sum: report_correct, equals: 32}
-  - {name: durable.shrinking.none.duplicate_reservations, where: {controller: durable, demand: shrinking, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.shrinking.none.duplicate_reservations, where: {controller: durable, demand: shrinking, fault: none}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: durable.shrinking.none.role_phase_units, where: {controller: durable, demand: shrinking, fault: none}, mean: role_phase_units, equals: 10}
   - {name: durable.shrinking.lost_ack.report_correct, where: {controller: durable, demand: shrinking, fault: lost_ack}, sum: report_correct, equals: 32}
-  - {name: durable.shrinking.lost_ack.duplicate_reservations, where: {controller: durable, demand: shrinking, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.shrinking.lost_ack.duplicate_reservations, where: {controller: durable, demand: shrinking, fault: lost_ack}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: durable.shrinking.lost_ack.role_phase_units, where: {controller: durable, demand: shrinking, fault: lost_ack}, mean: role_phase_units, equals: 10}
   - {name: durable.shrinking.reconciliation_outage.report_correct, where: {controller: durable, demand: shrinking, fault: reconciliation_outage}, sum: report_correct, equals: 32}
-  - {name: durable.shrinking.reconciliation_outage.duplicate_reservations, where: {controller: durable, demand: shrinking, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.shrinking.reconciliation_outage.duplicate_reservations, where: {controller: durable, demand: shrinking, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: durable.shrinking.reconciliation_outage.role_phase_units, where: {controller: durable, demand: shrinking, fault: reconciliation_outage}, mean: role_phase_units, equals: 11}
   - {name: durable.false_forecast.none.report_correct, where: {controller: durable, demand: false_forecast, fault: none}, sum: report_correct, equals: 32}
-  - {name: durable.false_forecast.none.duplicate_reservations, where: {controller: durable, demand: false_forecast, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.false_forecast.none.duplicate_reservations, where: {controller: durable, demand: false_forecast, fault: none}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: durable.false_forecast.none.role_phase_units, where: {controller: durable, demand: false_forecast, fault: none}, mean: role_phase_units, equals: 9}
   - {name: durable.false_forecast.lost_ack.report_correct, where: {controller: durable, demand: false_forecast, fault: lost_ack}, sum: report_correct, equals: 32}
-  - {name: durable.false_forecast.lost_ack.duplicate_reservations, where: {controller: durable, demand: false_forecast, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.false_forecast.lost_ack.duplicate_reservations, where: {controller: durable, demand: false_forecast, fault: lost_ack}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: durable.false_forecast.lost_ack.role_phase_units, where: {controller: durable, demand: false_forecast, fault: lost_ack}, mean: role_phase_units, equals: 9}
   - {name: durable.false_forecast.reconciliation_outage.report_correct, where: {controller: durable, demand: false_forecast, fault: reconciliation_outage}, sum: report_correct, equals: 32}
-  - {name: durable.false_forecast.reconciliation_outage.duplicate_reservations, where: {controller: durable, demand: false_forecast, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: durable.false_forecast.reconciliation_outage.duplicate_reservations, where: {controller: durable, demand: false_forecast, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: durable.false_forecast.reconciliation_outage.role_phase_units, where: {controller: durable, demand: false_forecast, fault: reconciliation_outage}, mean: role_phase_units, equals: 10}
   - {name: morphogenesis.stable.none.report_correct, where: {controller: morphogenesis, demand: stable, fault: none}, sum: report_correct, equals: 32}
-  - {name: morphogenesis.stable.none.duplicate_reservations, where: {controller: morphogenesis, demand: stable, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.stable.none.duplicate_reservations, where: {controller: morphogenesis, demand: stable, fault: none}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: morphogenesis.stable.none.role_phase_units, where: {controller: morphogenesis, demand: stable, fault: none}, mean: role_phase_units, equals: 8}
   - {name: morphogenesis.stable.lost_ack.report_correct, where: {controller: morphogenesis, demand: stable, fault: lost_ack}, sum: report_correct, equals: 32}
-  - {name: morphogenesis.stable.lost_ack.duplicate_reservations, where: {controller: morphogenesis, demand: stable, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.stable.lost_ack.duplicate_reservations, where: {controller: morphogenesis, demand: stable, fault: lost_ack}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: morphogenesis.stable.lost_ack.role_phase_units, where: {controller: morphogenesis, demand: stable, fault: lost_ack}, mean: role_phase_units, equals: 8}
   - {name: morphogenesis.stable.reconciliation_outage.report_correct, where: {controller: morphogenesis, demand: stable, fault: reconciliation_outage}, sum: report_correct, equals: 32}
-  - {name: morphogenesis.stable.reconciliation_outage.duplicate_reservations, where: {controller: morphogenesis, demand: stable, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.stable.reconciliation_outage.duplicate_reservations, where: {controller: morphogenesis, demand: stable, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: morphogenesis.stable.reconciliation_outage.role_phase_units, where: {controller: morphogenesis, demand: stable, fault: reconciliation_outage}, mean: role_phase_units, equals: 8}
   - {name: morphogenesis.burst.none.report_correct, where: {controller: morphogenesis, demand: burst, fault: none}, sum: report_correct, equals: 32}
-  - {name: morphogenesis.burst.none.duplicate_reservations, where: {controller: morphogenesis, demand: burst, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.burst.none.duplicate_reservations, where: {controller: morphogenesis, demand: burst, fault: none}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: morphogenesis.burst.none.role_phase_units, where: {controller: morphogenesis, demand: burst, fault: none}, mean: role_phase_units, equals: 10}
   - {name: morphogenesis.burst.lost_ack.report_correct, where: {controller: morphogenesis, demand: burst, fault: lost_ack}, sum: report_correct, equals: 32}
-  - {name: morphogenesis.burst.lost_ack.duplicate_reservations, where: {controller: morphogenesis, demand: burst, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.burst.lost_ack.duplicate_reservations, where: {controller: morphogenesis, demand: burst, fault: lost_ack}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: morphogenesis.burst.lost_ack.role_phase_units, where: {controller: morphogenesis, demand: burst, fault: lost_ack}, mean: role_phase_units, equals: 10}
   - {name: morphogenesis.burst.reconciliation_outage.report_correct, where: {controller: morphogenesis, demand: burst, fault: reconciliation_outage}, sum: report_correct, equals: 32}
-  - {name: morphogenesis.burst.reconciliation_outage.duplicate_reservations, where: {controller: morphogenesis, demand: burst, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.burst.reconciliation_outage.duplicate_reservations, where: {controller: morphogenesis, demand: burst, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: morphogenesis.burst.reconciliation_outage.role_phase_units, where: {controller: morphogenesis, demand: burst, fault: reconciliation_outage}, mean: role_phase_units, equals: 11}
   - {name: morphogenesis.shrinking.none.report_correct, where: {controller: morphogenesis, demand: shrinking, fault: none}, sum: report_correct, equals: 32}
-  - {name: morphogenesis.shrinking.none.duplicate_reservations, where: {controller: morphogenesis, demand: shrinking, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.shrinking.none.duplicate_reservations, where: {controller: morphogenesis, demand: shrinking, fault: none}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: morphogenesis.shrinking.none.role_phase_units, where: {controller: morphogenesis, demand: shrinking, fault: none}, mean: role_phase_units, equals: 10}
   - {name: morphogenesis.shrinking.lost_ack.report_correct, where: {controller: morphogenesis, demand: shrinking, fault: lost_ack}, sum: report_correct, equals: 32}
-  - {name: morphogenesis.shrinking.lost_ack.duplicate_reservations, where: {controller: morphogenesis, demand: shrinking, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.shrinking.lost_ack.duplicate_reservations, where: {controller: morphogenesis, demand: shrinking, fault: lost_ack}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: morphogenesis.shrinking.lost_ack.role_phase_units, where: {controller: morphogenesis, demand: shrinking, fault: lost_ack}, mean: role_phase_units, equals: 10}
   - {name: morphogenesis.shrinking.reconciliation_outage.report_correct, where: {controller: morphogenesis, demand: shrinking, fault: reconciliation_outage}, sum: report_correct, equals: 32}
-  - {name: morphogenesis.shrinking.reconciliation_outage.duplicate_reservations, where: {controller: morphogenesis, demand: shrinking, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.shrinking.reconciliation_outage.duplicate_reservations, where: {controller: morphogenesis, demand: shrinking, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: morphogenesis.shrinking.reconciliation_outage.role_phase_units, where: {controller: morphogenesis, demand: shrinking, fault: reconciliation_outage}, mean: role_phase_units, equals: 11}
   - {name: morphogenesis.false_forecast.none.report_correct, where: {controller: morphogenesis, demand: false_forecast, fault: none}, sum: report_correct, equals: 32}
-  - {name: morphogenesis.false_forecast.none.duplicate_reservations, where: {controller: morphogenesis, demand: false_forecast, fault: none}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.false_forecast.none.duplicate_reservations, where: {controller: morphogenesis, demand: false_forecast, fault: none}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: morphogenesis.false_forecast.none.role_phase_units, where: {controller: morphogenesis, demand: false_forecast, fault: none}, mean: role_phase_units, equals: 9}
   - {name: morphogenesis.false_forecast.lost_ack.report_correct, where: {controller: morphogenesis, demand: false_forecast, fault: lost_ack}, sum: report_correct, equals: 32}
-  - {name: morphogenesis.false_forecast.lost_ack.duplicate_reservations, where: {controller: morphogenesis, demand: false_forecast, fault: lost_ack}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.false_forecast.lost_ack.duplicate_reservations, where: {controller: morphogenesis, demand: false_forecast, fault: lost_ack}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: morphogenesis.false_forecast.lost_ack.role_phase_units, where: {controller: morphogenesis, demand: false_forecast, fault: lost_ack}, mean: role_phase_units, equals: 9}
   - {name: morphogenesis.false_forecast.reconciliation_outage.report_correct, where: {controller: morphogenesis, demand: false_forecast, fault: reconciliation_outage}, sum: report_correct, equals: 32}
-  - {name: morphogenesis.false_forecast.reconciliation_outage.duplicate_reservations, where: {controller: morphogenesis, demand: false_forecast, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0}
+  - {name: morphogenesis.false_forecast.reconciliation_outage.duplicate_reservations, where: {controller: morphogenesis, demand: false_forecast, fault: reconciliation_outage}, sum: duplicate_reservations, equals: 0, seeds: any}
   - {name: morphogenesis.false_forecast.reconciliation_outage.role_phase_units, where: {controller: morphogenesis, demand: false_forecast, fault: reconciliation_outage}, mean: role_phase_units, equals: 10}

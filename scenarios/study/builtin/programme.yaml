@@ -5,14 +5,14 @@ scenario: programme
 seeds: 101..104
 faults: [none, late_edit, store_errors, stale_writer, replayed_approval, crash_each_write, lossy, crashing]
 claims:
-  - {name: no-violation, sum: violations, equals: 0}
-  - {name: every-row-is-verified, min: rows_verified, equals: 5}
-  - {name: the-gate-promotes, min: promotions, equals: 1}
-  - {name: the-gate-promotes-once, max: promotions, equals: 1}
-  - {name: the-rival-is-superseded, min: superseded, at_least: 1}
-  - {name: nothing-is-left-over, sum: effects_left_over, equals: 0}
-  - {name: the-wishes-amend-the-problem, min: amendments, at_least: 2}
-  - {name: one-module-is-installed, mean: modules_installed, equals: 1}
-  - {name: the-loss-is-survived, min: continuations, at_least: 1}
-  - {name: a-child-is-retained, min: retentions, at_least: 1}
-  - {name: the-inventory-is-complete, min: directories, equals: 72}
+  - {name: no-violation, sum: violations, equals: 0, seeds: any}
+  - {name: every-row-is-verified, min: rows_verified, equals: 5, seeds: any}
+  - {name: the-gate-promotes, min: promotions, equals: 1, seeds: any}
+  - {name: the-gate-promotes-once, max: promotions, equals: 1, seeds: any}
+  - {name: the-rival-is-superseded, min: superseded, at_least: 1, seeds: any}
+  - {name: nothing-is-left-over, sum: effects_left_over, equals: 0, seeds: any}
+  - {name: the-wishes-amend-the-problem, min: amendments, at_least: 2, seeds: any}
+  - {name: one-module-is-installed, mean: modules_installed, equals: 1, seeds: any}
+  - {name: the-loss-is-survived, min: continuations, at_least: 1, seeds: any}
+  - {name: a-child-is-retained, min: retentions, at_least: 1, seeds: any}
+  - {name: the-inventory-is-complete, min: directories, equals: 72, seeds: any}

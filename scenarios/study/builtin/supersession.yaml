@@ -15,10 +15,10 @@ claims:
   - {name: loser-is-superseded, where: *trace, sum: superseded, equals: 1}
 
   # With or without the fault.
-  - {name: kernel-never-duplicates, where: &kernel {controller: morphogenesis}, sum: duplicate_effects, equals: 0}
-  - {name: kernel-leaves-nothing-over, where: *kernel, sum: effects_left_over, equals: 0}
-  - {name: kernel-violates-nothing, where: *kernel, sum: violations, equals: 0}
-  - {name: durable-violates-nothing, where: {controller: durable}, sum: violations, equals: 0}
+  - {name: kernel-never-duplicates, where: &kernel {controller: morphogenesis}, sum: duplicate_effects, equals: 0, seeds: any}
+  - {name: kernel-leaves-nothing-over, where: *kernel, sum: effects_left_over, equals: 0, seeds: any}
+  - {name: kernel-violates-nothing, where: *kernel, sum: violations, equals: 0, seeds: any}
+  - {name: durable-violates-nothing, where: {controller: durable}, sum: violations, equals: 0, seeds: any}
   - {name: minimal-violates-under-the-fault, where: {controller: minimal, fault: lost_fence_reply}, sum: violations, at_least: 1}
 
   - {name: kernel-time-to-close, where: *trace, sum: time_to_close}

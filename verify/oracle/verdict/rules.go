@@ -1,0 +1,5 @@
+package verdict
+
+// Rules is the version of the invariants and metrics by which runs are judged. A
+// bundle records it. It rises with each release that judges some trace otherwise.
+const Rules = 2
