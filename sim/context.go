@@ -10,7 +10,7 @@ type Context struct {
 	self  ID
 }
 
-func (c *Context) alive() bool { return c.world.slots[c.self].process != nil }
+func (c *Context) alive() bool { return c.world.slots[c.self].process != nil && c.world.err == nil }
 
 // Self returns the process's own ID.
 func (c *Context) Self() ID { return c.self }

@@ -100,6 +100,9 @@ const latestWait = never / 4
 // Play makes some moves, and then stops all faults and runs the world to its end.
 func (w *World) Play(moves []Move) (trace.Trace, error) {
 	for i, move := range moves {
+		if !w.watch.step() {
+			return w.trace, ErrStopped
+		}
 		if err := w.Make(move); err != nil {
 			return w.trace, fmt.Errorf("move %d (%s): %w", i+1, move.Do, err)
 		}

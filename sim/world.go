@@ -1,18 +1,10 @@
 package sim
 
 import (
-	"errors"
-	"fmt"
 	"math"
 
 	"github.com/morphsim/morphsim/sim/trace"
 )
-
-// MaxSteps bounds a run, so that processes which never let time pass cannot hang it.
-const MaxSteps = 5_000_000
-
-// ErrTooLong is the error of a run that passes its limit of steps.
-var ErrTooLong = errors.New("the run passed its limit of steps")
 
 const (
 	never  = Time(math.MaxInt64)
@@ -51,6 +43,7 @@ type World struct {
 	trace     trace.Trace
 	sends     []trace.Send
 	delivers  []trace.Deliver
+	watch     *Watch
 	err       error
 }
 
@@ -109,7 +102,7 @@ func (w *World) Lookup(name trace.Actor) (ID, bool) {
 }
 
 // Run applies the earliest event until none is left or the calm period runs out,
-// and returns the trace. The error is a process's own, or ErrTooLong. A world runs once.
+// and returns the trace. The error is a process's own, ErrTooLong or ErrStopped. A world runs once.
 func (w *World) Run() (trace.Trace, error) {
 	room := rooms.Get().(*room)
 	w.moveInto(room)
@@ -120,9 +113,14 @@ func (w *World) Run() (trace.Trace, error) {
 }
 
 func (w *World) run() error {
-	for steps := 0; !w.queue.empty() && w.err == nil; steps++ {
-		if steps == w.options.Steps {
-			return fmt.Errorf("%w (%d) at time %d", ErrTooLong, steps, w.now)
+	for steps, lastTick := 0, 0; !w.queue.empty() && w.err == nil; steps++ {
+		switch {
+		case steps == w.options.Steps:
+			return w.tooLong(steps, "steps")
+		case steps-lastTick == maxStepsAtOnce:
+			return w.tooLong(maxStepsAtOnce, "steps with no time passing")
+		case !w.watch.step():
+			return ErrStopped
 		}
 		at := w.queue.takeEarliest(&w.current)
 		if w.current.Kind == cancelled {
@@ -132,7 +130,9 @@ func (w *World) run() error {
 			w.now = w.deadline
 			return w.finish(trace.EndDeadline)
 		}
-		w.now = max(w.now, at) // a move may have waited past it
+		if at > w.now { // a move may have waited past it
+			w.now, lastTick = at, steps
+		}
 		w.apply(&w.current)
 	}
 	return w.finish(trace.EndQuiet)
@@ -143,6 +143,9 @@ func (w *World) finish(cause trace.EndCause) error {
 		return w.err
 	}
 	for id := range w.slots {
+		if !w.watch.step() {
+			return ErrStopped
+		}
 		if w.slots[id].boot == nil {
 			w.step(ID(id), &Input{Kind: Finished})
 		}
@@ -193,5 +196,8 @@ func (w *World) schedule(at Time, e event) eventIndex {
 }
 
 func (w *World) record(actor trace.Actor, body trace.Body) {
+	if len(w.trace) == MaxEvents {
+		w.context.Fail(w.tooLong(MaxEvents, "events"))
+	}
 	w.trace = append(w.trace, trace.Event{Time: w.now, Actor: actor, Body: body})
 }

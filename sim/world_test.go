@@ -120,6 +120,24 @@ func TestARunThatLetsNoTimePassIsCutOff(t *testing.T) {
 	require.ErrorIs(t, err, sim.ErrTooLong)
 }
 
+func TestEveryRunIsBounded(t *testing.T) {
+	for limit, step := range map[string]process{
+		"100000 steps with no time passing; the last step was of busy": func(ctx *sim.Context, _ *sim.Input) { ctx.SetTimer(0, 0) },
+		"2000000 events": func(ctx *sim.Context, _ *sim.Input) {
+			for range sim.MaxEvents + 1000 {
+				ctx.Record(&trace.Restart{})
+			}
+		},
+	} {
+		w := newWorld(sim.Options{})
+		w.Add(sim.Spec{Name: "busy", Durable: step})
+		run, err := w.Run()
+		require.ErrorIs(t, err, sim.ErrTooLong)
+		assert.ErrorContains(t, err, limit)
+		assert.LessOrEqual(t, len(run), sim.MaxEvents+1)
+	}
+}
+
 func TestAProcessCanAbandonTheRun(t *testing.T) {
 	unreachable := errors.New("unreachable")
 	w := newWorld(sim.Options{})

@@ -1,12 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -23,7 +22,8 @@ type check struct {
 	runs                       int
 	jobs                       jobsFlag
 	time                       time.Duration
-	corpus, junit              string
+	corpus                     string
+	junit                      junitFile
 	out                        failuresFlag
 
 	plugins search.Plugins
@@ -39,8 +39,8 @@ func checkCommand() *cobra.Command {
 told as a timeline, and saved as a file for "morphsim replay".
 
 SCENARIO is contention by default, and "all" searches every one.
-The exit code is 1 for a violation, and 3 if the search is interrupted or a saved
-failure no longer applies.`,
+The exit code is 1 for a violation, and 3 if the search is interrupted, a run has
+no verdict, or a saved failure no longer applies.`,
 		Example: `  morphsim check
   morphsim check mission --controller minimal
   morphsim check mission --exec 'mine=node mine.mjs' --controller mine
@@ -57,7 +57,7 @@ failure no longer applies.`,
 	flags.Var((*decimalFlag)(&c.runs), "runs", fmt.Sprintf("how many runs to make of each scenario (default %d, or no limit with --time)", search.DefaultRuns))
 	flags.DurationVar(&c.time, "time", 0, "search for at most `D` in all, such as 90s or 2m")
 	flags.StringVar(&c.corpus, "corpus", "", "first replay every saved failure in `DIR`")
-	flags.StringVar(&c.junit, "junit", "", "also write the result as JUnit XML to `FILE`")
+	flags.StringVar(&c.junit.path, "junit", "", "also write the result as JUnit XML to `FILE`")
 	c.jobs.add(cmd)
 	c.out.add(cmd)
 	c.addExec(cmd)
@@ -65,28 +65,17 @@ failure no longer applies.`,
 }
 
 func (c *check) run(cmd *cobra.Command, args []string) error {
-	if err := c.validate(cmd); err != nil {
+	if err := c.junit.begin(); err != nil {
 		return err
 	}
-	if err := c.plugIn(cmd); err != nil {
-		return err
+	report, trouble := c.carryOut(cmd, args)
+	if exitCodeOf(trouble) == exitBadInput {
+		return c.junit.refuse(trouble)
 	}
-	searches, err := c.searches(args)
-	if err != nil {
-		return err
+	if trouble != nil {
+		report.NoVerdict = messageOf(trouble)
 	}
-	var corpus []*search.Replay
-	if cmd.Flags().Changed("corpus") {
-		if corpus, err = search.ReplayCorpus(c.corpus, c.plugins); err != nil {
-			return replayError(err)
-		}
-	}
-	results, trouble := c.search(cmd.Context(), searches)
-	report := findings.New(corpus, results...)
-	if len(results) > 0 || corpus != nil {
-		printed := printResult(cmd, report, func(w io.Writer) { c.printer.Print(w, report) })
-		trouble = errors.Join(trouble, printed, c.writeJUnit(report))
-	}
+	trouble = errors.Join(trouble, c.junit.write(c.printer, report), printResult(cmd, report, func(w io.Writer) { c.printer.Print(w, report) }))
 	switch {
 	case len(report.Violated) > 0:
 		return exitError{code: exitFinding, cause: trouble}
@@ -98,34 +87,42 @@ func (c *check) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
+// carryOut replays the corpus and makes the searches. It reports how far it came, even with an error.
+func (c *check) carryOut(cmd *cobra.Command, args []string) (*findings.Report, error) {
+	searches, err := c.prepare(cmd, args)
+	if err != nil {
+		return findings.New(nil), err
+	}
+	var corpus []*search.Replay
+	if cmd.Flags().Changed("corpus") {
+		if corpus, err = search.ReplayCorpus(c.corpus, c.plugins); err != nil {
+			return findings.New(corpus), replayError(err)
+		}
+	}
+	results, err := c.search(cmd.Context(), searches)
+	if err != nil {
+		err = noVerdict(err)
+	}
+	return findings.New(corpus, results...), err
+}
+
 // search makes the searches in turn, and saves what each finds. It returns the
 // results that it has, even with an error.
 func (c *check) search(ctx context.Context, searches []search.Options) (results []*search.Result, trouble error) {
 	for _, options := range searches {
 		bar := progress{verb: options.Scenario.Name}
-		options.Progress = bar.show
+		options.Progress, options.ShrinkAll = bar.show, c.junit.path != ""
 		result, err := search.Run(ctx, options)
 		bar.clear()
-		if err != nil {
+		if result != nil {
+			results = append(results, result)
+			if found := result.Counterexample(); found != nil {
+				trouble = errors.Join(trouble, found.Save(c.out.dir))
+			}
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return results, errors.Join(trouble, err)
-		}
-		results = append(results, result)
-		if found := result.Counterexample(); found != nil {
-			trouble = errors.Join(trouble, found.Save(c.out.dir))
-		}
-		if result.Interrupted {
-			return results, errors.Join(trouble, errors.New("interrupted"))
 		}
 	}
 	return results, trouble
-}
-
-func (c *check) writeJUnit(report *findings.Report) error {
-	if c.junit == "" {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(c.junit), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(c.junit, c.printer.JUnit(report), 0o666)
 }

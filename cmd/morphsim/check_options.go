@@ -18,6 +18,17 @@ const (
 	allScenarios    = "all"
 )
 
+// prepare returns the searches that the command line asks for, with their programs started.
+func (c *check) prepare(cmd *cobra.Command, args []string) ([]search.Options, error) {
+	if err := c.validate(cmd); err != nil {
+		return nil, err
+	}
+	if err := c.plugIn(cmd); err != nil {
+		return nil, err
+	}
+	return c.searches(args)
+}
+
 // validate refuses, before a long search, what would fail at its end.
 func (c *check) validate(cmd *cobra.Command) error {
 	given := cmd.Flags().Changed
@@ -27,7 +38,7 @@ func (c *check) validate(cmd *cobra.Command) error {
 	case c.time <= 0 && given("time"):
 		return errors.New("--time must be more than 0")
 	}
-	return cmp.Or(c.jobs.validate(cmd), c.out.validate(), destination("--junit", c.junit, false))
+	return cmp.Or(c.jobs.validate(cmd), c.out.validate())
 }
 
 // plugIn starts the programs of --exec, and refuses a check that would test none of them.

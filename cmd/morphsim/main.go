@@ -6,10 +6,8 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 )
@@ -22,15 +20,19 @@ const headroom = 32 << 20
 
 func main() {
 	ballast := make([]byte, headroom)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := newRoot().ExecuteContext(ctx)
-	stop()
+	root, stdout := newRoot(), &output{to: os.Stdout}
+	root.SetOut(stdout)
+	err := stdout.join(root.ExecuteContext(interruptible()))
 	runtime.KeepAlive(ballast)
 	if err != nil && err.Error() != "" {
-		message := withoutPasswords(err.Error(), os.Args[1:])
-		fmt.Fprintln(os.Stderr, "morphsim:", strings.ReplaceAll(message, context.Canceled.Error(), "interrupted"))
+		fmt.Fprintln(os.Stderr, "morphsim:", messageOf(err))
 	}
 	os.Exit(int(exitCodeOf(err)))
+}
+
+// messageOf words an error for a person.
+func messageOf(err error) string {
+	return strings.ReplaceAll(withoutPasswords(err.Error(), os.Args[1:]), context.Canceled.Error(), "interrupted")
 }
 
 func newRoot() *cobra.Command {

@@ -24,9 +24,9 @@ func (f *replayFlags) replayFile(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	replay, err := search.ReplayFile(path, plugins)
-	if err != nil {
-		return replayError(err)
+	replay, trouble := search.ReplayFile(path, plugins)
+	if replay == nil {
+		return trouble
 	}
 	if replay.Status == search.Stale && replay.Failure != nil {
 		replay.Causes = append(replay.Causes, f.missing(replay.Failure.Controller, replay.Failure.Policy)...)
@@ -41,8 +41,8 @@ func (f *replayFlags) replayFile(cmd *cobra.Command, path string) error {
 	switch replay.Status {
 	case search.Reproduced:
 		return errFinding
-	case search.Stale:
-		return exitError{code: exitNoVerdict}
+	case search.Stale, search.Unfinished:
+		return noVerdict(trouble)
 	default:
 		return nil
 	}

@@ -59,6 +59,8 @@ func PrintReplay(w io.Writer, r *search.Replay) {
 	case search.Reproduced:
 		fmt.Fprint(w, "reproduced: ")
 		printHeadline(w, r)
+	case search.Unfinished:
+		printHeadline(w, r)
 	case search.Fixed:
 		fmt.Fprintf(w, "fixed: the run goes as saved, and violates neither %s nor anything else\n", r.Failure.Violates)
 	case search.Stale:
@@ -68,6 +70,9 @@ func PrintReplay(w io.Writer, r *search.Replay) {
 
 // lead returns the violation that a reproduced failure is about: the saved one, or else the gravest.
 func lead(r *search.Replay) verdict.Violation {
+	if r.Status == search.Unfinished {
+		return verdict.Violation{Invariant: search.Finishes, Event: len(r.Trace), Detail: r.Causes[0]}
+	}
 	at := slices.IndexFunc(r.Violations, func(v verdict.Violation) bool { return v.Invariant == r.Failure.Violates })
 	return r.Violations[max(at, 0)]
 }
@@ -75,14 +80,19 @@ func lead(r *search.Replay) verdict.Violation {
 // headline says in one line what went wrong.
 func headline(r *search.Replay) string {
 	found := lead(r)
+	if r.Status == search.Unfinished {
+		return "the run has no verdict: " + timeline.Readable(r.Trace, found.Detail)
+	}
 	return fmt.Sprintf("%s is violated: %s", found.Invariant, timeline.Readable(r.Trace, found.Detail))
 }
 
 func printHeadline(w io.Writer, r *search.Replay) {
 	fmt.Fprintln(w, headline(r))
-	if lead(r).Invariant == r.Failure.Violates {
+	switch {
+	case r.Status == search.Unfinished:
+	case lead(r).Invariant == r.Failure.Violates:
 		fmt.Fprintf(w, "It requires that %s.\n", r.Failure.HoldsWhen())
-	} else {
+	default:
 		fmt.Fprintf(w, "When the failure was saved it violated %s, which it no longer does.\n", r.Failure.Violates)
 	}
 }

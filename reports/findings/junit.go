@@ -45,7 +45,7 @@ type remark struct {
 }
 
 // JUnit returns a report as JUnit XML: a suite for each search with a case for each
-// invariant, and a suite for the corpus with a case for each file.
+// invariant, a suite for the corpus with a case for each file, and an error if there is no verdict.
 func (p Printer) JUnit(r *Report) []byte {
 	all := suites{Name: "morphsim check"}
 	if r.Corpus != nil {
@@ -53,6 +53,9 @@ func (p Printer) JUnit(r *Report) []byte {
 	}
 	for _, result := range r.Searches {
 		all.add(p.searchSuite(result))
+	}
+	if r.NoVerdict != "" {
+		all.add(p.noVerdictSuite(r))
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")
 	if err != nil {
@@ -85,6 +88,8 @@ func (p Printer) corpusSuite(corpus []*search.Replay) suite {
 			c.Failure = &remark{Message: headline(replay), Text: written(p.printSaved, replay)}
 		case search.Stale:
 			c.Error = &remark{Message: "the failure no longer applies", Text: strings.Join(replay.Causes, "\n")}
+		case search.Unfinished:
+			c.Error = &remark{Message: headline(replay), Text: written(p.printSaved, replay)}
 		case search.Fixed:
 		}
 		s.Cases = append(s.Cases, c)
@@ -99,9 +104,9 @@ func (p Printer) searchSuite(r *search.Result) suite {
 		switch {
 		case check.Standing == search.Violated:
 			c.Failure = &remark{Message: fmt.Sprintf("violated in %s, first in run %d of seed %d", count(check.Violating, "run"), check.FirstRun, r.Seed)}
-			if check.Invariant == r.Violated[0] {
-				c.Failure.Text = written(p.printFinding, r)
-			}
+			c.Failure.Text = written(func(w io.Writer, r *search.Result) { p.printFinding(w, r, check.Invariant) }, r)
+		case r.NoVerdict != "":
+			c.Skipped = &remark{Message: "the search had no verdict after " + count(r.Runs, "run")}
 		case r.Interrupted:
 			c.Error = &remark{Message: "interrupted after " + count(r.Runs, "run")}
 		case check.Standing == search.Skipped:
@@ -110,6 +115,18 @@ func (p Printer) searchSuite(r *search.Result) suite {
 		s.Cases = append(s.Cases, c)
 	}
 	return s
+}
+
+// noVerdictSuite has one case, which says what kept a check from its end.
+func (p Printer) noVerdictSuite(r *Report) suite {
+	message, _, _ := strings.Cut(r.NoVerdict, "\n")
+	cause := &remark{Message: message, Text: r.NoVerdict}
+	for _, result := range r.Searches {
+		if len(result.Violated) == 0 && result.Shrunk != nil {
+			cause.Text += "\n\n" + written(p.printShrunk, result.Shrunk)
+		}
+	}
+	return suite{Name: "morphsim", Cases: []testCase{{Name: string(search.Finishes), Class: "morphsim", Error: cause}}}
 }
 
 func written[T any](write func(io.Writer, T), value T) string {

@@ -3,6 +3,7 @@
 package findings
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -19,6 +20,8 @@ type Report struct {
 	FailureFile *string          `json:"failure_file"`
 	Corpus      []*search.Replay `json:"corpus,omitempty"`
 	Searches    []*search.Result `json:"searches"`
+	// NoVerdict says why the check could not be carried to its end.
+	NoVerdict string `json:"no_verdict,omitempty"`
 }
 
 // New sums up some replays and searches.
@@ -34,6 +37,8 @@ func New(corpus []*search.Replay, searches ...*search.Result) *Report {
 		for _, invariant := range result.Violated {
 			r.note(invariant, result.Counterexample())
 		}
+		r.noteFile(result.Counterexample())
+		r.NoVerdict = cmp.Or(r.NoVerdict, result.NoVerdict)
 	}
 	return r
 }
@@ -42,6 +47,10 @@ func (r *Report) note(violated verdict.Invariant, by *search.Replay) {
 	if !slices.Contains(r.Violated, violated) {
 		r.Violated = append(r.Violated, violated)
 	}
+	r.noteFile(by)
+}
+
+func (r *Report) noteFile(by *search.Replay) {
 	if r.FailureFile == nil && by != nil && by.File != "" {
 		r.FailureFile = &by.File
 	}

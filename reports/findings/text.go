@@ -8,6 +8,7 @@ import (
 
 	"github.com/morphsim/morphsim/reports/internal/wording"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 	"github.com/morphsim/morphsim/verify/search"
 )
 
@@ -28,22 +29,30 @@ func (p Printer) Print(w io.Writer, r *Report) {
 		printSearch(w, result)
 	}
 	for _, replay := range r.Corpus {
-		if replay.Status == search.Reproduced {
+		if replay.Status == search.Reproduced || replay.Status == search.Unfinished {
 			fmt.Fprintln(w)
 			p.printSaved(w, replay)
 		}
 	}
 	for _, result := range r.Searches {
-		if len(result.Violated) > 0 {
+		switch {
+		case len(result.Violated) > 0:
 			fmt.Fprintln(w)
-			p.printFinding(w, result)
+			p.printFinding(w, result, result.Violated[0])
+		case result.Shrunk != nil:
+			fmt.Fprintln(w)
+			p.printShrunk(w, result.Shrunk)
 		}
 	}
 }
 
 func printCorpus(w io.Writer, r *Report) {
-	fmt.Fprintf(w, "corpus: %s: %d fixed, %d reproduced, %d stale\n",
+	fmt.Fprintf(w, "corpus: %s: %d fixed, %d reproduced, %d stale",
 		count(len(r.Corpus), "saved failure"), r.Saved(search.Fixed), r.Saved(search.Reproduced), r.Saved(search.Stale))
+	if unfinished := r.Saved(search.Unfinished); unfinished > 0 {
+		fmt.Fprintf(w, ", %d with no verdict", unfinished)
+	}
+	fmt.Fprintln(w)
 	for _, replay := range r.Corpus {
 		if replay.Status == search.Stale {
 			fmt.Fprintf(w, "  %s no longer applies: %s\n", replay.File, strings.Join(replay.Causes, "; "))
@@ -57,13 +66,16 @@ func subject(r *search.Result) string {
 }
 
 func printSearch(w io.Writer, r *search.Result) {
-	outcome := "no violation"
-	if len(r.Violated) > 0 {
-		outcome = "VIOLATED"
-	} else if r.Interrupted {
-		outcome = "interrupted, with no violation"
+	outcome := "no violation in"
+	switch {
+	case len(r.Violated) > 0:
+		outcome = "VIOLATED in"
+	case r.NoVerdict != "":
+		outcome = "NO VERDICT after"
+	case r.Interrupted:
+		outcome = "interrupted, with no violation in"
 	}
-	fmt.Fprintf(w, "%s, seed %d: %s in %s\n", subject(r), r.Seed, outcome, count(r.Runs, "run"))
+	fmt.Fprintf(w, "%s, seed %d: %s %s\n", subject(r), r.Seed, outcome, count(r.Runs, "run"))
 	if r.Runs == 0 {
 		return
 	}
@@ -86,7 +98,7 @@ func printSearch(w io.Writer, r *search.Result) {
 	if r.Sought != "" && (len(r.Violated) == 0 || r.Violated[0] != r.Sought) {
 		fmt.Fprintf(w, "  %s rests on %s, and was not violated in these runs\n", r.Sought, r.Break)
 	}
-	if len(r.Violated) == 0 && len(r.Situations) > 0 {
+	if len(r.Violated) == 0 && r.NoVerdict == "" && len(r.Situations) > 0 {
 		printSituations(w, r)
 	}
 }
@@ -103,20 +115,32 @@ func printSituations(w io.Writer, r *search.Result) {
 	}
 }
 
-// printFinding tells the story of a search that found a violation.
-func (p Printer) printFinding(w io.Writer, r *search.Result) {
-	if d := r.Nondeterminism; d != nil {
+// printFinding tells the story of one invariant that a search found violated.
+func (p Printer) printFinding(w io.Writer, r *search.Result, invariant verdict.Invariant) {
+	if d := r.Nondeterminism; d != nil && invariant == search.Deterministic {
 		fmt.Fprintf(w, "%s is violated: run %d of %s, seed %d, was made twice, and event %d differs\n",
 			search.Deterministic, d.Run, r.Scenario, r.Seed, d.Event)
 		fmt.Fprintf(w, "  first:  %s\n  second: %s\n", eventText(d.First), eventText(d.Second))
 		fmt.Fprintln(w, "Look for map order, a clock, global randomness, or state that outlives a run.")
 		return
 	}
-	origin := fmt.Sprintf("Run %d had %s, and shrank to %d", r.Shrunk.Run, count(r.Shrunk.FaultsBefore, "fault"), r.Shrunk.Faults)
-	if r.Shrunk.Faults == 0 {
-		origin = fmt.Sprintf("Run %d shrank to one that needs no fault", r.Shrunk.Run)
+	for _, check := range r.Checks {
+		switch {
+		case check.Invariant != invariant:
+		case check.Shrunk != nil:
+			p.printShrunk(w, check.Shrunk)
+		default:
+			fmt.Fprintf(w, "%s is violated in run %d of seed %d, which was not shrunk: %s\n", invariant, check.FirstRun, r.Seed, check.Detail)
+		}
 	}
-	p.PrintFailure(w, r.Shrunk.Replay, origin)
+}
+
+func (p Printer) printShrunk(w io.Writer, s *search.Shrunk) {
+	origin := fmt.Sprintf("Run %d had %s, and shrank to %d", s.Run, count(s.FaultsBefore, "fault"), s.Faults)
+	if s.Faults == 0 {
+		origin = fmt.Sprintf("Run %d shrank to one that needs no fault", s.Run)
+	}
+	p.PrintFailure(w, s.Replay, origin)
 }
 
 func eventText(event *trace.Event) string {

@@ -31,11 +31,13 @@ func Check(t testing.TB, scenario string, options Options) {
 	dir := cmp.Or(options.Dir, filepath.Join("testdata", "failures", url.QueryEscape(t.Name()), scenario))
 	corpus := replaySaved(t, dir, plugins)
 
-	result, err := search.Run(t.Context(), search.Options{
+	result, trouble := search.Run(t.Context(), search.Options{
 		Scenario: found, Controller: options.Controller, Policy: options.Policy,
 		Runs: options.Runs, Seed: cmp.Or(options.Seed, search.DefaultSeed),
 	})
-	stopAt(t, err)
+	if result == nil {
+		stopAt(t, trouble)
+	}
 	if failure := result.Counterexample(); failure != nil {
 		if err := failure.Save(dir); err != nil {
 			t.Errorf("morphtest: %v", err) // the report then quotes the file
@@ -43,7 +45,9 @@ func Check(t testing.TB, scenario string, options Options) {
 	}
 	var text strings.Builder
 	findings.Printer{ReplayCommand: []string{"go", "test", "-run", onlyThis(t)}}.Print(&text, findings.New(corpus, result))
-	if len(result.Violated) > 0 || result.Interrupted {
+	if trouble != nil {
+		t.Fatalf("morphtest: %v\n%s", trouble, &text)
+	} else if len(result.Violated) > 0 || result.Interrupted {
 		t.Fatalf("\n%s", &text)
 	}
 	t.Logf("\n%s", &text)

@@ -30,6 +30,9 @@ type Error struct {
 	Stderr string
 }
 
+// Timeout reports whether making the run again would cost a wait for an answer.
+func (e *Error) Timeout() bool { return e.Misbehaviour == Hung }
+
 // shownBytes is how much of a line an error quotes.
 const shownBytes = 300
 

@@ -20,6 +20,9 @@ type Controller struct {
 	// Open, if set, takes the place of New for a controller whose machines share
 	// something for the length of a run, such as another program.
 	Open func() (Session, error)
+	// TimesOut says that it limits the real time of its own steps, as an outside
+	// program does. Without it, a step that takes ten seconds is reported as hung.
+	TimesOut bool
 }
 
 // A Session makes the machines of one run.
@@ -45,6 +48,8 @@ type Policy struct {
 	// Decide is asked in step 2 of each phase, and again whenever the specialist
 	// comes to be held or is gone. It keeps no state. An error abandons the run.
 	Decide func(Situation) (Wish, error)
+	// TimesOut is as for a Controller.
+	TimesOut bool
 }
 
 // A Wish is a policy's answer.

@@ -82,6 +82,8 @@ type Setup struct {
 	Departures *[]faults.Rule
 	// Fired, if set, is told the position in Rules of each rule as it fires.
 	Fired func(rule int)
+	// Watch, if set, follows the run from another goroutine.
+	Watch *sim.Watch
 }
 
 // Resolve returns the setup with every default filled in.
@@ -157,7 +159,7 @@ func (s *Scenario) Simulate(setup Setup) (_ trace.Trace, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(setup.Moves) > 0 {
+	if w.Watch(setup.Watch); len(setup.Moves) > 0 {
 		return w.Play(setup.Moves)
 	}
 	return w.Run()

@@ -11,6 +11,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/bundle"
+	"github.com/morphsim/morphsim/verify/internal/supervise"
 )
 
 // A LackingError says that a run needs a controller or policy that no extension supplies.
@@ -111,5 +112,5 @@ func (m *simulator) through(ctx context.Context, workers []Worker, run study.Run
 	if p := setup.Policy; p.Name != "" && p.Decide == nil {
 		return nil, &LackingError{"policy", p.Name}
 	}
-	return scenario.Simulate(setup)
+	return supervise.Simulate(ctx, scenario, setup)
 }

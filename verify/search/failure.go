@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -39,7 +40,7 @@ var errNotViolated = errors.New("the run did not violate the invariant when it w
 // Capture makes a run that is known to violate an invariant, and writes it out,
 // unshrunk, as the Failure of the Replay that it returns.
 func Capture(scenario *world.Scenario, setup world.Setup, violates verdict.Invariant) (*Replay, error) {
-	s := shrinker{scenario: scenario, invariant: violates}
+	s := shrinker{ctx: context.Background(), scenario: scenario, invariant: violates}
 	if err := s.begin(scenario.Resolve(setup)); err != nil {
 		return nil, err
 	}
@@ -82,6 +83,9 @@ func (f *Failure) setup(plugins Plugins) (*world.Scenario, world.Setup, error) {
 
 // rule returns the invariant that the failure violated, if its scenario still has it.
 func (f *Failure) rule() (verdict.Rule, bool) {
+	if f.Violates == Finishes {
+		return finishes, true
+	}
 	rubric, err := rubricOf(f.Scenario)
 	at := slices.IndexFunc(rubric.Invariants, func(rule verdict.Rule) bool { return rule.Name == f.Violates })
 	if err != nil || at < 0 {

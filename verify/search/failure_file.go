@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/verify/internal/atomicfile"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
@@ -80,7 +82,7 @@ func (f *Failure) save(dir string) (string, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}
-	if err := os.WriteFile(path, text, 0o666); err != nil {
+	if err := atomicfile.Write(path, filepath.Join(dir, "."+rand.Text()), text); err != nil {
 		return "", err
 	}
 	return path, nil

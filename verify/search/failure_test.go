@@ -134,3 +134,29 @@ func TestCaptureKeepsMovesAndAFixedFixture(t *testing.T) {
 	_, err = search.Capture(o.Scenario, world.Setup{}, verdict.OneSuccessor)
 	assert.ErrorContains(t, err, "did not violate")
 }
+
+func TestAnAliasStandsForItsValue(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "aliases.yaml")
+	require.NoError(t, os.WriteFile(path, []byte(`
+format: 1
+violates: stable-effect
+scenario: &s mission
+controller: minimal
+detail: *s
+seed: &7 2
+params: {phases: *7}
+choices: {a: [*7], b: &list [3], c: *list}
+faults:
+  - &crash {do: crash, who: &victim recruit-1, at: 3001}
+  - {do: pause, who: *victim, at: *7, for: *7}
+  - *crash
+`), 0o666))
+	f, err := search.ReadFailure(path)
+	require.NoError(t, err)
+	assert.Equal(t, "mission", f.Detail)
+	assert.EqualValues(t, 2, f.Params["phases"])
+	assert.EqualValues(t, map[string][]uint64{"a": {2}, "b": {3}, "c": {3}}, f.Choices)
+	require.Len(t, f.Faults, 3)
+	assert.Equal(t, "{do: pause, who: recruit-1, at: 2, for: 2}", f.Faults[1].String())
+	assert.Equal(t, f.Faults[0], f.Faults[2])
+}

@@ -41,6 +41,17 @@ func errorAt(node *yaml.Node, format string, args ...any) error {
 	return &lineError{line: node.Line, cause: fmt.Sprintf(format, args...)}
 }
 
+// contentOf returns the nodes under one, with what each alias stands for in its place.
+func contentOf(node *yaml.Node) []*yaml.Node {
+	content := slices.Clone(node.Content)
+	for i, item := range content {
+		if item.Kind == yaml.AliasNode {
+			content[i] = item.Alias
+		}
+	}
+	return content
+}
+
 func scalar(text string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: text} }
 
 // A word is a built-in name, in any letter case.
@@ -81,7 +92,7 @@ func (s *stream) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind != yaml.SequenceNode {
 		return errorAt(node, "want a list of choices, such as [0, 2]")
 	}
-	for _, item := range node.Content {
+	for _, item := range contentOf(node) {
 		choice, err := strconv.ParseUint(strings.TrimSpace(item.Value), 10, 64)
 		if err != nil {
 			return errorAt(item, "%.40q is not a choice: want a whole number from 0", item.Value)
@@ -107,7 +118,7 @@ func (r *rule) UnmarshalYAML(node *yaml.Node) error {
 		return errorAt(node, "want a rule, such as {do: drop, what: reply, nth: 1}")
 	}
 	read, seen := (*faults.Rule)(r), map[string]bool{}
-	for pair := range slices.Chunk(node.Content, 2) {
+	for pair := range slices.Chunk(contentOf(node), 2) {
 		key := strings.ToLower(pair[0].Value)
 		if seen[key] {
 			return errorAt(pair[0], "the key %q is given twice", key)

@@ -1,15 +1,15 @@
 package search
 
 import (
-	"fmt"
-	"path"
-	"runtime"
+	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/internal/conformance"
+	"github.com/morphsim/morphsim/verify/internal/supervise"
 	"github.com/morphsim/morphsim/verify/oracle"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -20,6 +20,12 @@ const (
 	NoPanic       verdict.Invariant = "no-panic"
 )
 
+// Finishes is what a saved failure violates if its run had no verdict. It is no
+// finding about the protocol, so no search lists it as violated.
+const Finishes verdict.Invariant = "finishes"
+
+var finishes = verdict.Rule{Name: Finishes, HoldsWhen: "the run comes to its end, with no error from the code under test"}
+
 // rubricOf returns all that a search holds a scenario's runs to, the gravest first.
 func rubricOf(scenario string) (verdict.Rubric, error) {
 	oracles, err := oracle.Rubric(scenario)
@@ -29,7 +35,7 @@ func rubricOf(scenario string) (verdict.Rubric, error) {
 	rubric := *oracles
 	rubric.Invariants = slices.Concat([]verdict.Rule{
 		{Name: Deterministic, HoldsWhen: "a run that is made twice has the same trace"},
-		{Name: NoPanic, HoldsWhen: "the code under test does not panic"},
+		{Name: NoPanic, HoldsWhen: "the code under test neither panics nor ends its goroutine"},
 	}, rubric.Invariants)
 	if conformance.Covers(scenario) {
 		rubric.Invariants = append(rubric.Invariants, conformance.Rule)
@@ -44,15 +50,17 @@ type outcome struct {
 }
 
 // judge makes and judges every run of a search, a shrinking or a replay. It is
-// called from several goroutines at once.
-func judge(scenario *world.Scenario, setup world.Setup) (o outcome, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			o = outcome{}
-			o.Violations = []verdict.Violation{{Invariant: NoPanic, Detail: fmt.Sprintf("%v, in %s", cause, panicSite())}}
+// called from several goroutines at once. A run that its world abandons comes with
+// its error, and also as a violation of Finishes, so that it can be shrunk.
+func judge(ctx context.Context, scenario *world.Scenario, setup world.Setup) (o outcome, err error) {
+	o.trace, err = supervise.Simulate(ctx, scenario, setup)
+	if panicked, ok := errors.AsType[*supervise.Panic](err); ok {
+		o.Violations = []verdict.Violation{{Invariant: NoPanic, Detail: panicked.Cause}}
+		return o, nil
+	} else if err != nil {
+		if len(o.trace) > 0 && ctx.Err() == nil && !timedOut(err) {
+			o.Violations = []verdict.Violation{unfinished(o, err)}
 		}
-	}()
-	if o.trace, err = scenario.Simulate(setup); err != nil {
 		return o, err
 	}
 	if o.Verdict, err = oracle.Judge(o.trace); err != nil || !conformance.Covers(scenario.Name) {
@@ -75,15 +83,16 @@ func (o *outcome) holdToSpecs(scenario string, setup world.Setup) error {
 	return err
 }
 
-// panicSite names the line that panicked, for a deferred function that recovers.
-func panicSite() string {
-	const callersAndTheDeferredFunction = 3
-	callers := make([]uintptr, 16)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(callersAndTheDeferredFunction, callers)])
-	for {
-		frame, more := frames.Next()
-		if !more || !strings.HasPrefix(frame.Function, "runtime.") && !strings.HasPrefix(frame.Function, "internal/runtime/") {
-			return fmt.Sprintf("%s (%s:%d)", path.Base(frame.Function), path.Base(frame.File), frame.Line)
-		}
-	}
+func unfinished(run outcome, err error) verdict.Violation {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return verdict.Violation{Invariant: Finishes, Event: len(run.trace), Detail: cause}
+}
+
+// timedOut reports whether an error came of waiting. Such a run is too dear to make again and again.
+func timedOut(err error) bool {
+	timeout, ok := errors.AsType[interface {
+		error
+		Timeout() bool
+	}](err)
+	return ok && timeout.Timeout()
 }

@@ -62,7 +62,7 @@ func inEveryWorld(t *testing.T, property func(*rapid.T, *world.Scenario, world.S
 
 func TestTheKernelViolatesNothing(t *testing.T) {
 	inEveryWorld(t, func(t *rapid.T, scenario *world.Scenario, setup world.Setup) {
-		run, err := judge(scenario, setup)
+		run, err := judge(t.Context(), scenario, setup)
 		require.NoError(t, err)
 		if len(run.Violations) > 0 {
 			found, err := Capture(scenario, setup, run.Violations[0].Invariant)

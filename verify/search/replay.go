@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -27,6 +28,8 @@ const (
 	Fixed Status = "fixed"
 	// Stale is a failure that no longer applies: it cannot be run, or not as it was saved.
 	Stale Status = "stale"
+	// Unfinished is a run that has no verdict. It comes with an ErrNoVerdict.
+	Unfinished Status = "unfinished"
 )
 
 // A Replay is a failure made again.
@@ -36,7 +39,7 @@ type Replay struct {
 	// File is where the failure is saved, if it is.
 	File   string `json:"file,omitempty"`
 	Status Status `json:"status"`
-	// Causes says why it is stale.
+	// Causes says why it is stale or unfinished.
 	Causes     []string            `json:"causes,omitempty"`
 	Violations []verdict.Violation `json:"violations"`
 	Trace      trace.Trace         `json:"-"`
@@ -55,7 +58,15 @@ func (r *Replay) Save(dir string) (err error) {
 	return err
 }
 
-// Replay makes the failure's run again. Its error is an ErrNoVerdict.
+// replayed describes a run that violated something, or had no verdict.
+func (f *Failure) replayed(run outcome) *Replay {
+	if found, unfinished := run.Violated(Finishes); unfinished {
+		return &Replay{Failure: f, Status: Unfinished, Trace: run.trace, Causes: []string{found.Detail}, Violations: []verdict.Violation{}}
+	}
+	return &Replay{Failure: f, Status: Reproduced, Trace: run.trace, Violations: run.Violations}
+}
+
+// Replay makes the failure's run again. Its error is an ErrNoVerdict, and comes with an Unfinished replay.
 func (f *Failure) Replay(plugins Plugins) (*Replay, error) {
 	scenario, setup, err := f.setup(plugins)
 	if err != nil {
@@ -64,13 +75,14 @@ func (f *Failure) Replay(plugins Plugins) (*Replay, error) {
 	var fired []faults.Rule
 	made := sim.Choices{}
 	setup.Departures, setup.Choices = &fired, sim.Recorder{From: f.Choices, Made: made}
-	run, err := judge(scenario, setup)
+	run, err := judge(context.Background(), scenario, setup)
 	if errors.Is(err, sim.ErrNoSuchMove) {
 		return stale(f, err), nil
 	} else if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNoVerdict, err)
+		run.Violations = []verdict.Violation{unfinished(run, err)}
+		return f.replayed(run), fmt.Errorf("%w: %w", ErrNoVerdict, err)
 	}
-	replay := &Replay{Failure: f, Status: Reproduced, Trace: run.trace, Violations: run.Violations}
+	replay := f.replayed(run)
 	if len(run.Violations) > 0 {
 		return replay, nil
 	}
@@ -121,19 +133,20 @@ func ReplayFile(path string, plugins Plugins) (*Replay, error) {
 	var replay *Replay
 	switch {
 	case errors.Is(err, errFormat):
-		replay = stale(nil, errors.Unwrap(err))
+		replay, err = stale(nil, errors.Unwrap(err)), nil
 	case err != nil:
 		return nil, err
 	default:
 		if replay, err = f.Replay(plugins); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			err = fmt.Errorf("%s: %w", path, err)
 		}
 	}
 	replay.File = path
-	return replay, nil
+	return replay, err
 }
 
 // ReplayCorpus replays every .yaml and .yml file in and under a folder, in the order of their paths.
+// It stops at one that is unfinished, which is then the last that it returns with the error.
 func ReplayCorpus(dir string, plugins Plugins) ([]*Replay, error) {
 	if _, err := os.ReadDir(dir); err != nil {
 		return nil, err
@@ -146,14 +159,17 @@ func ReplayCorpus(dir string, plugins Plugins) ([]*Replay, error) {
 			return err
 		}
 		replay, err := ReplayFile(filepath.Join(dir, filepath.FromSlash(name)), plugins)
+		if replay == nil {
+			return err
+		}
 		if err == nil && replay.Status != Reproduced {
 			replay.Trace = nil // nobody reads it, and a corpus may be large
 		}
 		replays = append(replays, replay)
 		return err
 	})
-	if err != nil {
+	if err != nil && !errors.Is(err, ErrNoVerdict) {
 		return nil, err
 	}
-	return replays, nil
+	return replays, err
 }

@@ -37,8 +37,10 @@ type Result struct {
 
 	// Nondeterminism is set if a run did not repeat. Nothing is then shrunk.
 	Nondeterminism *Divergence `json:"nondeterminism,omitempty"`
-	// Shrunk is the counterexample to Violated[0].
+	// Shrunk is the counterexample to Violated[0]. With nothing violated, it is the run that had no verdict.
 	Shrunk *Shrunk `json:"shrunk,omitempty"`
+	// NoVerdict says why the search could not go on.
+	NoVerdict string `json:"no_verdict,omitempty"`
 }
 
 // A Standing is how an invariant came out of a search.
@@ -58,6 +60,10 @@ type Check struct {
 	// Violating counts the runs that violated it, the first of which was FirstRun.
 	Violating int `json:"violating_runs,omitempty"`
 	FirstRun  int `json:"first_run,omitempty"`
+	// Detail is what the judge said of that run.
+	Detail string `json:"detail,omitempty"`
+	// Shrunk is its counterexample, if one was made.
+	Shrunk *Shrunk `json:"-"`
 }
 
 // A Count is how many runs reached a situation.
@@ -78,39 +84,67 @@ type Shrunk struct {
 	Replay *Replay `json:"failure"`
 }
 
-// explain shrinks some runs that violate the first invariant, and keeps the smallest.
-func (r *Result) explain(ctx context.Context, o *Options, starts []summary) error {
+// explain makes a counterexample to the first violated invariant and, if asked, to each of the others.
+func (r *Result) explain(ctx context.Context, o *Options, starts map[verdict.Invariant][]summary) (err error) {
+	first := r.Violated[0]
+	if r.Shrunk, err = o.shrink(ctx, first, starts[first], thorough); err != nil {
+		return r.unrepeatable(ctx, o, r.check(first).FirstRun, err)
+	}
+	r.check(first).Shrunk = r.Shrunk
+	for _, invariant := range r.Violated[1:] {
+		if o.ShrinkAll {
+			// One that cannot be made again keeps the judge's own words.
+			r.check(invariant).Shrunk, _ = o.shrink(ctx, invariant, starts[invariant][:1], brief)
+		}
+	}
+	return nil
+}
+
+// abandon returns the error of a run that had no verdict, and shrinks that run unless a violation was found.
+func (r *Result) abandon(ctx context.Context, o *Options, run summary) error {
+	if _, repeatable := run.verdict.Violated(Finishes); repeatable && len(r.Violated) == 0 {
+		r.Shrunk, _ = o.shrink(ctx, Finishes, []summary{run}, brief) // the run's own error is the one to report
+	}
+	return fmt.Errorf("%s, run %d of seed %d: %w", r.Scenario, run.number, r.Seed, run.err)
+}
+
+// shrink shrinks some runs that violate an invariant, and keeps the smallest.
+func (o *Options) shrink(ctx context.Context, invariant verdict.Invariant, starts []summary, budget int) (*Shrunk, error) {
 	var smallest *shrinker
 	shrunk := &Shrunk{}
 	for _, start := range starts {
 		setup, err := o.draw(start.number)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		s := &shrinker{ctx: ctx, scenario: o.Scenario, invariant: r.Violated[0], policyDrawn: o.Policy.Name == ""}
+		s := &shrinker{ctx: ctx, scenario: o.Scenario, invariant: invariant, policyDrawn: o.Policy.Name == "", budget: budget}
 		if err := s.begin(setup); err != nil {
-			return r.unrepeatable(o.Scenario, setup, start.number, err)
+			return nil, err
 		}
 		if s.shrink(); smallest == nil || s.best.smaller(smallest.best) {
 			smallest, shrunk.Run, shrunk.FaultsBefore = s, start.number, start.faults
 		}
 		shrunk.Attempts += s.attempts
 	}
-	smallest.attempts = 0
-	smallest.relocate()
+	if smallest.attempts = 0; budget == thorough {
+		smallest.relocate()
+	}
 	shrunk.Attempts += smallest.attempts
 	shrunk.Faults, shrunk.Replay = len(smallest.best.Rules), smallest.replay()
-	r.Shrunk = shrunk
-	return nil
+	return shrunk, nil
 }
 
 // unrepeatable accounts for a violation that did not come again.
-func (r *Result) unrepeatable(scenario *world.Scenario, setup world.Setup, run int, cause error) error {
+func (r *Result) unrepeatable(ctx context.Context, o *Options, run int, cause error) error {
 	const tries = 20
-	first, err := judge(scenario, setup)
+	setup, err := o.draw(run)
+	if err != nil {
+		return err
+	}
+	first, err := judge(ctx, o.Scenario, setup)
 	for i := 0; i < tries && err == nil; i++ {
 		var again outcome
-		if again, err = judge(scenario, setup); err != nil {
+		if again, err = judge(ctx, o.Scenario, setup); err != nil {
 			break
 		}
 		if r.Nondeterminism = diverge(run, first.trace, again.trace); r.Nondeterminism != nil {

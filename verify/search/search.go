@@ -51,6 +51,8 @@ type Options struct {
 	Time time.Duration
 	// Jobs is how many runs are made at a time. 0 is one for each core.
 	Jobs int
+	// ShrinkAll also shrinks a run for each violated invariant after the first.
+	ShrinkAll bool
 	// Progress, if set, is told now and then how many runs have been made, and how
 	// many will be at most. That is -1 if only the time ends the search.
 	Progress func(runs, of int)
@@ -78,6 +80,8 @@ func (o *Options) Validate() error {
 // Run searches until it finds a violation or has spent its runs or its time. A
 // violation is a result, not an error. If ctx ends first, the result is that of the
 // runs made, and is marked as interrupted. An error means that there is no verdict.
+// If a run had none, the error comes with the result of the runs before it, which
+// holds that run shrunk where it can be made to fail again.
 func Run(ctx context.Context, options Options) (*Result, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
@@ -93,23 +97,31 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	for t.runs < limit && !t.found() && ctx.Err() == nil && (t.runs == 0 || searching.Err() == nil) {
+	var unfinished *summary
+	for t.runs < limit && !t.found() && unfinished == nil && ctx.Err() == nil && (t.runs == 0 || searching.Err() == nil) {
 		options.progress(t.runs, limit)
-		for _, run := range options.block(searching, t.runs, min(max(t.runs, shortestBlock), longestBlock, limit-t.runs)) {
+		for _, run := range options.block(ctx, searching, t.runs, min(max(t.runs, shortestBlock), longestBlock, limit-t.runs)) {
 			if run.err != nil && ctx.Err() == nil {
-				return nil, fmt.Errorf("%s, run %d of seed %d: %w", options.Scenario.Name, t.runs+1, options.Seed, run.err)
-			} else if run.err != nil {
-				break // the interruption also reached a controller's own process
+				unfinished = &run
+			}
+			if run.err != nil {
+				break
 			}
 			t.add(run)
 		}
 	}
 	result := t.result()
 	result.Interrupted, result.Elapsed = ctx.Err() != nil, time.Since(began)
-	if len(result.Violated) == 0 || result.Nondeterminism != nil {
-		return result, nil
+	if len(result.Violated) > 0 && result.Nondeterminism == nil {
+		err = result.explain(ctx, &options, t.shortest)
 	}
-	return result, result.explain(ctx, &options, t.shortest[result.Violated[0]])
+	if unfinished != nil {
+		err = errors.Join(err, result.abandon(ctx, &options, *unfinished))
+	}
+	if err != nil {
+		result.NoVerdict = err.Error()
+	}
+	return result, err
 }
 
 func (o *Options) progress(runs, limit int) {
@@ -121,9 +133,9 @@ func (o *Options) progress(runs, limit int) {
 	}
 }
 
-// block makes the runs after the first few. If ctx ends or a run has no verdict it
+// block makes the runs after the first few. If searching ends or a run has no verdict it
 // stops early, and what it returns is still an unbroken sequence of at least one.
-func (o *Options) block(ctx context.Context, after, length int) []summary {
+func (o *Options) block(ctx, searching context.Context, after, length int) []summary {
 	runs := make([]summary, length)
 	var taken atomic.Int64
 	var failed atomic.Bool
@@ -135,10 +147,10 @@ func (o *Options) block(ctx context.Context, after, length int) []summary {
 				if i >= length {
 					return
 				}
-				if runs[i] = o.summarize(after + i + 1); runs[i].err != nil {
+				if runs[i] = o.summarize(ctx, after+i+1); runs[i].err != nil {
 					failed.Store(true)
 				}
-				if failed.Load() || ctx.Err() != nil {
+				if failed.Load() || searching.Err() != nil {
 					return
 				}
 			}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"runtime"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -15,6 +17,7 @@ import (
 	"github.com/morphsim/morphsim/kernel/transition"
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 	"github.com/morphsim/morphsim/verify/search"
@@ -200,4 +203,68 @@ func TestARunWithNoVerdictIsAnError(t *testing.T) {
 	_, err := search.Run(t.Context(), o)
 	require.ErrorIs(t, err, gone)
 	assert.ErrorContains(t, err, "run 1 of seed 1")
+}
+
+// onRestart is the kernel, until it has crashed.
+func onRestart(then func(*kernel.Commands)) world.Controller {
+	return world.Controller{Name: "fragile", New: func(a world.Assignment) kernel.Machine {
+		if a.Incarnation > 0 {
+			return machine(then)
+		}
+		return transition.New(a.Config)
+	}}
+}
+
+type machine func(*kernel.Commands)
+
+func (m machine) Step(_ kernel.Input, out *kernel.Commands) { m(out) }
+
+func TestEndingTheGoroutineIsAViolation(t *testing.T) {
+	o := options(t, "mission", "")
+	o.Controller = onRestart(func(*kernel.Commands) { runtime.Goexit() })
+	result := run(t, o)
+	require.Equal(t, []verdict.Invariant{search.NoPanic}, result.Violated)
+	assert.Regexp(t, `runtime.Goexit.*search_test.go:\d+`, result.Counterexample().Failure.Detail)
+	assert.Len(t, result.Counterexample().Failure.Faults, 1)
+}
+
+func TestARunWithNoVerdictIsShrunkAndFailsAgain(t *testing.T) {
+	broken := errors.New("unreadable journal")
+	for cause, then := range map[error]func(*kernel.Commands){
+		broken:         func(out *kernel.Commands) { out.Err = broken },
+		sim.ErrTooLong: func(out *kernel.Commands) { out.SetTimer(0, 0) },
+	} {
+		o := options(t, "mission", "")
+		o.Controller = onRestart(then)
+		result, err := search.Run(t.Context(), o)
+		require.ErrorIs(t, err, cause)
+		assert.Equal(t, err.Error(), result.NoVerdict)
+		assert.Empty(t, result.Violated)
+		failure := result.Counterexample().Failure
+		assert.Equal(t, search.Finishes, failure.Violates)
+		assert.Len(t, failure.Faults, 1)
+
+		again, err := failure.Replay(search.Plugins{Controllers: []world.Controller{o.Controller}})
+		require.ErrorIs(t, err, cause)
+		assert.Equal(t, search.Unfinished, again.Status)
+
+		failure.Controller = "morphogenesis"
+		again, err = failure.Replay(search.Plugins{})
+		require.NoError(t, err)
+		assert.Equal(t, search.Fixed, again.Status, again.Causes)
+	}
+}
+
+func TestEachViolatedInvariantCanHaveItsOwnCounterexample(t *testing.T) {
+	o := options(t, "mission", "minimal")
+	o.ShrinkAll = true
+	result := run(t, o)
+	require.Greater(t, len(result.Violated), 1)
+	for _, check := range result.Checks {
+		if check.Standing == search.Violated {
+			again, err := check.Shrunk.Replay.Failure.Replay(search.Plugins{})
+			require.NoError(t, err)
+			assert.True(t, slices.ContainsFunc(again.Violations, func(v verdict.Violation) bool { return v.Invariant == check.Invariant }))
+		}
+	}
 }

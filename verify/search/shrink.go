@@ -12,8 +12,13 @@ import (
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
-// maxAttempts bounds one shrinking. It counts runs, not time, so that its result is repeatable.
-const maxAttempts = 3000
+// The budgets of one shrinking. They count runs, not time, so that its result is repeatable.
+const (
+	thorough = 3000
+	brief    = 600
+	// eventsInARun is the length of a run that counts as one. A longer one counts as several.
+	eventsInARun = 10_000
+)
 
 // A candidate is a run with nothing left to chance: exact rules, and listed choices.
 type candidate struct {
@@ -52,17 +57,19 @@ type shrinker struct {
 	invariant verdict.Invariant
 	// policyDrawn says that the policy is not the one under test, so another may take its place.
 	policyDrawn bool
+	// budget is what is left to spend.
+	budget int
 
 	best     candidate
 	outcome  outcome
 	attempts int
 }
 
-// begin writes out what a random run left to chance.
+// begin writes out what a random run left to chance. An interruption does not stop it, or the finding would be lost.
 func (s *shrinker) begin(random world.Setup) error {
 	// The rules' own draws are among the choices of the first run, and not of the second.
 	for range 2 {
-		written, run, err := s.observe(random)
+		written, run, err := s.observe(context.WithoutCancel(s.ctx), random)
 		if err != nil {
 			return err
 		}
@@ -73,14 +80,17 @@ func (s *shrinker) begin(random world.Setup) error {
 
 // observe makes a run that must violate the invariant, and returns it as a candidate: the
 // faults that fired, and the choices made, less the plain ones at the end of each stream.
-func (s *shrinker) observe(setup world.Setup) (candidate, outcome, error) {
+func (s *shrinker) observe(ctx context.Context, setup world.Setup) (candidate, outcome, error) {
 	written := candidate{Setup: setup, choices: sim.Choices{}}
 	written.Rules = nil
 	setup.Departures, setup.Choices = &written.Rules, sim.Recorder{From: setup.Choices, Made: written.choices}
-	run, err := judge(s.scenario, setup)
+	run, err := judge(ctx, s.scenario, setup)
+	if s.budget -= 1 + len(run.trace)/eventsInARun; timedOut(err) {
+		s.budget = 0
+	}
 	found, violated := run.Violated(s.invariant)
-	if err != nil || !violated {
-		return written, run, cmp.Or(err, errNotViolated)
+	if !violated {
+		return candidate{}, run, cmp.Or(err, errNotViolated)
 	}
 	written.length = found.Event
 	for name, stream := range written.choices {
@@ -115,7 +125,7 @@ func (s *shrinker) shrink() {
 // try edits a copy of the best candidate, and keeps it if it still violates the
 // invariant and is no larger.
 func (s *shrinker) try(edit func(*candidate)) bool {
-	if s.attempts >= maxAttempts || s.ctx.Err() != nil {
+	if s.budget <= 0 || s.ctx.Err() != nil {
 		return false
 	}
 	c := s.best
@@ -128,7 +138,7 @@ func (s *shrinker) try(edit func(*candidate)) bool {
 		return false
 	}
 	s.attempts++
-	written, run, err := s.observe(c.Setup)
+	written, run, err := s.observe(s.ctx, c.Setup)
 	if err != nil || s.best.smaller(written) {
 		return false
 	}
@@ -147,5 +157,5 @@ func (s *shrinker) replay() *Replay {
 	found, _ := s.outcome.Violated(s.invariant)
 	failure := failureOf(s.scenario, s.best.Setup, s.best.choices)
 	failure.Violates, failure.Detail = s.invariant, found.Detail
-	return &Replay{Failure: failure, Status: Reproduced, Trace: s.outcome.trace, Violations: s.outcome.Violations}
+	return failure.replayed(s.outcome)
 }

@@ -36,8 +36,11 @@ func (s *shrinker) relocate() {
 	for run, finds := 0, 0; run < relocationRuns && finds < relocationFinds && s.ctx.Err() == nil; run++ {
 		setup.Choices = sim.Seed(run)
 		setup.Rules = loosen(exact, from.Coordinators, to.Coordinators, setup.Choices.Stream("relocation"))
-		other := shrinker{ctx: s.ctx, scenario: s.scenario, invariant: s.invariant, policyDrawn: s.policyDrawn}
-		if s.attempts++; other.begin(setup) != nil {
+		other := shrinker{ctx: s.ctx, scenario: s.scenario, invariant: s.invariant, policyDrawn: s.policyDrawn, budget: thorough}
+		s.attempts++
+		if err := other.begin(setup); timedOut(err) {
+			return
+		} else if err != nil {
 			continue
 		}
 		finds++

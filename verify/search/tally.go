@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/morphsim/morphsim/scenarios/world"
@@ -19,12 +20,12 @@ type summary struct {
 	err                    error
 }
 
-func (o *Options) summarize(number int) summary {
+func (o *Options) summarize(ctx context.Context, number int) summary {
 	setup, err := o.draw(number)
 	if err != nil {
-		return summary{err: err}
+		return summary{number: number, err: err}
 	}
-	run, err := judge(o.Scenario, setup)
+	run, err := judge(ctx, o.Scenario, setup)
 	s := summary{number: number, events: len(run.trace), verdict: run.Verdict, err: err}
 	for _, event := range run.trace {
 		if _, struck := event.Body.(*trace.Fault); struck {
@@ -33,7 +34,7 @@ func (o *Options) summarize(number int) summary {
 	}
 	if s.repeated = number%repeatEvery == 1; s.repeated && err == nil {
 		var again outcome
-		again, s.err = judge(o.Scenario, setup)
+		again, s.err = judge(ctx, o.Scenario, setup)
 		s.divergence = diverge(number, run.trace, again.trace)
 	}
 	return s
@@ -76,6 +77,8 @@ type tally struct {
 	divergence                     *Divergence
 	reached                        map[verdict.Situation]int
 	skipped, violating, first      map[verdict.Invariant]int
+	// details holds what was said of each invariant's first violation.
+	details map[verdict.Invariant]string
 	// shortest holds, for each invariant, the violating runs that are best to shrink.
 	shortest map[verdict.Invariant][]summary
 }
@@ -86,6 +89,7 @@ func newTally(options *Options) (*tally, error) {
 	return &tally{
 		options: options, rubric: rubric, sought: sought, reached: map[verdict.Situation]int{}, shortest: map[verdict.Invariant][]summary{},
 		skipped: map[verdict.Invariant]int{}, violating: map[verdict.Invariant]int{}, first: map[verdict.Invariant]int{},
+		details: map[verdict.Invariant]string{},
 	}, err
 }
 
@@ -106,6 +110,7 @@ func (t *tally) add(run summary) {
 	}
 	for _, v := range run.verdict.Violations {
 		t.violate(v.Invariant, run)
+		t.details[v.Invariant] = cmp.Or(t.details[v.Invariant], v.Detail)
 	}
 }
 
@@ -139,7 +144,7 @@ func (t *tally) result() *Result {
 	}
 	for _, rule := range t.rubric.Invariants {
 		invariant := rule.Name
-		check := Check{Invariant: invariant, Standing: Held, Violating: t.violating[invariant], FirstRun: t.first[invariant]}
+		check := Check{Invariant: invariant, Standing: Held, Violating: t.violating[invariant], FirstRun: t.first[invariant], Detail: t.details[invariant]}
 		switch {
 		case check.Violating > 0 && invariant == r.Sought && t.divergence == nil:
 			check.Standing, r.Violated = Violated, slices.Insert(r.Violated, 0, invariant)

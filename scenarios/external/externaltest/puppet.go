@@ -151,6 +151,11 @@ func (p *puppet) misbehave(m *message, answer object) {
 	case "exit":
 		fmt.Fprintln(os.Stderr, "out of cheese")
 		os.Exit(7)
+	case "exit-on-restart":
+		if m.Incarnation > 0 {
+			fmt.Fprintln(os.Stderr, "out of memory of things past")
+			os.Exit(7)
+		}
 	case "close":
 		_ = os.Stdout.Close() // the test sees it if this fails
 		time.Sleep(time.Hour)
