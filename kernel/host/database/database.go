@@ -15,10 +15,7 @@ import (
 )
 
 // A Database is an open SQLite file or PostgreSQL database. It is safe for concurrent use.
-type Database struct {
-	engine
-	load, append, swap, lineage *sql.Stmt
-}
+type Database struct{ engine }
 
 // An engine is a pool of connections, with all that differs between the two kinds.
 type engine struct {
@@ -31,6 +28,8 @@ type engine struct {
 	findSchema string
 	// tune, if set, runs once the schema is known to be this release's.
 	tune func(context.Context, *sql.DB) error
+	// write runs one statement in a transaction that is on the disk when it returns, and counts the rows written.
+	write func(ctx context.Context, pool *sql.DB, statement string, arguments []any) (int64, error)
 	// permanent reports whether a driver's error would only come again.
 	permanent func(error) bool
 }
@@ -66,14 +65,6 @@ func (d *Database) prepare(ctx context.Context) error {
 	if err == nil && d.tune != nil {
 		err = d.tune(ctx, d.pool)
 	}
-	statement := func(text string) (prepared *sql.Stmt) {
-		if err == nil {
-			prepared, err = d.pool.PrepareContext(ctx, text)
-		}
-		return prepared
-	}
-	d.load, d.append = statement(loadRecords), statement(appendRecord)
-	d.swap, d.lineage = statement(swapHead), statement(readLineage)
 	return err
 }
 

@@ -30,7 +30,7 @@ func (n *namespace) Swap(ctx context.Context, head kernel.Head) (bool, error) {
 	if genesis := kernel.Genesis(head.Scope); head.Epoch <= 1 && !head.Follows(&genesis) {
 		return false, nil
 	}
-	return n.insert(ctx, n.database.swap, n.name, head.Scope.Tenant, head.Scope.Mission, int64(head.Epoch),
+	return n.insert(ctx, swapHead, n.name, head.Scope.Tenant, head.Scope.Mission, int64(head.Epoch),
 		head.Digest().String(), head.Parent.String(), head.Proposal.String(), head.Decision.String())
 }
 
@@ -40,7 +40,7 @@ func (n *namespace) Lineage(ctx context.Context, scope kernel.Scope, from kernel
 		return nil, err
 	}
 	var lineage kernel.Lineage
-	err := n.each(ctx, n.database.lineage, func(row *sql.Rows) error {
+	err := n.each(ctx, readLineage, func(row *sql.Rows) error {
 		head, err := scanHead(row, scope)
 		if next := max(from, 1) + kernel.Epoch(len(lineage)); err == nil && head.Epoch != next {
 			err = fmt.Errorf("epoch %d, before it, is missing", next)

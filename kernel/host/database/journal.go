@@ -29,7 +29,7 @@ func (n *namespace) Load(ctx context.Context, id kernel.JournalID) (kernel.Journ
 		return nil, err
 	}
 	var journal kernel.Journal
-	err := n.each(ctx, n.database.load, func(row *sql.Rows) error {
+	err := n.each(ctx, loadRecords, func(row *sql.Rows) error {
 		var revision int
 		var text []byte
 		if err := row.Scan(&revision, &text); err != nil {
@@ -63,5 +63,5 @@ func (n *namespace) Append(ctx context.Context, id kernel.JournalID, revision in
 	if revision < 0 {
 		return false, nil
 	}
-	return n.insert(ctx, n.database.append, n.name, string(id), revision, string(kernel.Encode(record)))
+	return n.insert(ctx, appendRecord, n.name, string(id), revision, string(kernel.Encode(record)))
 }

@@ -35,18 +35,14 @@ func (n *namespace) checkNames(names ...string) error {
 }
 
 // insert runs a conditional INSERT, and reports whether its condition held.
-func (n *namespace) insert(ctx context.Context, statement *sql.Stmt, arguments ...any) (bool, error) {
-	result, err := statement.ExecContext(ctx, arguments...)
-	if err != nil {
-		return false, n.database.describe(err)
-	}
-	rows, err := result.RowsAffected()
-	return rows == 1, n.database.describe(err)
+func (n *namespace) insert(ctx context.Context, statement string, arguments ...any) (bool, error) {
+	rows, err := n.database.write(ctx, n.database.pool, statement, arguments)
+	return rows == 1 && err == nil, n.database.describe(err)
 }
 
 // each runs a query, and calls read on every row. A row that read refuses is damaged for good.
-func (n *namespace) each(ctx context.Context, statement *sql.Stmt, read func(*sql.Rows) error, arguments ...any) error {
-	rows, err := statement.QueryContext(ctx, arguments...)
+func (n *namespace) each(ctx context.Context, query string, read func(*sql.Rows) error, arguments ...any) error {
+	rows, err := n.database.pool.QueryContext(ctx, query, arguments...)
 	if err != nil {
 		return n.database.describe(err)
 	}

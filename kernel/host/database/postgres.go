@@ -3,10 +3,12 @@ package database
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"net"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,13 +23,6 @@ const (
 	postgresConnections    = 16
 	postgresConnectTimeout = 10 * time.Second
 )
-
-// sessionSettings override a server's defaults where the store's promises rest on
-// them: a commit is flushed before it returns, and the loser of a race gets a
-// refusal, not a serialization failure.
-const sessionSettings = `
-SET default_transaction_isolation = 'read committed';
-SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
 
 // postgresEngine takes a URL from after its scheme's colon. Its errors never quote
 // the URL or the driver, since nobody can find the password in a malformed one.
@@ -46,23 +41,64 @@ func postgresEngine(rest string) (engine, error) {
 			"and are joined by &; if the name is right, give it as PGUSER or PGDATABASE")
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresConnectTimeout)
-	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, sessionSettings)
-		return err
-	}))
+	// Nothing is kept in a session, not even a prepared statement: a pooler may give each transaction another.
+	config.DefaultQueryExecMode = pgx.QueryExecModeExec
+	pool := stdlib.OpenDB(*config)
 	pool.SetMaxOpenConns(postgresConnections)
 	pool.SetMaxIdleConns(postgresConnections)
 	return engine{
 		pool: pool,
 		name: fmt.Sprintf("postgres://%s@%s/%s", config.User, net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port))), config.Database),
 		// The key is "morphsim" in ASCII.
-		lockSchema: `SELECT pg_advisory_xact_lock(x'6d6f72706873696d'::bigint)`,
+		lockSchema: `SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(x'6d6f72706873696d'::bigint)`,
 		findSchema: `SELECT count(*) FROM pg_class WHERE relname = 'morphsim_schema' AND pg_table_is_visible(oid)`,
-		permanent: func(err error) bool {
-			failure, ok := errors.AsType[*pgconn.PgError](err)
-			return ok && strings.HasPrefix(failure.Code, "42") // a missing table, column or privilege
-		},
+		write:      writePostgres, permanent: permanentInPostgres,
 	}, nil
+}
+
+// writePostgres overrides the server's defaults where the store's promises rest on them: a commit is
+// flushed before it returns, and the loser of a race gets a refusal, not a serialization failure.
+// The whole transaction is one round trip.
+func writePostgres(ctx context.Context, pool *sql.DB, statement string, arguments []any) (rows int64, err error) {
+	var batch pgx.Batch
+	batch.Queue(`BEGIN ISOLATION LEVEL READ COMMITTED`)
+	batch.Queue(`SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'`)
+	batch.Queue(statement, arguments...).Exec(func(tag pgconn.CommandTag) error {
+		rows = tag.RowsAffected()
+		return nil
+	})
+	batch.Queue(`COMMIT`)
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer conn.Close() //nolint:errcheck // it only hands the connection back, and the pool drops one that is left in a transaction
+	err = conn.Raw(func(driver any) error { return driver.(*stdlib.Conn).Conn().SendBatch(ctx, &batch).Close() })
+	return rows, err
+}
+
+// permanentStates are the SQLSTATEs, or their classes, that asking again cannot cure.
+var permanentStates = []string{
+	"0A",    // a feature is not supported
+	"22",    // bad data, such as text that the database's encoding lacks
+	"23",    // a constraint is violated
+	"25006", // the server is read-only
+	"28",    // a wrong user or password
+	"3D",    // no such database
+	"3F",    // no such schema
+	"42",    // a missing table, column or privilege
+	"54",    // past one of PostgreSQL's own limits
+	"XX001", // damaged data
+	"XX002", // a damaged index
+}
+
+// poolerRefusal matches PgBouncer's permanent errors, which share the SQLSTATE 08P01 with its passing ones.
+var poolerRefusal = regexp.MustCompile(`authentication failed|^no such (database|user)|^unsupported startup parameter`)
+
+func permanentInPostgres(err error) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (failure.Code == "08P01" && poolerRefusal.MatchString(failure.Message) ||
+		slices.ContainsFunc(permanentStates, func(state string) bool { return strings.HasPrefix(failure.Code, state) }))
 }
 
 // mayHoldPassword reports whether a slip in a URL, such as & in place of ?, may have put

@@ -37,12 +37,21 @@ func sqliteEngine(file string) (engine, error) {
 	// SQLite has one writer. Goroutines that queue here spare themselves its sleeping and polling.
 	pool.SetMaxOpenConns(1)
 	return engine{
-		pool: pool, name: "sqlite:" + file, tune: useWriteAheadLog,
+		pool: pool, name: "sqlite:" + file, tune: useWriteAheadLog, write: writeSQLite,
 		findSchema: `SELECT count(*) FROM sqlite_schema WHERE name = 'morphsim_schema'`,
 		permanent: func(err error) bool {
-			return hasCode(err, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_ERROR)
+			return hasCode(err, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_ERROR,
+				sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM, sqlite3.SQLITE_TOOBIG, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH)
 		},
 	}, nil
+}
+
+func writeSQLite(ctx context.Context, pool *sql.DB, statement string, arguments []any) (int64, error) {
+	result, err := pool.ExecContext(ctx, statement, arguments...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
 }
 
 // useWriteAheadLog tries until it is the only one changing the mode: SQLite does

@@ -7,6 +7,7 @@ package pgtest
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
@@ -48,7 +49,7 @@ func Start(t testing.TB) *Server {
 	if os.Geteuid() == 0 {
 		s.leaveRoot()
 	}
-	output, err := s.command("initdb", "-D", "data", "-U", "morphsim", "--pwfile", "password",
+	output, err := s.command(filepath.Join(s.programs, "initdb"), "-D", "data", "-U", "morphsim", "--pwfile", "password",
 		"--auth", "scram-sha-256", "--encoding", "UTF8", "--no-locale", "--no-sync").CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	s.Restart()
@@ -68,7 +69,7 @@ func (s *Server) leaveRoot() {
 }
 
 func (s *Server) command(program string, arguments ...string) *exec.Cmd {
-	command := exec.Command(filepath.Join(s.programs, program), arguments...)
+	command := exec.Command(program, arguments...)
 	command.Dir = s.directory
 	command.SysProcAttr = &syscall.SysProcAttr{Credential: s.account, Pdeathsig: syscall.SIGQUIT}
 	return command
@@ -77,6 +78,37 @@ func (s *Server) command(program string, arguments ...string) *exec.Cmd {
 // URL returns the location of the database, with its password.
 func (s *Server) URL() string {
 	return "postgres://morphsim:" + s.Password + "@/postgres?port=5432&host=" + url.QueryEscape(s.directory)
+}
+
+// StartPooler starts PgBouncer before the server, and returns its URL. It has two
+// sessions for each database, and lends one for a transaction at a time.
+func (s *Server) StartPooler() string {
+	program, err := exec.LookPath("pgbouncer")
+	require.NoError(s.test, err, "this test needs PgBouncer, such as Debian's package pgbouncer")
+	config := fmt.Sprintf(`[databases]
+* = host=%s port=5432
+[pgbouncer]
+unix_socket_dir = %[1]s
+listen_port = 6432
+auth_type = scram-sha-256
+auth_file = users
+pool_mode = transaction
+default_pool_size = 2
+server_idle_timeout = 1
+`, s.directory)
+	require.NoError(s.test, os.WriteFile(filepath.Join(s.directory, "pgbouncer.ini"), []byte(config), 0o644))
+	require.NoError(s.test, os.WriteFile(filepath.Join(s.directory, "users"), fmt.Appendf(nil, "%q %q\n", "morphsim", s.Password), 0o644))
+	pooler := s.command(program, "pgbouncer.ini")
+	require.NoError(s.test, pooler.Start())
+	s.test.Cleanup(func() {
+		require.NoError(s.test, pooler.Process.Kill())
+		_ = pooler.Wait() // it reports the kill
+	})
+	require.Eventually(s.test, func() bool {
+		_, err := os.Stat(filepath.Join(s.directory, ".s.PGSQL.6432"))
+		return err == nil
+	}, time.Minute, 20*time.Millisecond, "PgBouncer did not start")
+	return strings.Replace(s.URL(), "port=5432", "port=6432", 1)
 }
 
 // Crash stops the server with no checkpoint, so that it must recover from its log.
@@ -93,7 +125,7 @@ func (s *Server) Restart() {
 	logPath := filepath.Join(s.directory, "log")
 	log, err := os.Create(logPath)
 	require.NoError(s.test, err)
-	process := s.command("postgres", "-D", "data", "-k", s.directory, "-p", "5432", "-c", "listen_addresses=")
+	process := s.command(filepath.Join(s.programs, "postgres"), "-D", "data", "-k", s.directory, "-p", "5432", "-c", "listen_addresses=")
 	process.Stderr = log
 	require.NoError(s.test, process.Start())
 	s.process = process
