@@ -2,6 +2,8 @@ GO ?= go
 MORPHSIM := bin/morphsim
 
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+APIDIFF := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 
 # Every build tag in the tree, so that lint sees the tests that make test leaves out.
 TAGS = $(shell grep -rh '^//go:build [a-z]*$$' --include='*_test.go' . | cut -d' ' -f2 | sort -u | grep -vxE 'unix|linux|windows' | paste -sd, -)
@@ -24,10 +26,11 @@ run: build
 test:
 	$(GO) test ./...
 
-# Downloads golangci-lint on first use.
+# Downloads golangci-lint and actionlint on first use.
 lint:
 	$(GO) vet -tags '$(TAGS)' ./...
 	$(GO) run $(GOLANGCI_LINT) run --build-tags '$(TAGS)'
+	$(GO) run $(ACTIONLINT) examples/github-actions/*.yml
 
 ## Tests that are slow, or need more than Go
 
@@ -38,11 +41,15 @@ CONCURRENT := ./kernel/host/... ./scenarios/external ./examples/... ./verify/int
 test-race:
 	$(GO) test -race -short -timeout 20m $(CONCURRENT)
 
+# Fails if a program written against a release would no longer compile. Downloads apidiff.
+test-api:
+	GO='$(GO)' .ci/api $(APIDIFF)
+
 # The handful of mutants that are marked quick.
 test-mutants:
 	$(GO) run ./verify/mutants -quick
 
-# Each test starts a temporary server of its own. Needs Linux and Debian's postgresql.
+# Each test starts a temporary server of its own. Needs Linux, and Debian's postgresql and pgbouncer.
 test-postgres:
 	$(GO) test -tags postgres -count 1 -run Postgres ./kernel/host/... ./scenarios/internal/crashtest ./cmd/morphsim
 
@@ -230,6 +237,10 @@ dist:
 figure: run
 	$(MORPHSIM) report out/mission
 	cp out/mission/report/figures/role_phase_units/by-cell.svg docs/mission.svg
+
+# Records the Go API of the last commit as a release's, which make test-api then holds every later one to. Needs git.
+api-record:
+	CGO_ENABLED=0 GOFLAGS=-trimpath $(GO) run $(APIDIFF) -m -w .ci/releases/$$(git rev-parse --short=7 HEAD).api $$($(GO) list -m)
 
 # Rebuilds the WebAssembly test modules from their sources. Needs wabt, clang and lld.
 modules:

@@ -1,5 +1,6 @@
-# A two-minute gate. Copy it to .github/workflows/.
+# A two-minute gate for your own controller. Copy it to .github/workflows/, and set CONTROLLER.
 # Its seed is fixed, so every build makes the same runs, as far as its two minutes reach.
+# A controller in Go needs none of this: `go test` searches it.
 name: morphsim gate
 
 on:
@@ -10,23 +11,32 @@ on:
 permissions:
   contents: read
 
+env:
+  # The command that starts your controller.
+  CONTROLLER: node mine.mjs
+
 jobs:
   check:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      # Whatever your controller needs to run.
+      - uses: actions/setup-node@v7
+        with:
+          node-version: lts/*
+      - uses: actions/setup-go@v7
         with:
           go-version: stable
+          cache: false
       # Put a version in place of "latest", so that only your own changes can turn this red.
       - run: go install github.com/morphsim/morphsim/cmd/morphsim@latest
       # Commit a saved failure to failures/, and it is replayed on every build.
       - run: mkdir -p failures
-      - run: morphsim check all --time 2m --corpus failures --out out/failures --junit out/check.xml
+      - run: morphsim check all --exec "mine=$CONTROLLER" --controller mine --time 2m --corpus failures --junit out/check.xml
       - name: Keep the failure
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: morphsim
           path: out/

@@ -1,4 +1,4 @@
-# An hour's search each night. Copy it to .github/workflows/.
+# An hour's search of your own controller each night. Copy it to .github/workflows/, and set CONTROLLER.
 # The seed is the workflow run's id, so each night tries new schedules and a re-run tries the same ones.
 name: morphsim nightly
 
@@ -10,21 +10,30 @@ on:
 permissions:
   contents: read
 
+env:
+  # The command that starts your controller.
+  CONTROLLER: node mine.mjs
+
 jobs:
   search:
     runs-on: ubuntu-latest
     timeout-minutes: 80
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      # Whatever your controller needs to run.
+      - uses: actions/setup-node@v7
+        with:
+          node-version: lts/*
+      - uses: actions/setup-go@v7
         with:
           go-version: stable
+          cache: false
       # Use the same version as the gate.
       - run: go install github.com/morphsim/morphsim/cmd/morphsim@latest
-      - run: morphsim check all --time 1h --seed $GITHUB_RUN_ID --out out/failures --junit out/check.xml
+      - run: morphsim check all --exec "mine=$CONTROLLER" --controller mine --time 1h --seed "$GITHUB_RUN_ID" --junit out/check.xml
       - name: Keep the failure
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: morphsim
           path: out/

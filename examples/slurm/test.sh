@@ -96,7 +96,9 @@ grep -q "gap: shard 2/4" "$out/logs/merge.log" || fail "the merge did not name t
 
 echo "Submitting again finishes the study, with the bytes of one run."
 rm "$out/shard-2/notes.txt"
-"$submit" mission "$out" 4 --cpus-per-task=2 >/dev/null
+merge=$("$submit" mission "$out" 004 --cpus-per-task=2 --array=0-3%1)
+scontrol show job "$merge" | grep -q ArrayJobId && fail "the merge was submitted as an array"
+scontrol show job | grep -q ArrayTaskThrottle=1 || fail "the shards were not throttled"
 await "the second submission" queue_is_empty
 grep -q "^Resumed" "$out/logs/shard-0.log" || fail "a finished shard was run again"
 grep -q "Every published figure is matched" "$out/logs/merge.log" || fail "the merge did not evaluate the claims"
