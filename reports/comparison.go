@@ -146,7 +146,9 @@ func (r *report) addToSettingTables(c *comparison, s setting) {
 			continue
 		}
 		for i, p := range c.pairs {
-			c.differences[m].Add(append(row[:len(labels)], table.Name(p.name), table.Estimate(s.differences[i][m].Student()))...)
+			differences := &s.differences[i][m]
+			differences.Trials = r.trials[s.cells[p.earlier].index] || r.trials[s.cells[p.later].index]
+			c.differences[m].Add(append(row[:len(labels)], table.Name(p.name), table.Estimate(differences.Difference(r.flag(m))))...)
 		}
 	}
 }

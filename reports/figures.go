@@ -166,15 +166,16 @@ func (r *report) metricLabel(metric int, p *projection) string {
 
 func (r *report) sweepCaption(s sweep, metric int) string {
 	caption := fmt.Sprintf("Mean %s against %s, over %s.", r.metrics[metric].Name, r.grid[s.parameter.axis].Name, counted(r.seeds, "seed"))
+	caption += r.following(r.grid[s.parameter.axis].Name)
 	switch over := r.pooling(s.projection); {
 	case over != "":
 		return caption + " Each point also averages over " + over + ", and has no interval."
 	case r.seeds == 1:
 		return caption
-	case r.varying[metric] == 0:
+	case r.varying[metric] == 0 && !r.sharesEstimated(metric):
 		return caption + " It is constant across the seeds of every cell, so no point has an interval."
 	}
-	return caption + " Bars are 95% intervals; a marker without one is constant across its seeds. Where points crowd, some are not marked."
+	return caption + " Bars are 95% intervals; a marker without one was the same for every seed. Where points crowd, some are not marked."
 }
 
 func (r *report) sweepFigure(s sweep, metric int) figure.Sweep {
@@ -217,7 +218,7 @@ func (r *report) curve(s sweep, metric int, bins []int) []stats.Estimate {
 		if mean := sample.Mean(); pooled {
 			estimates[point] = stats.Estimate{Mean: mean, Low: mean, High: mean}
 		} else {
-			estimates[point] = sample.Interval()
+			estimates[point] = sample.Interval(r.flag(metric))
 		}
 	}
 	return estimates

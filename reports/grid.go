@@ -69,9 +69,9 @@ func (g grid) names(axes []int) []string {
 func (g grid) columns(axes []int) []table.Column {
 	columns := make([]table.Column, len(axes))
 	for i, axis := range axes {
-		columns[i] = table.Column{Title: g[axis].Name, Literal: true, Minor: len(g[axis].Values) == 1 && axis != controllerAxis}
+		columns[i] = table.Column{Title: g[axis].Name, Minor: len(g[axis].Values) == 1 && axis != controllerAxis}
 		if g[axis].Numeric {
-			columns[i].Kind = table.Numbers
+			columns[i].Kind, columns[i].Of = table.Numbers, "param"
 		}
 	}
 	return columns

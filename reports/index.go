@@ -27,6 +27,7 @@ func (r *report) writeIndex(ctx context.Context) error {
 		Name: r.study.Name, Description: r.study.Description, Facts: r.facts(), Verdict: r.verdict(),
 		Totals: r.pageTotals(), Axes: r.grid.names(r.grid.without()), CellsNote: r.cellsNote(len(diagrams)), Limits: r.limits(),
 	}
+	p.Warnings = r.warningTexts()
 	p.FalseClaims, p.Claims = r.pageClaims()
 	p.Metrics, p.Constant = r.pageMetrics()
 	for _, metric := range r.metrics {
@@ -56,6 +57,9 @@ func (r *report) facts() []page.Fact {
 	facts = append(facts, page.Fact{Value: table.Count(violations), Label: wording.Plural(violations, "violation"), Alarming: violations > 0})
 	if holding, failing := r.claimsThatAre(study.Holds), r.claimsThatAre(study.False); holding+failing > 0 {
 		facts = append(facts, page.Fact{Value: table.Count(holding) + " of " + table.Count(holding+failing), Label: "claims hold", Alarming: failing > 0})
+	}
+	if unevaluated := r.claimsThatAre(study.NotEvaluated); unevaluated > 0 {
+		facts = append(facts, page.Fact{Value: table.Count(unevaluated), Label: wording.Plural(unevaluated, "claim") + " not evaluated", Alarming: true})
 	}
 	return facts
 }
@@ -90,6 +94,9 @@ func (r *report) pageTotals() (tables []page.Table) {
 		tables = appendTable(tables, "Means by "+axis, c.means)
 		tables = appendTable(tables, "Paired differences by "+axis, c.overall)
 	}
+	for _, d := range r.derived {
+		tables = appendTable(tables, "Derived: "+d.Name, d.table)
+	}
 	return appendTable(tables, "Faults that fired", r.faults)
 }
 
@@ -98,7 +105,7 @@ func (r *report) pageMetrics() (metrics []page.Metric, note string) {
 	var others []page.Metric
 	var constant []string
 	for m, metric := range r.metrics {
-		if total := r.total(m); !metric.Text && total.Constant() {
+		if total := r.total(m); !metric.Text && total.Constant() && !r.sharesEstimated(m) {
 			constant = append(constant, fmt.Sprintf("%s (%s)", metric.Name, table.Count(total.Min)))
 			continue
 		}
@@ -153,7 +160,7 @@ func (r *report) pageCell(c *sampledCell, places []int, diagrams map[int]*diagra
 	shown.Title = strings.Join(title, " / ")
 	for m, metric := range r.metrics {
 		mean, interval := c.texts[m], ""
-		if estimate := c.samples[m].Interval(); !metric.Text {
+		if estimate := c.samples[m].Interval(r.flag(m)); !metric.Text {
 			mean, interval = table.Show(estimate.Mean, places[m]), table.ShowInterval(estimate, table.Places(estimate.Low, estimate.High))
 		}
 		shown.Means, shown.Intervals = append(shown.Means, mean), append(shown.Intervals, interval)

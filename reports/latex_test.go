@@ -19,9 +19,11 @@ import (
 )
 
 // typeset compiles a body with pdfLaTeX in a folder, and returns the text of the PDF.
-func typeset(t *testing.T, dir, body string) string {
+func typeset(t *testing.T, dir, body string) string { return typesetAfter(t, dir, "", body) }
+
+func typesetAfter(t *testing.T, dir, preamble, body string) string {
 	source := `\documentclass{article}\usepackage[paperwidth=60cm,paperheight=60cm,margin=1cm]{geometry}` +
-		`\usepackage{booktabs,graphicx,longtable}\begin{document}` + "\n" + body + "\n\\end{document}\n"
+		`\usepackage{booktabs,graphicx,longtable}` + preamble + `\begin{document}` + "\n" + body + "\n\\end{document}\n"
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "test.tex"), []byte(source), 0o666))
 	var printed []byte
 	for _, words := range [][]string{{"pdflatex", "-halt-on-error", "-no-shell-escape", "-interaction=nonstopmode", "test.tex"}, {"pdftotext", "-layout", "test.pdf", "-"}} {
@@ -62,6 +64,26 @@ func TestLaTeXSetsEveryCharacter(t *testing.T) {
 		}
 	}
 	assert.Contains(t, typeset(t, t.TempDir(), body.String()), "(U+1F600)")
+}
+
+// Pairs show the ligatures. The default encoding draws _ as a rule, which is no text to read back.
+func TestLaTeXKeepsEveryPairOfMarks(t *testing.T) {
+	const marks = "!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~‘’“”–—"
+	for preamble, marks := range map[string]string{"": marks, `\usepackage[T1]{fontenc}\usepackage{lmodern}`: marks + "_"} {
+		var body strings.Builder
+		var want []string
+		for _, first := range marks {
+			for _, second := range marks {
+				want = append(want, string([]rune{'x', first, second, 'x'}))
+				body.WriteString(escape.LaTeX(want[len(want)-1]) + "\\par\n")
+			}
+		}
+		got := strings.Fields(strings.ReplaceAll(typesetAfter(t, t.TempDir(), preamble+`\pagestyle{empty}`, body.String()), " ", ""))
+		require.Len(t, got, len(want), preamble)
+		for i := range want {
+			assert.Equal(t, want[i], got[i], preamble)
+		}
+	}
 }
 
 func TestLaTeXBreaksALongTableAcrossPages(t *testing.T) {

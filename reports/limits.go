@@ -7,27 +7,49 @@ import (
 
 	"github.com/morphsim/morphsim/reports/internal/escape"
 	"github.com/morphsim/morphsim/reports/internal/page"
+	"github.com/morphsim/morphsim/reports/internal/stats"
 	"github.com/morphsim/morphsim/reports/internal/table"
 	"github.com/morphsim/morphsim/scenarios/study"
 )
 
 // The methods, as every table with an interval states them.
 const (
-	cellMethod = "Intervals are Student’s t at 95%, or Wilson’s where every value is 0 or 1; the unit of replication is the seed. " +
-		"A metric that is constant across the seeds has none."
-	pairedMethod = "Runs are paired by seed, which is the unit of replication; intervals are Student’s t at 95%. " +
-		"A difference that is constant across the seeds has none."
+	cellMethod = "Intervals are at 95%: Wilson’s where every value is 0 or 1, and otherwise Student’s t, widened where most values are equal; " +
+		"the unit of replication is the seed."
+	pairedMethod = "Runs are paired by seed, which is the unit of replication. Intervals are at 95%: Bonett and Price’s where every " +
+		"difference is −1, 0 or 1, and otherwise Student’s t, widened where most differences are equal."
 )
 
 // limits states what the study can and cannot support, from what its runs did.
 func (r *report) limits() []page.Section {
-	return []page.Section{
-		{Title: "Cells and seeds", Sentences: r.sizeLimits()},
+	sections := []page.Section{
+		{Title: "Warnings", Sentences: r.warningTexts()},
+		{Title: "Cells and seeds", Sentences: append(r.sizeLimits(), r.derivedLimits()...)},
 		{Title: "Faults that fired", Sentences: r.faultLimits()},
 		{Title: "Intervals", Sentences: r.intervalLimits()},
-		{Title: "Fixtures", Sentences: append([]string{"Every run is a simulation in virtual time: the network, the clocks and the faults are made by the simulator."}, r.study.Scenario.Fixtures...)},
-		{Title: "What the study does not show", Sentences: slices.Concat(r.resultLimits(), r.skipped(), r.ties(), r.headlineExceptions(), r.study.Scenario.Caveats)},
+		{Title: "Fixtures", Sentences: append([]string{"Every run is a simulation in virtual time: the network, the clocks and the faults are made by the simulator."}, curled(r.study.Scenario.Fixtures)...)},
+		{Title: "What the study does not show", Sentences: slices.Concat(r.resultLimits(), r.skipped(), r.ties(), r.headlineExceptions(), curled(r.study.Scenario.Caveats))},
 	}
+	return slices.DeleteFunc(sections, func(s page.Section) bool { return len(s.Sentences) == 0 })
+}
+
+// curled gives our own prose true apostrophes. A straight one is kept straight, as in a name.
+func curled(sentences []string) []string {
+	sentences = slices.Clone(sentences)
+	for i, sentence := range sentences {
+		sentences[i] = strings.ReplaceAll(sentence, "'", "’")
+	}
+	return sentences
+}
+
+func (r *report) warningTexts() (texts []string) {
+	for _, warning := range r.warnings[:min(len(r.warnings), mostTableRows)] {
+		texts = append(texts, warning.Text)
+	}
+	if rest := len(r.warnings) - len(texts); rest > 0 {
+		texts = append(texts, "And "+table.Count(rest)+" more, which morphsim report --json lists.")
+	}
+	return texts
 }
 
 func (r *report) skipped() (sentences []string) {
@@ -62,7 +84,10 @@ func (r *report) sizeLimits() []string {
 	if len(varying) > 0 {
 		sentences = append(sentences, "The seed changes "+listed(varying)+".")
 	}
-	if len(constant) > 0 {
+	if len(constant) > 0 && slices.Contains(r.trials, true) {
+		sentences = append(sentences, fmt.Sprintf("In no cell does the seed change %s. Where chance has a part in a cell, that leaves room for another value in a share of up to %s of its runs.",
+			strings.Join(constant, ", "), table.Round(stats.Share(0, int64(r.seeds)).High)))
+	} else if len(constant) > 0 {
 		sentences = append(sentences, fmt.Sprintf("In no cell does the seed change %s. There the evidence is %s, not %s.",
 			strings.Join(constant, ", "), counted(r.study.Cells(), "design cell"), counted(r.study.Runs(), "independent trial")))
 	}
@@ -120,7 +145,8 @@ func (r *report) intervalLimits() []string {
 	return []string{
 		"A cell’s mean: " + cellMethod,
 		"A difference: " + pairedMethod + " Over several cells, each seed’s differences are averaged first, since the cells share their seeds.",
-		"An interval covers variation between seeds and nothing else. None is corrected for the number of comparisons, and a t interval is approximate when seeds are few or events rare.",
+		"An interval covers variation between seeds and nothing else. None is corrected for the number of comparisons, and none allows for a rare value far beyond those that were seen.",
+		"A value marked constant is from runs with no random demand or fault. One marked no variation seen is a count that was the same in every trial, which puts no bound on its mean.",
 	}
 }
 

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -22,17 +23,18 @@ func (r *report) writeMacros() {
 		value, command := table.Decimal(""), ""
 		if claim.Value == nil {
 			file.Comment("Not evaluated, so not defined: " + claim.Name)
+			file.Reserve("the claim "+claim.Name, claim.Name)
 		} else {
 			decimal := study.Decimal(claim.Value)
-			value, command = table.Decimal(decimal), file.Define(claim.Name, showClaim(decimal), remark(claim))
+			value, command = table.Decimal(decimal), file.DefineAs("the claim "+claim.Name, claim.Name, showClaim(decimal), remark(claim))
 		}
 		r.claimMacros = append(r.claimMacros, command)
 		claims.Add(table.Name(claim.Name), value, table.Name(expectation(claim)), table.Name(spoken(string(claim.Status))), table.Name(claim.Text), table.Name(command))
 	}
 	file.Comment("The size of the study.")
-	file.Define("runs", table.Count(r.study.Runs()), "")
-	file.Define("cells", table.Count(r.study.Cells()), "")
-	file.Define("seeds", table.Count(r.seeds), "")
+	file.DefineAs("the number of runs", "runs", table.Count(r.study.Runs()), "")
+	file.DefineAs("the number of cells", "cells", table.Count(r.study.Cells()), "")
+	file.DefineAs("the number of seeds", "seeds", table.Count(r.seeds), "")
 	for _, c := range r.comparisons {
 		r.defineTotals(file, c)
 		r.defineDifferences(file, c)
@@ -43,7 +45,20 @@ func (r *report) writeMacros() {
 			file.Define(r.metrics[m].Name+" remarks", strings.Join(remarks, " "), "")
 		}
 	}
+	for _, clash := range file.Clashes() {
+		text := fmt.Sprintf("Two values have the name %s. It went to %s, and %s went to %s. Rename one, since a paper may quote the wrong value.",
+			clash.First.Command, describeUse(clash.First), clash.Second.Command, describeUse(clash.Second))
+		r.warnings = append(r.warnings, study.Warning{Kind: MacroClash, Text: text})
+		file.Comment("WARNING: " + text)
+	}
 	r.folder.Write("macros.tex", file.String())
+}
+
+// MacroClash is the kind of the warning that two values' names come to the same LaTeX command.
+const MacroClash study.WarningKind = "macro_clash"
+
+func describeUse(use macro.Use) string {
+	return fmt.Sprintf("%s (%.40s)", use.What, cmp.Or(use.Text, "left undefined"))
 }
 
 // showClaim keeps a value that is exact in three places, and rounds any other as the tables do.
@@ -91,6 +106,9 @@ func (r *report) defineDifferences(file *macro.File, c *comparison) {
 			if estimate.Absence == "" {
 				file.Define(name+" low", table.Show(estimate.Low, places), "")
 				file.Define(name+" high", table.Show(estimate.High, places), "")
+			} else {
+				file.Reserve("the value "+name+" low", name+" low")
+				file.Reserve("the value "+name+" high", name+" high")
 			}
 		}
 	}

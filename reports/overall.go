@@ -38,11 +38,21 @@ func (r *report) compareOverall(ctx context.Context, c *comparison) error {
 	}
 	for i, p := range c.pairs {
 		for m := range metrics {
-			p.overall[m] = replicates[i*metrics+m].Student().Divided(float64(r.study.Cells() / values))
+			sums := &replicates[i*metrics+m]
+			sums.Trials = c.totals.at(m, p.earlier).Trials || c.totals.at(m, p.later).Trials
+			p.overall[m] = averageDifference(sums, r.study.Cells()/values, r.flag(m))
 		}
 	}
 	r.writeOverall(c)
 	return nil
+}
+
+// averageDifference estimates a difference per run from each seed's sum over the settings.
+func averageDifference(sums *stats.Sample, settings int, flag bool) stats.Estimate {
+	if sums.Constant() && sums.Sum == 0 {
+		return sums.Difference(flag) // a seed not yet seen may differ in every setting, so this is not divided
+	}
+	return sums.Difference(flag && settings == 1).Divided(float64(settings))
 }
 
 // totalBySeed sums each metric over the settings, for each value of an axis, for as

@@ -7,9 +7,7 @@
 package reports
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -29,11 +27,12 @@ const indexFile = "index.html"
 
 // A Result says what Write wrote.
 type Result struct {
-	Dir         string   `json:"dir"`
-	Index       string   `json:"index"`
-	Files       []string `json:"files"` // sorted, relative to Dir, with slashes
-	Verdict     string   `json:"verdict"`
-	FalseClaims []string `json:"false_claims"`
+	Dir         string          `json:"dir"`
+	Index       string          `json:"index"`
+	Files       []string        `json:"files"` // sorted, relative to Dir, with slashes
+	Verdict     string          `json:"verdict"`
+	FalseClaims []string        `json:"false_claims"`
+	Warnings    []study.Warning `json:"warnings"`
 }
 
 // Write replaces the report of a whole bundle. It writes nothing for a shard,
@@ -50,6 +49,10 @@ func write(ctx context.Context, b *bundle.Bundle, options runner.Options, mostTo
 	if err := b.CheckFiles(); err != nil {
 		return Result{}, err
 	}
+	summary, err := b.SummarizeContext(ctx)
+	if err != nil {
+		return Result{}, err
+	}
 	if err := bundle.ClearReport(b.Dir); err != nil {
 		return Result{}, err
 	}
@@ -59,13 +62,17 @@ func write(ctx context.Context, b *bundle.Bundle, options runner.Options, mostTo
 		return Result{}, err
 	}
 	r := newReport(b, out, options, mostTotals)
+	r.claims, r.warnings = summary.Claims, summary.Warnings
 	out.Fail(r.write(ctx))
 	files, err := out.Close()
-	if err := cmp.Or(err, bundle.NoteReport(b.Dir, files)); err != nil {
-		// Half a report would pass for a whole one.
-		return Result{}, errors.Join(err, bundle.ClearReport(b.Dir))
+	if err == nil {
+		err = bundle.NoteReport(b.Dir, files)
 	}
-	result := Result{Dir: dir, Index: filepath.Join(dir, indexFile), Files: files, Verdict: r.verdict(), FalseClaims: []string{}}
+	if err != nil {
+		folder.Remove(dir, files) // half a report would pass for a whole one
+		return Result{}, err
+	}
+	result := Result{Dir: dir, Index: filepath.Join(dir, indexFile), Files: files, Verdict: r.verdict(), FalseClaims: []string{}, Warnings: r.warnings}
 	for _, claim := range r.claims {
 		if claim.Status == study.False {
 			result.FalseClaims = append(result.FalseClaims, claim.Name)
@@ -87,6 +94,8 @@ type report struct {
 	numeric    []int // the positions of the metrics that are not text
 	exposed    int   // the position of fault_exposed, or -1
 	mostTotals int
+	claims     []study.ClaimResult
+	warnings   []study.Warning
 
 	// Planned first, and filled by the survey.
 	projections []*projection
@@ -101,6 +110,7 @@ type report struct {
 	// Kept for the page.
 	claimMacros []string
 	faults      *table.Table
+	derived     []derived
 	figures     [][]page.Figure // for each metric
 	undrawn     int             // sampled runs whose trace could not be had
 }
@@ -143,6 +153,7 @@ func (r *report) write(ctx context.Context) error {
 		}
 	}
 	r.writeFaults()
+	r.writeDerived()
 	r.writeMacros()
 	r.writeLimits()
 	if err := r.writeFigures(ctx); err != nil {
@@ -153,6 +164,12 @@ func (r *report) write(ctx context.Context) error {
 
 // headline reports whether a summary shows a metric.
 func (r *report) headline(metric int) bool { return r.known[r.metrics[metric].Name].Headline }
+
+// flag reports whether a metric can only be 0 or 1.
+func (r *report) flag(metric int) bool { return r.known[r.metrics[metric].Name].Kind == verdict.Flag }
+
+// sharesEstimated reports whether a metric has intervals even where it never varies.
+func (r *report) sharesEstimated(metric int) bool { return r.flag(metric) && r.total(metric).Trials }
 
 // total is a metric's sample over every run.
 func (r *report) total(metric int) *stats.Sample { return r.everything.at(metric) }
@@ -169,21 +186,28 @@ func (r *report) claimsThatAre(status study.Status) (count int) {
 // verdict says in a sentence or two what became of the claims.
 func (r *report) verdict() string {
 	holding, failing, named := r.claimsThatAre(study.Holds), r.claimsThatAre(study.False), r.claimsThatAre(study.Named)
+	unevaluated := r.claimsThatAre(study.NotEvaluated)
 	var sentences []string
 	switch {
-	case r.claimsThatAre(study.NotEvaluated) > 0:
-		return "The claims were not evaluated, because they were made for other seeds."
 	case failing > 0:
 		sentences = append(sentences, fmt.Sprintf("False: %s of %s.", table.Count(failing), counted(holding+failing, "claim")))
+	case unevaluated > 0:
+		sentences = append(sentences, fmt.Sprintf("Holding: %s of %s.", table.Count(holding), counted(len(r.claims)-named, "claim")))
 	case holding > 0:
 		sentences = append(sentences, fmt.Sprintf("Every claim holds (%s).", table.Count(holding)))
 	default:
 		sentences = append(sentences, "The study makes no claim.")
 	}
+	if unevaluated > 0 {
+		sentences = append(sentences, "Made for other seeds, and so not evaluated: "+counted(unevaluated, "claim")+".")
+	}
+	if violations := r.total(len(r.metrics) - 1).Sum; violations > 0 && (unevaluated > 0 || holding+failing == 0) {
+		sentences = append(sentences, "The oracle found "+counted(violations, "violation")+".")
+	}
 	if named > 0 {
 		sentences = append(sentences, "It names "+counted(named, "value")+" without a bound.")
 	}
-	if r.study.Published != "" {
+	if r.study.Published != "" && unevaluated == 0 {
 		sentences = append(sentences, "The expected figures are from "+r.study.Published+".")
 	}
 	return strings.Join(sentences, " ")

@@ -14,8 +14,8 @@ import (
 
 // A survey is what one pass over the runs finds, beside the projections that it fills.
 type survey struct {
-	claims    []study.ClaimResult
-	varying   []int // for each metric, the cells in which it changes with the seed
+	trials    []bool // for each cell, whether chance has a part in its runs
+	varying   []int  // for each metric, the cells in which it changes with the seed
 	byCell    *table.Table
 	intervals []*table.Table // for each metric; nil for text, and with one seed
 }
@@ -23,22 +23,30 @@ type survey struct {
 func (r *report) surveyRuns(ctx context.Context) error {
 	r.startCellTables()
 	r.varying = make([]int, len(r.metrics))
-	tally := r.study.NewTally()
 	var current *cell
-	err := r.eachRow(ctx, func(row bundle.Row) {
+	return r.eachRow(ctx, func(row bundle.Row) {
 		seed := row.Index % r.seeds
 		if seed == 0 {
 			current = newCell(r.study, row.Cell, len(r.metrics))
 		}
 		current.add(row)
-		tally.Add(row.Run, row.Values)
 		r.sample.addRun(row)
 		if seed == r.seeds-1 {
+			r.noteTrials(current, row.Run)
 			r.finishCell(current)
 		}
 	})
-	r.claims = tally.Results()
-	return err
+}
+
+// noteTrials decides whether a cell's runs are trials. Where a scenario has demands,
+// those and the faults are all its chance. Any other may draw its world from the seed.
+func (r *report) noteTrials(c *cell, run study.Run) {
+	varied := slices.ContainsFunc(r.numeric, func(m int) bool { return !c.constant(m) })
+	trials := r.seeds > 1 && (varied && len(r.study.Scenario.Demands) == 0 || r.study.Random(run))
+	r.trials = append(r.trials, trials)
+	for m := range c.samples {
+		c.samples[m].Trials = trials
+	}
 }
 
 func (r *report) finishCell(c *cell) {
@@ -85,7 +93,7 @@ func (r *report) addToCellTables(c *cell) {
 	for m := range r.metrics {
 		row = append(row, c.entry(r.metrics, m))
 		if sample := &c.samples[m]; r.intervals[m] != nil {
-			r.intervals[m].Add(append(labels, table.Estimate(sample.Interval()), table.Number(sample.Sum), table.Number(sample.Min), table.Number(sample.Max))...)
+			r.intervals[m].Add(append(labels, table.Estimate(sample.Interval(r.flag(m))), table.Number(sample.Sum), table.Number(sample.Min), table.Number(sample.Max))...)
 		}
 	}
 	r.byCell.Add(row...)

@@ -10,7 +10,7 @@ import (
 func (g grid) sideBySide(axis int, kind table.Kind) []table.Column {
 	var columns []table.Column
 	for _, value := range g[axis].Values {
-		columns = append(columns, table.Column{Title: value, Kind: kind, Literal: true})
+		columns = append(columns, table.Column{Title: value, Kind: kind, Of: g[axis].Name})
 	}
 	return columns
 }

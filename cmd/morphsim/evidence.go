@@ -67,4 +67,7 @@ func printPart(w io.Writer, part evidence.Part) {
 	for _, problem := range part.Problems {
 		fmt.Fprintf(w, "  NOT AS EXPECTED: %s\n", problem)
 	}
+	if len(part.Warnings) > 0 {
+		fmt.Fprintf(w, "  %s, which README.md lists\n", counted(len(part.Warnings), "warning"))
+	}
 }

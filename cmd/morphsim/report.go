@@ -46,5 +46,6 @@ func printReport(w io.Writer, result reports.Result) {
 		fmt.Fprintf(w, "FALSE  %s\n", name)
 	}
 	fmt.Fprintln(w, result.Verdict)
+	printWarnings(w, result.Warnings)
 	fmt.Fprintf(w, "Wrote %s to %s\nOpen %s\n", counted(len(result.Files), "file"), result.Dir, result.Index)
 }

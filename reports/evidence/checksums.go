@@ -33,5 +33,9 @@ func writeChecksums(dir string) (files int, digest string, err error) {
 	if err != nil {
 		return 0, "", err
 	}
-	return files, fmt.Sprintf("%x", sha256.Sum256(list)), os.WriteFile(filepath.Join(dir, checksumsFile), list, 0o666)
+	if err := os.WriteFile(filepath.Join(dir, checksumsFile), list, 0o666); err != nil {
+		_ = os.Remove(filepath.Join(dir, checksumsFile)) // part of a list would pass sha256sum -c
+		return 0, "", err
+	}
+	return files, fmt.Sprintf("%x", sha256.Sum256(list)), nil
 }

@@ -25,6 +25,8 @@ import (
 	"github.com/morphsim/morphsim/verify/runner"
 )
 
+const macroPrefix = "evidence"
+
 // Options say what to write beside the built-in studies, and how.
 type Options struct {
 	// Studies are the author's own.
@@ -42,6 +44,8 @@ type Part struct {
 	Summary string `json:"summary"`
 	// Problems lists what did not come out as expected, such as a false claim.
 	Problems []string `json:"problems,omitempty"`
+	// Warnings are those of a study's report.
+	Warnings []study.Warning `json:"warnings,omitempty"`
 }
 
 // A Result says what Write wrote.
@@ -89,7 +93,7 @@ func write(ctx context.Context, dir string, options Options, steps []step) (Resu
 	if err != nil {
 		return Result{}, &bundle.Refusal{Reason: err.Error()}
 	}
-	w := &writer{dir: dir, folder: out, macros: macro.New("evidence"), options: options.Runner}
+	w := &writer{dir: dir, folder: out, macros: macro.New(macroPrefix), options: options.Runner}
 	result := Result{Dir: dir}
 	for _, step := range steps {
 		part, err := step(w, ctx)
@@ -127,6 +131,9 @@ func studySteps(own []*study.Study) ([]step, error) {
 		if other, clash := taken[home]; clash {
 			return nil, &bundle.Refusal{Reason: fmt.Sprintf("the studies %q and %q would both go to %s; rename the second", other, s.Name, home)}
 		}
+		if home == "studies/"+macroPrefix {
+			return nil, &bundle.Refusal{Reason: fmt.Sprintf("the macros of the study %q would start as those of the evidence itself do; rename it", s.Name)}
+		}
 		taken[home] = s.Name
 		steps = append(steps, studyStep(s, home))
 	}
@@ -140,7 +147,7 @@ func studyStep(s *study.Study, home string) step {
 			return Part{}, err
 		}
 		report, err := reports.Write(ctx, b, w.options)
-		part := Part{Name: s.Name, File: home + "/report/index.html", Summary: "Runs: " + table.Count(s.Runs()) + ". " + report.Verdict}
+		part := Part{Name: s.Name, File: home + "/report/index.html", Summary: "Runs: " + table.Count(s.Runs()) + ". " + report.Verdict, Warnings: report.Warnings}
 		for _, claim := range report.FalseClaims {
 			part.Problems = append(part.Problems, "the claim "+claim+" is false")
 		}
@@ -155,6 +162,9 @@ func contents(parts []Part) string {
 		fmt.Fprintf(&text, "- [%s](%s): %s\n", escape.Markdown(part.Name), part.File, escape.Markdown(part.Summary))
 		for _, problem := range part.Problems {
 			fmt.Fprintf(&text, "  - **Not as expected:** %s.\n", escape.Markdown(problem))
+		}
+		for _, warning := range part.Warnings {
+			fmt.Fprintf(&text, "  - Warning: %s\n", escape.Markdown(warning.Text))
 		}
 	}
 	return text.String()

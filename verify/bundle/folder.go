@@ -128,7 +128,11 @@ func clearResults(dir string) error {
 // folder, as slash paths relative to it, so that replacing the bundle removes them.
 func NoteReport(dir string, names []string) error {
 	lines := append([]string{reportListHeading}, slices.Sorted(slices.Values(names))...)
-	return os.WriteFile(filepath.Join(dir, reportFolder, reportList), []byte(strings.Join(lines, "\n")+"\n"), 0o666)
+	list := filepath.Join(dir, reportFolder, reportList)
+	if err := os.WriteFile(list, []byte(strings.Join(lines, "\n")+"\n"), 0o666); err != nil {
+		return errors.Join(err, remove(list))
+	}
+	return nil
 }
 
 // ClearReport removes the files that NoteReport recorded, and no others.

@@ -13,10 +13,13 @@ import (
 // and with no package loaded.
 func LaTeX(text string) string {
 	var out strings.Builder
-	previous := ' '
+	var previous rune
 	for _, r := range text {
 		if formsLigature(previous, r) {
 			out.WriteString(`\kern0pt `)
+		}
+		if previous == ' ' && r == ' ' {
+			out.WriteByte('\\') // TeX would drop a second space
 		}
 		out.WriteString(latexRune(r))
 		previous = r
@@ -26,15 +29,20 @@ func LaTeX(text string) string {
 
 var latexSymbols = map[rune]string{
 	'%': `\%`, '_': `\_`, '&': `\&`, '#': `\#`, '$': `\$`, '{': `\{`, '}': `\}`,
-	'~': `\textasciitilde{}`, '^': `\textasciicircum{}`, '\\': `\textbackslash{}`,
-	'<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`,
-	// The default encoding has these two only in its typewriter font.
-	'"': `\texttt{\char34}`, '`': `\texttt{\char18}`,
+	'\\': `\textbackslash{}`,
+	'<':  `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`,
+	// The text fonts would make curly quotation marks and raised accents of these.
+	'"': typewriter(34), '`': typewriter(18), '\'': typewriter(13), '^': typewriter(94), '~': typewriter(126),
 	// After the end of a row or \item, these would be read as arguments.
 	'[': `{[}`, ']': `{]}`, '*': `{*}`,
 	'−': `\ensuremath{-}`, '×': `\ensuremath{\times}`, '≥': `\ensuremath{\geq}`, '≤': `\ensuremath{\leq}`,
 	'–': `\textendash{}`, '—': `\textemdash{}`, '’': `'`, '…': `\dots{}`,
+	'‘': "{`}", '“': `\textquotedblleft{}`, '”': `\textquotedblright{}`,
 }
+
+// typewriter sets a glyph of the one font that has it as an outline in every
+// installation. It names the encoding, since the document's may have another glyph there.
+func typewriter(slot int) string { return fmt.Sprintf(`\mbox{\usefont{OT1}{cmtt}{m}{n}\char%d}`, slot) }
 
 // latexLetters are the letters past ASCII that pdfLaTeX sets in its default encoding.
 const latexLetters = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿ" +
@@ -55,9 +63,9 @@ func latexRune(r rune) string {
 	}
 }
 
-// formsLigature reports whether TeX would set the pair as one dash or quotation mark.
+// formsLigature reports whether TeX would set the pair as one dash or other mark.
 func formsLigature(previous, r rune) bool {
-	return previous == r && strings.ContainsRune("-',", r)
+	return previous == r && strings.ContainsRune("-’,‘", r) || r == '‘' && strings.ContainsRune("!?", previous) || previous == '–' && r == '-'
 }
 
 // markdownSyntax matches what CommonMark or GitHub would act on within a line:

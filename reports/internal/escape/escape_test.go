@@ -10,18 +10,19 @@ import (
 
 func TestLaTeX(t *testing.T) {
 	for text, want := range map[string]string{
-		"lost_ack":          `lost\_ack`,
-		"% & # $ { }":       `\% \& \# \$ \{ \}`,
-		`\input{/etc/x}`:    `\textbackslash{}input\{/etc/x\}`,
-		"~^^5c":             `\textasciitilde{}\textasciicircum{}\textasciicircum{}5c`,
-		"[1pt]*":            `{[}1pt{]}{*}`,
-		"<a|b>":             `\textless{}a\textbar{}b\textgreater{}`,
-		"a--b":              `a-\kern0pt -b`,
-		"a\n\nb\x00":        `a  b `,
-		"Rodríguez":         `Rodríguez`,
-		"日":                 `\ifx\Umathchar\undefined(U+65E5)\else{}日\fi{}`,
-		"−1":                `\ensuremath{-}1`,
-		"say \"x\" or `x`!": `say \texttt{\char34}x\texttt{\char34} or \texttt{\char18}x\texttt{\char18}!`,
+		"lost_ack":       `lost\_ack`,
+		"% & # $ { }":    `\% \& \# \$ \{ \}`,
+		`\input{/etc/x}`: `\textbackslash{}input\{/etc/x\}`,
+		"~^^5c":          typewriter(126) + typewriter(94) + typewriter(94) + "5c",
+		"[1pt]*":         `{[}1pt{]}{*}`,
+		"<a|b>":          `\textless{}a\textbar{}b\textgreater{}`,
+		"a--b":           `a-\kern0pt -b`,
+		"a\n\nb\x00":     `a  b `,
+		"Rodríguez":      `Rodríguez`,
+		"日":              `\ifx\Umathchar\undefined(U+65E5)\else{}日\fi{}`,
+		"−1":             `\ensuremath{-}1`,
+		"!`":             `!\mbox{\usefont{OT1}{cmtt}{m}{n}\char18}`,
+		"a  b":           `a \ b`,
 	} {
 		assert.Equal(t, want, LaTeX(text))
 	}

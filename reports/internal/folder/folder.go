@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/morphsim/morphsim/reports/internal/table"
@@ -69,6 +70,15 @@ func (f *Folder) Table(stem, caption string, columns ...table.Column) *table.Tab
 		f.Write(stem+".tex", t.LaTeX())
 	})
 	return t
+}
+
+// Remove removes files that Close listed, and each folder that this leaves empty, dir included.
+func Remove(dir string, names []string) {
+	for _, name := range names {
+		for os.Remove(filepath.Join(dir, filepath.FromSlash(name))) == nil && name != "." {
+			name = path.Dir(name)
+		}
+	}
 }
 
 // Close finishes the tables. It returns the sorted paths of all that was written,

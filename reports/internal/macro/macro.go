@@ -18,7 +18,22 @@ type File struct {
 	prefix  string
 	defined map[string]int
 	source  strings.Builder
+	owners  map[string]Use // by command
+	clashes []Clash
 }
+
+// A Use is a value with the command that it got.
+type Use struct {
+	What    string // the value, in words
+	Text    string // what the command prints; empty if it is left undefined
+	Command string
+}
+
+// A Clash is two values whose names come to the same command. The first got it.
+type Clash struct{ First, Second Use }
+
+// Clashes lists the clashes so far.
+func (f *File) Clashes() []Clash { return f.clashes }
 
 // New starts a file whose commands all begin with the letters of prefix.
 func New(prefix string) *File {
@@ -26,7 +41,7 @@ func New(prefix string) *File {
 	if name == "" {
 		name = "Study"
 	}
-	return &File{prefix: name, defined: map[string]int{}}
+	return &File{prefix: name, defined: map[string]int{}, owners: map[string]Use{}}
 }
 
 // Comment starts a part of the file.
@@ -40,7 +55,15 @@ func (f *File) Comment(text string) {
 // Define adds a command that prints text, and returns the command. Names that
 // come to the same letters are told apart by a suffix: Again, AgainTwo, AgainThree.
 func (f *File) Define(name, text, remark string) string {
-	command := f.unused(name)
+	return f.DefineAs("the value "+name, name, text, remark)
+}
+
+// Reserve leaves a name's command undefined, so that no other value can answer to it.
+func (f *File) Reserve(what, name string) { f.assign(name, Use{What: what}) }
+
+// DefineAs is Define, with the words for the value in a Clash.
+func (f *File) DefineAs(what, name, text, remark string) string {
+	command := f.assign(name, Use{What: what, Text: text})
 	source := escape.LaTeX(text)
 	if strings.Trim(text, "−0123456789.,") == "" {
 		source = strings.ReplaceAll(source, ",", "{,}") // in mathematics a bare comma is followed by a space
@@ -53,7 +76,7 @@ func (f *File) Define(name, text, remark string) string {
 	return command
 }
 
-func (f *File) unused(name string) string {
+func (f *File) assign(name string, use Use) string {
 	own := letters(name)
 	if own == "" {
 		own = "Value"
@@ -67,7 +90,11 @@ func (f *File) unused(name string) string {
 		}
 		f.defined[stem]++
 	}
-	f.defined[command] = 1
+	use.Command = command
+	f.defined[command], f.owners[command] = 1, use
+	if command != stem {
+		f.clashes = append(f.clashes, Clash{f.owners[stem], use})
+	}
 	return command
 }
 

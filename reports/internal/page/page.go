@@ -19,7 +19,8 @@ import (
 type Page struct {
 	Name, Description string
 	Facts             []Fact
-	Verdict           string  // on the claims
+	Verdict           string // on the claims
+	Warnings          []string
 	FalseClaims       []Claim // shown before the others
 	Claims            []Claim
 	Totals            []Table

@@ -47,7 +47,7 @@ const longestTitleLine = 13
 // latexTitle stacks a long title, so that a column is about as wide as its numbers.
 func latexTitle(column Column) string {
 	words := strings.FieldsFunc(column.Title, func(r rune) bool { return r == '_' || r == ' ' })
-	if !column.Numeric() || column.Literal || len(column.Title) <= longestTitleLine || len(words) < 2 {
+	if !column.Numeric() || column.Of != "" || len(column.Title) <= longestTitleLine || len(words) < 2 {
 		return escape.LaTeX(column.Title)
 	}
 	half := (len(words) + 1) / 2

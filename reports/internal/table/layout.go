@@ -37,7 +37,7 @@ func (c Column) forReader() []Column {
 	if c.Kind != Estimates {
 		return []Column{c}
 	}
-	return []Column{{Title: c.Title, Kind: Numbers, Minor: c.Minor}, {Title: "95% interval", Kind: Numbers, Minor: c.Minor}}
+	return []Column{{Title: c.Title, Kind: Numbers, Minor: c.Minor}, {Title: intervalTitle, Kind: Numbers, Minor: c.Minor}}
 }
 
 func (c Cell) forReader(kind Kind, places int) []string {

@@ -26,8 +26,8 @@ func fixed(value float64, places int) string {
 }
 
 // Places returns the decimal places with which to show values side by side:
-// none if all are whole, otherwise two, or as many more as keep "almost never"
-// from reading as 0 and "almost always" as 1.
+// none if all are whole, otherwise two, or more to give two digits of how far
+// "almost never" is from 0 and "almost always" from 1.
 func Places(values ...float64) int {
 	places := 0
 	for _, value := range values {
@@ -35,16 +35,22 @@ func Places(values ...float64) int {
 			continue
 		}
 		places = max(places, 2)
-		for places < mostPlaces && readsAsCertain(value, places) {
-			places++
+		if gap := min(math.Abs(value), 1-math.Abs(value)); 0 < gap && gap < 0.005 {
+			places = max(places, placesOfTwoDigits(gap))
 		}
 	}
 	return places
 }
 
-func readsAsCertain(value float64, places int) bool {
-	shown := fixed(math.Abs(value), places)
-	return math.Abs(value) < 1 && (shown == fixed(0, places) || shown == fixed(1, places))
+func placesOfTwoDigits(small float64) int {
+	places := 0
+	for places < mostPlaces && len(strings.TrimLeft(fixed(small, places), "0.")) < 2 {
+		places++
+	}
+	if shown := fixed(small, places); shown != fixed(0, places) {
+		return len(strings.TrimRight(shown, "0")) - len("0.")
+	}
+	return places
 }
 
 // Show rounds a number for a reader, with a true minus sign and commas between thousands.

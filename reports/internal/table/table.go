@@ -7,6 +7,8 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/morphsim/morphsim/reports/internal/stats"
 	"github.com/morphsim/morphsim/verify/bundle"
@@ -27,10 +29,12 @@ const (
 
 // A Column is a title and what stands under it.
 type Column struct {
-	Title   string
-	Kind    Kind
-	Minor   bool // left out of LaTeX, where the page is narrow
-	Literal bool // its title is a user's name, which is never broken into words
+	Title string
+	Kind  Kind
+	Minor bool // left out of LaTeX, where the page is narrow
+	// Of is set if the title is a user's name, and says what that names, such as
+	// "param". Such a title is never broken into words.
+	Of string
 }
 
 // A Cell is one entry of a row.
@@ -67,15 +71,53 @@ type Table struct {
 
 // New starts a table whose rows go to out as CSV. Call Flush after the last.
 func New(name, caption string, columns []Column, out io.Writer) *Table {
+	columns = distinct(columns)
 	t := &Table{Name: name, Caption: caption, columns: columns, csv: csv.NewWriter(out)}
 	for _, column := range columns {
 		t.record = append(t.record, bundle.SpreadsheetText(column.Title))
 		if column.Kind == Estimates {
-			t.record = append(t.record, "low", "high", "no_interval")
+			t.record = append(t.record, intervalTitles...)
 		}
 	}
 	t.writeRecord()
 	return t
+}
+
+var intervalTitles = []string{"low", "high", "no_interval"}
+
+const intervalTitle = "95% interval"
+
+// distinct puts what a user's name stands for before it, as in param_max, if
+// another column has that title. Many readers of CSV ignore letter case.
+func distinct(columns []Column) []Column {
+	taken := map[string]bool{}
+	for _, column := range columns {
+		if column.Of == "" {
+			taken[strings.ToLower(column.Title)] = true
+		}
+		if column.Kind == Estimates {
+			for _, title := range append([]string{intervalTitle}, intervalTitles...) {
+				taken[title] = true
+			}
+		}
+	}
+	var clashing []int
+	for i, column := range columns {
+		if title := strings.ToLower(column.Title); column.Of != "" && taken[title] {
+			clashing = append(clashing, i)
+		} else {
+			taken[title] = true
+		}
+	}
+	columns = slices.Clone(columns)
+	for _, i := range clashing {
+		column := &columns[i]
+		for taken[strings.ToLower(column.Title)] {
+			column.Title = column.Of + "_" + column.Title
+		}
+		taken[strings.ToLower(column.Title)] = true
+	}
+	return columns
 }
 
 // Add appends a row, which has one cell for each column.

@@ -34,7 +34,7 @@ func TestOneTableInEveryFormat(t *testing.T) {
 \toprule
 name & mean & 95\% interval \\
 \midrule
-=1,\texttt{\char34}a\texttt{\char34}\textbar{} & \ensuremath{-}0.33 & {[}\ensuremath{-}1.00, 0.25{]} \\
+=1,\mbox{\usefont{OT1}{cmtt}{m}{n}\char34}a\mbox{\usefont{OT1}{cmtt}{m}{n}\char34}\textbar{} & \ensuremath{-}0.33 & {[}\ensuremath{-}1.00, 0.25{]} \\
 {[}b{]} & 2.00 & constant \\
 \bottomrule
 \end{tabular}%
