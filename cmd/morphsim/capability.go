@@ -37,6 +37,20 @@ type examineResult struct {
 	Admission   capability.Verdict  `json:"admission"`
 	Admitted    bool                `json:"admitted"`
 	Refusal     *capability.Refusal `json:"refusal,omitempty"`
+	Hint        string              `json:"hint,omitempty"`
+}
+
+// rustFlags make rustc's output fit the limits of admission.
+const rustFlags = "-O -C strip=symbols -C link-arg=-zstack-size=65536"
+
+// hints are for the refusals that a compiler's defaults bring about.
+var hints = map[capability.Reason]string{
+	capability.TooLarge: "most of a large module is often debugging information. Build Rust with `" + rustFlags +
+		"`, and C with `-O2 -Wl,--strip-all`",
+	capability.TooMuchMemory: "the stack counts, and Rust's takes 16 pages by default. Build Rust with `" + rustFlags +
+		"`, and C with `-Wl,-z,stack-size=65536`",
+	capability.IndirectCall: "Rust's code for a panic makes such calls. Build with `" + rustFlags +
+		"`, and leave nothing that can panic, such as an index that may be out of range",
 }
 
 func examineCommand() *cobra.Command {
@@ -57,6 +71,7 @@ Contracts:
 
 Exits 0 if it is admitted, 1 if it is refused, and 2 if it is not WebAssembly.`,
 		Example: `  clang --target=wasm32 -nostdlib -O2 -Wl,--no-entry -o variance.wasm variance.c
+  rustc --target wasm32-unknown-unknown --crate-type cdylib ` + rustFlags + ` variance.rs
   morphsim capability examine variance.wasm --contract variance`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -102,8 +117,11 @@ func examine(cmd *cobra.Command, host *wasm.Host, path string, contract capabili
 	}
 	result.Refusal = cmp.Or(result.Admission.Refusal, result.Examination.Refusal)
 	result.Admitted = result.Refusal == nil
-	if !result.Admitted && result.Refusal.Reason == capability.NotWebAssembly {
-		return fmt.Errorf("%s is not a WebAssembly module: %s", path, result.Refusal.Detail)
+	if refusal := result.Refusal; refusal != nil {
+		if refusal.Reason == capability.NotWebAssembly {
+			return fmt.Errorf("%s is not a WebAssembly module: %s", path, refusal.Detail)
+		}
+		result.Hint = hints[refusal.Reason]
 	}
 	if err := printResult(cmd, result, result.print); err != nil || result.Admitted {
 		return err
@@ -132,6 +150,9 @@ func (r examineResult) print(out io.Writer) {
 		fmt.Fprintln(out, "admitted")
 	} else {
 		fmt.Fprintf(out, "refused: %v\n", r.Refusal)
+	}
+	if r.Hint != "" {
+		fmt.Fprintf(out, "hint: %s\n", r.Hint)
 	}
 }
 
