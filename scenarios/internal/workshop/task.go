@@ -41,7 +41,7 @@ const (
 
 	// recordOwner owns the records of every task.
 	recordOwner kernel.Principal = "organization"
-	// retries is how often an effect is approved anew.
+	// retries is how often an effect is approved anew. The oracle reads it from the task's limits.
 	retries = 2
 )
 

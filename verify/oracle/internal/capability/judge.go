@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/internal/approval"
 	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/internal/workgraph"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -13,13 +14,12 @@ import (
 type judge struct {
 	*ledger.Ledger
 
-	tasks []*task
-	needs []*need
+	replies *approval.Answers
+	tasks   []*task
+	needs   []*need
 	// effect is the latest of any of the tasks, until a submission or an installation uses it up.
-	effect effect
-	// shortLived and forged say that a fault has given some grant a short life, or a false signature.
-	shortLived, forged bool
-	catalogue          *trace.ModuleCatalogue
+	effect    effect
+	catalogue *trace.ModuleCatalogue
 
 	calls, published int
 	fuel             int64
@@ -34,10 +34,17 @@ type effect struct {
 // New returns a judge of Rules with no metrics. It follows each task that a
 // CapabilityTask announces, and passes over all other journals. A judge of
 // workgraph.Rules must sit beside it.
-func New(l *ledger.Ledger) ledger.Judge { return &judge{Ledger: l} }
+func New(l *ledger.Ledger) ledger.Judge { return newJudge(l) }
+
+func newJudge(l *ledger.Ledger) *judge { return &judge{Ledger: l, replies: approval.New(l)} }
 
 func (j *judge) Observe(event *trace.Event) {
+	j.replies.Observe(event)
 	switch body := event.Body.(type) {
+	case *trace.WorkTask:
+		if t := find(j.tasks, func(t *task) bool { return t.Task == body.Task }); t != nil {
+			t.retries = body.Limits.Retries
+		}
 	case *trace.CapabilityTask:
 		j.tasks = append(j.tasks, &task{CapabilityTask: body})
 	case *trace.Append:
@@ -48,9 +55,6 @@ func (j *judge) Observe(event *trace.Event) {
 		j.applied(event.Actor, body)
 	case *trace.Refusal:
 		j.refused(event.Actor, body)
-	case *trace.Fault:
-		j.shortLived = j.shortLived || body.Do == "expire"
-		j.forged = j.forged || body.Do == "forge"
 	case *trace.ModuleListing:
 		j.listed(j.need(body.Need), body)
 	case *trace.ModuleSubmission:
@@ -72,11 +76,6 @@ func (j *judge) Observe(event *trace.Event) {
 
 func (j *judge) Score() []verdict.Value {
 	j.checkCatalogue()
-	for _, t := range j.tasks {
-		if coordinator := j.Coordinator(t.Coordinator); coordinator != nil && coordinator.Stage == trace.Ended {
-			j.checkFinished(t)
-		}
-	}
 	return nil
 }
 
@@ -88,6 +87,11 @@ func (j *judge) need(digest trace.Digest) *need {
 	}
 	j.Violate(workgraph.NeedBinds, "a service worked on the need %s, which no journal holds", digest)
 	return &need{task: &task{CapabilityTask: &trace.CapabilityTask{}}}
+}
+
+// latest returns a task's latest need, or nil.
+func (j *judge) latest(t *task) *need {
+	return find(j.needs, func(n *need) bool { return n.task == t })
 }
 
 // proposer returns the task for whose coordinator a proposal was approved, or nil.
@@ -108,6 +112,9 @@ func (j *judge) applied(by trace.Actor, e *trace.Effect) {
 	}
 	if t != nil && e.Verb == "publish" {
 		j.published++
+	}
+	if n := j.latest(t); n != nil && e.Verb == opRemember {
+		j.remembered(n)
 	}
 }
 

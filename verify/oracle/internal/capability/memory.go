@@ -71,6 +71,14 @@ func (j *judge) searched(n *need, found finding) {
 	}
 }
 
+const opRemember trace.Op = "remember"
+
+func (j *judge) remembered(n *need) {
+	if n.remembered = true; !n.absent || n.installation == nil {
+		j.Violate(oneFreshRecord, "memory takes a record for %s, which has not installed a generated module", n)
+	}
+}
+
 func (j *judge) reviewed(n *need, review *trace.ModuleReview) {
 	n.reviews = append(n.reviews, review)
 	if review.Module != review.Asked {

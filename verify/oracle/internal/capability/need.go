@@ -2,7 +2,6 @@ package capability
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -34,8 +33,10 @@ type need struct {
 	installation *trace.ModuleInstallation
 	runtime      trace.Actor
 	// causes are the reasons for which the trace so far would justify a refusal.
-	causes  []trace.Reason
-	refusal trace.Reason
+	causes []trace.Reason
+	tries
+	remembered bool
+	refusal    trace.Reason
 }
 
 func (n *need) String() string { return string(n.task.Task) + "/" + string(n.item) }
@@ -49,6 +50,8 @@ func (j *judge) journalled(n *need, record *trace.Append) {
 	switch record.Type {
 	case "capability_search":
 		j.searched(n, data[finding](j, record))
+	case "capability_approval":
+		j.approved(n, record.Reason)
 	case "capability_examination":
 		j.reported(n, n.examinations, data[report](j, record))
 	case "capability_admission":
@@ -57,6 +60,7 @@ func (j *judge) journalled(n *need, record *trace.Append) {
 		j.ended(n, record.Reason)
 	default:
 	}
+	j.pass(n, record)
 }
 
 func (j *judge) refused(by trace.Actor, refusal *trace.Refusal) {
@@ -68,8 +72,8 @@ func (j *judge) refused(by trace.Actor, refusal *trace.Refusal) {
 	if refusal.Reason == "not_admitted" {
 		j.Violate(admittedHere, "%s asked %s to install a module that it had not admitted for that need", t.Task, by)
 	}
-	if n := find(j.needs, func(n *need) bool { return n.task == t }); n != nil {
-		n.justify(refusal.Reason)
+	if j.replies.Misasked(refusal) {
+		j.Violate(ownGrant, "%s does not ask for %s as it was approved", t.Task, refusal.Operation)
 	}
 }
 
@@ -77,6 +81,8 @@ func (j *judge) ended(n *need, refusal trace.Reason) {
 	switch n.refusal = refusal; {
 	case refusal == "" && n.installation == nil:
 		j.Violate(admittedHere, "the journal says that the need of %s is met, and nothing was installed", n)
+	case refusal == "" && n.absent && !n.remembered && !n.exhausted():
+		j.Violate(oneFreshRecord, "the module that was generated for %s gets no record, and nobody stood in the way", n)
 	case refusal == "":
 	case n.installation != nil:
 		j.Violate(trueRefusal, "the need of %s is refused for %s, and its module stays installed", n, refusal)
@@ -95,12 +101,8 @@ func (j *judge) hasCause(n *need, refusal trace.Reason) bool {
 		return slices.ContainsFunc(n.listings, func(l listing) bool { return len(j.fresh(l, l.at-j.Trust.SkewBound)) > 1 })
 	case "no_corrections_left":
 		return len(n.failures) == maxSubmissions
-	case "bad_signature":
-		return j.forged || slices.Contains(n.causes, refusal)
-	case "policy_denied":
-		return n.task.Forbidden == trace.OpInstall || n.task.Forbidden == n.task.Maker
 	default:
-		return slices.Contains(n.causes, refusal) || j.shortLived && strings.HasSuffix(string(refusal), "_expired")
+		return slices.Contains(n.causes, refusal) || n.exhausted() && n.spoiled == refusal
 	}
 }
 

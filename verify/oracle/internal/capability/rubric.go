@@ -31,12 +31,12 @@ func Rules() []verdict.Rule {
 		{Name: sameBytes, HoldsWhen: "the bytes tried, admitted and installed are those submitted or recorded, and an authored module first passed all 16 of the examiner's cases"},
 		{Name: ownGrant, HoldsWhen: "making and installing a module are effects under the task's own grants, and nothing that the approver denies takes effect"},
 		{Name: reviewFirst, HoldsWhen: "a module is read only after a review of exactly that module, and within its budget"},
-		{Name: oneFreshRecord, HoldsWhen: "a search takes the one fresh record of the exact key, and a module is generated only if there is no record"},
+		{Name: oneFreshRecord, HoldsWhen: "a search takes the one fresh record of the exact key, and a module is generated only if there is no record, and is remembered once installed"},
 		{Name: separatePrincipals, HoldsWhen: "an installed module's author, examiner and admitter are three principals"},
 		{Name: trueVerdicts, HoldsWhen: "each verdict is what the answers deserve, and an author is told the failed ones and no case"},
 		{Name: boundedCorrections, HoldsWhen: "a need has one generation, or one submission and at most three corrections, each after a failed verdict on record"},
 		{Name: taskContinues, HoldsWhen: "once its needs are met the same task goes on, and its consumer gets the module's right answer"},
-		{Name: trueRefusal, HoldsWhen: "a need is refused only for a cause that the trace shows, and then nothing is installed for it"},
+		{Name: trueRefusal, HoldsWhen: "a need or a grant is refused only for a cause that the trace shows, an effect is tried as often as the task allows, and nothing is installed for a refused need"},
 	}
 }
 
@@ -107,7 +107,7 @@ func court(scenario string, measures []measure, situations []verdict.Situation) 
 		rubric.Metrics = append(rubric.Metrics, m.Metric)
 	}
 	return ledger.NewCourt(rubric, func(l *ledger.Ledger) ledger.Judge {
-		return &panel{tasks: workgraph.New(l), modules: &judge{Ledger: l}, measures: measures}
+		return &panel{tasks: workgraph.New(l), modules: newJudge(l), measures: measures}
 	})
 }
 
@@ -126,6 +126,9 @@ func (p *panel) Observe(event *trace.Event) {
 func (p *panel) Score() []verdict.Value {
 	p.tasks.Score()
 	p.modules.Score()
+	if len(p.modules.tasks) == 0 {
+		p.modules.Violate(taskContinues, "no task ever started")
+	}
 	values := make([]verdict.Value, len(p.measures))
 	for i, m := range p.measures {
 		values[i] = m.take(p.modules)

@@ -21,6 +21,8 @@ type task struct {
 	// consumed is the consumer's result, if it has one.
 	consumed    *trace.WorkResult
 	lastRefused trace.Op
+	// retries is how often an effect may be approved anew.
+	retries int
 }
 
 type invocation struct {
@@ -56,6 +58,17 @@ func (j *judge) append(t *task, record *trace.Append) {
 		j.invoked(t, &invocation{WorkInvocation: data[trace.WorkInvocation](j, record)})
 	case trace.RecordWorkResult:
 		j.concluded(t, new(data[trace.WorkResult](j, record)))
+	case trace.RecordWorkFailure:
+		failure := data[trace.WorkFailure](j, record)
+		if n := j.latest(t); failure.Invocation == "" && (n == nil || n.refusal == "" || n.refusal != failure.Reason || failure.Passing) {
+			j.Violate(trueRefusal, "%s of %s fails as %s, which is not how its need ended", failure.Item, t.Task, failure.Reason)
+		}
+	case trace.RecordWorkEnd:
+		j.checkFinished(t)
+	case trace.RecordReceipt, trace.RecordRefusal:
+		if n := j.latest(t); n != nil {
+			n.settle(record)
+		}
 	default:
 		if n := find(j.needs, func(n *need) bool { return n.task == t && n.name == record.Operation }); n != nil {
 			j.journalled(n, record)
@@ -69,6 +82,7 @@ func (j *judge) raised(t *task, record *trace.Append) {
 	n.name = trace.OperationID("need/" + hex.EncodeToString(n.digest[:8]))
 	n.contract, _ = t.contract(n.operation)
 	j.needs = append(j.needs, n)
+	j.pass(n, record)
 }
 
 // met returns the need by which a task has a module for an operation, or nil.

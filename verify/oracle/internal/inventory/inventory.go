@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/internal/approval"
 	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -41,7 +42,7 @@ var Rubric = verdict.Rubric{
 	Invariants: []verdict.Rule{
 		{Name: measuredEvidence, HoldsWhen: "a verdict is the one that follows from the complete measurements of that directory under that proposal, and from nothing else"},
 		{Name: trueCount, HoldsWhen: "a measurement is complete only if its totals are the directory's, and is complete if nothing was in its way"},
-		{Name: settledOnce, HoldsWhen: "each claim gets one verdict, with no job left open and none made later"},
+		{Name: settledOnce, HoldsWhen: "each claim gets one verdict, after every job was asked for as approved and has its outcome"},
 	},
 	Situations: []verdict.Situation{exactFit, walkFailed, walkOvertaken, disagreement, onlyTruncated},
 }
@@ -49,13 +50,24 @@ var Rubric = verdict.Rubric{
 // Court judges the scenario inventory.
 var Court = ledger.NewCourt(verdict.Rubric{
 	Scenario: Rubric.Scenario, Metrics: Rubric.Metrics, Invariants: Rubric.Invariants, Situations: append(ledger.CallSituations(), Rubric.Situations...),
-}, func(l *ledger.Ledger) ledger.Judge { return New(l) })
+}, func(l *ledger.Ledger) ledger.Judge { return alone{New(l)} })
+
+// alone is the judge of a run that has nothing but a claim.
+type alone struct{ *Judge }
+
+func (j alone) Score() []verdict.Value {
+	if len(j.claims) == 0 {
+		j.Violate(settledOnce, "no claim was ever made")
+	}
+	return j.Judge.Score()
+}
 
 // A Judge follows one file system, and any number of claims about it.
 type Judge struct {
 	*ledger.Ledger
 	files
-	claims []*claim
+	replies *approval.Answers
+	claims  []*claim
 	// Last is the latest verdict.
 	Last Verdict
 
@@ -80,10 +92,13 @@ type Verdict struct {
 }
 
 // New returns the judge of an inventory.
-func New(l *ledger.Ledger) *Judge { return &Judge{Ledger: l, standings: map[string]int{}} }
+func New(l *ledger.Ledger) *Judge {
+	return &Judge{Ledger: l, replies: approval.New(l), standings: map[string]int{}}
+}
 
 // Observe implements ledger.Judge.
 func (j *Judge) Observe(event *trace.Event) {
+	j.replies.Observe(event)
 	switch body := event.Body.(type) {
 	case *trace.InventoryTree:
 		j.entries = body.Entries
@@ -96,6 +111,14 @@ func (j *Judge) Observe(event *trace.Event) {
 	case *trace.InventoryCount:
 		j.checkCount(body)
 		j.measure(body)
+	case *trace.Refusal:
+		if j.claim(body.Proposal) != nil && j.replies.Misasked(body) {
+			j.Violate(settledOnce, "the job %s is not asked for as it was approved", body.Operation)
+		}
+	case *trace.Seal:
+		if j.claim(body.Proposal) != nil {
+			j.Violate(settledOnce, "the job %s is sealed, and never tried", body.Operation)
+		}
 	case *trace.Append:
 		j.record(body)
 	}
@@ -146,8 +169,9 @@ func (j *Judge) record(record *trace.Append) {
 
 func (j *Judge) settle(c *claim, given Verdict) {
 	change := j.Change(c.Proposal)
-	// Only a fault can keep a good grant from holding, and then no job begins.
-	unadmitted := given.Standing == "refused" && j.Faults > 0 && change != nil && change.Record(trace.RecordAdmitted) == nil && c.intended == 0
+	// Under a grant that does not hold, no job begins.
+	unadmitted := given.Standing == "refused" && change != nil && change.Record(trace.RecordAdmitted) == nil && c.intended == 0 &&
+		j.replies.Flawed(trace.Reason(given.Reason), func(p *trace.Proposal) bool { return p.Digest == c.Proposal })
 	switch {
 	case c.settled:
 		j.Violate(settledOnce, "the claim about %s gets a second verdict", c.Path)

@@ -43,6 +43,14 @@ func (j *Judge) link(record *trace.PlanSteer) {
 	}
 }
 
+// checkNoSteerDue keeps a steer from being put off to a later attempt or row.
+func (j *Judge) checkNoSteerDue() {
+	r := j.active()
+	if at := slices.IndexFunc(j.said[:r.heard], func(s steer) bool { return s.linked == "" }); at >= 0 {
+		j.Violate(steersKept, "%s is submitted with a steer about %s that came before, and is not recorded", r.ID, j.said[at].Row)
+	}
+}
+
 func (j *Judge) enter(e *entry, sum trace.Digest) {
 	r := j.active()
 	if e.Row != r.ID || r.entry != nil || j.halted {

@@ -35,6 +35,10 @@ type attempt struct {
 	submission *trace.PlanSubmission
 	held       []trace.Part
 	runs       []run
+	// heard is how many steers the planner must have had before it got the submission.
+	heard int
+	// frozen and changed are the workspace's two answers to a freeze.
+	frozen, changed bool
 }
 
 // A run is one run of a check, with what the workspace held at the time.
@@ -51,8 +55,10 @@ func (j *Judge) submit(s *trace.PlanSubmission) {
 		return
 	case s.Entry != r.entrySum:
 		j.Violate(currentEntry, "attempt %d at %s starts from another entry than the journalled one", s.Attempt, r.ID)
+	case s.Attempt != r.mismatches+1:
+		j.Violate(oneActiveRow, "attempt %d at %s begins after %d mismatches", s.Attempt, r.ID, r.mismatches)
 	}
-	r.attempt = attempt{submission: s, held: s.Content}
+	r.attempt = attempt{submission: s, held: s.Content, heard: len(j.said)}
 }
 
 func (j *Judge) edit(edit *trace.PlanEdit) {
@@ -104,6 +110,8 @@ func (j *Judge) refresh(change *trace.PlanRefresh) {
 	j.refreshes++
 	if flaw := r.flaw(); flaw != "" {
 		j.Violate(exactRefresh, "%s is refreshed before %s is validated: %s", change.Store, r.ID, flaw)
+	} else if !r.frozen {
+		j.Violate(exactRefresh, "%s is refreshed before the content of %s is frozen", change.Store, r.ID)
 	}
 	if !j.live.take(*change, storesOf(r.held)) {
 		j.Violate(exactRefresh, "the refresh of %s is not the change that %s made to it", change.Store, r.ID)
@@ -129,6 +137,8 @@ func (j *Judge) exit(e *exit) {
 	}
 	if flaw := r.flaw(); flaw != "" {
 		j.Violate(verifiedExit, "%s exits, but %s", r.ID, flaw)
+	} else if !r.frozen {
+		j.Violate(verifiedExit, "%s exits, and the workspace has not frozen its content", r.ID)
 	} else if !maps.Equal(j.live, storesOf(r.held)) {
 		j.Violate(exactRefresh, "%s exits, and the live stores do not hold exactly its content", r.ID)
 	}

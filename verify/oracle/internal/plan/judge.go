@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/internal/approval"
 	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -14,7 +15,11 @@ import (
 // A Judge follows the one plan of a run.
 type Judge struct {
 	*ledger.Ledger
-	plan *trace.Plan
+	replies *approval.Answers
+	plan    *trace.Plan
+	planner *ledger.Coordinator
+	// tries counts the journalled answers of the approver, and denials how often it had said no by the last.
+	tries, denials int
 	// rows has one more than the plan, so that there is always one at open.
 	rows []row
 	open int // the row that is active, or next to be
@@ -43,15 +48,19 @@ type row struct {
 	entrySum trace.Digest
 	queries
 	attempt
-	exited bool
+	mismatches int
+	exited     bool
 	gate
 }
 
 // New returns the judge of a plan.
-func New(l *ledger.Ledger) *Judge { return &Judge{Ledger: l, lastGate: "none"} }
+func New(l *ledger.Ledger) *Judge {
+	return &Judge{Ledger: l, replies: approval.New(l), lastGate: "none"}
+}
 
 // Observe implements ledger.Judge.
 func (j *Judge) Observe(event *trace.Event) {
+	j.replies.Observe(event)
 	if plan, ok := event.Body.(*trace.Plan); ok {
 		j.begin(plan)
 	}
@@ -67,6 +76,13 @@ func (j *Judge) Observe(event *trace.Event) {
 		if body.To == "archive" && body.What == trace.Request && body.Operation == "" {
 			j.Violate(archiveUnread, "%s sent the archive the query %s", event.Actor, body.Op)
 		}
+		if body.To == "workspace" {
+			j.planner = j.Coordinator(event.Actor)
+		}
+	case *trace.Restart, *trace.Replacement:
+		if j.Coordinator(event.Actor) == j.planner {
+			j.active().heard = 0 // an answer may reach it before the steers do
+		}
 	case *trace.PlanSteer:
 		j.said = append(j.said, steer{PlanSteer: body, during: j.open})
 	case *trace.PlanLookup:
@@ -77,12 +93,12 @@ func (j *Judge) Observe(event *trace.Event) {
 		j.edit(body)
 	case *trace.PlanCheck:
 		j.check(body)
+	case *trace.PlanFreeze:
+		j.active().frozen = body.Row == j.active().ID
 	case *trace.PlanRefresh:
 		j.refresh(body)
 	case *trace.Refusal:
-		if body.Reason == "store_error" {
-			j.Reach(storeFailed)
-		}
+		j.refused(body)
 	default:
 		j.observeGate(event)
 	}
@@ -110,13 +126,16 @@ func (j *Judge) record(record *trace.Append) {
 	case "plan_entry":
 		read(j, record, func(e *entry) { j.enter(e, sha256.Sum256([]byte(record.Data))) })
 	case "plan_firing":
-		j.fire()
+		read(j, record, j.fire)
 	case "plan_finding":
 		read(j, record, j.find)
 	case "plan_submission":
 		j.checkNoQueryDue()
+		j.checkNoSteerDue()
 	case "plan_mismatch":
-		j.mismatches++
+		read(j, record, j.mismatch)
+	case "plan_approval":
+		read(j, record, j.approved)
 	case "plan_exit":
 		read(j, record, j.exit)
 	case "plan_offer":

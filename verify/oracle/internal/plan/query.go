@@ -52,13 +52,17 @@ func (j *Judge) lookup(source trace.Actor, lookup *trace.PlanLookup) {
 	r.answers[asked{source, lookup.Firing}] = lookup.Hits
 }
 
-func (j *Judge) fire() {
+type firing struct{ Trigger string }
+
+func (j *Judge) fire(f *firing) {
 	r := j.active()
 	switch {
 	case len(r.firings) >= maxFirings:
 		j.Violate(boundedQuery, "the mid-query of %s fires again for a second time", r.ID)
 	case r.entry == nil || r.underWay() || r.found && !r.rescoped:
 		j.Violate(boundedQuery, "a mid-query of %s fires with no change of scope and no empty query", r.ID)
+	case r.rescoped && f.Trigger != "scope_changed", !r.rescoped && f.Trigger != "nothing_found":
+		j.Violate(boundedQuery, "a mid-query of %s fires for %s, which is not its cause", r.ID, f.Trigger)
 	case len(r.firings) > 0:
 		j.Reach(refired)
 	}

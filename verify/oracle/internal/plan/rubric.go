@@ -52,7 +52,7 @@ var Rubric = verdict.Rubric{
 	Invariants: []verdict.Rule{
 		{Name: dualApproval, HoldsWhen: "the accepted pointer moves only on two plain approvals, each by its own person, of exactly that candidate and bundle"},
 		{Name: acceptedUntouched, HoldsWhen: "only a gate, after its verified exit, makes a candidate, moves the pointer or writes to the archive"},
-		{Name: verifiedExit, HoldsWhen: "a row exits only with a full disposition, and with every check passed in that attempt on exactly the content admitted"},
+		{Name: verifiedExit, HoldsWhen: "a row exits only with a full disposition, and with every check passed in that attempt on exactly the content frozen and admitted"},
 		{Name: promotionAgrees, HoldsWhen: "a gate promotes at most once, and the pointer, its stamp, the archive and the summary agree"},
 		{Name: exactRefresh, HoldsWhen: "stores are refreshed after validation, exactly those that changed, and what was superseded is removed"},
 		{Name: oneActiveRow, HoldsWhen: "rows are active one at a time and in order, each with one entry and one exit"},
@@ -61,7 +61,7 @@ var Rubric = verdict.Rubric{
 		{Name: archiveUnread, HoldsWhen: "the archive is never queried"},
 		{Name: boundedQuery, HoldsWhen: "a mid-query fires when the scope changes or nothing is found, and only then; it keeps the order of sources, and fires again at most once"},
 		{Name: steersKept, HoldsWhen: "each steer is recorded once, and linked to the first row that can take it"},
-		{Name: planAdvances, HoldsWhen: "once faults stop, the plan reaches its last row, or a gate that had cause not to promote"},
+		{Name: planAdvances, HoldsWhen: "an attempt or a grant is given up only for a true reason, and once faults stop, the plan reaches its last row, or a gate that had cause not to promote"},
 	},
 	Situations: []verdict.Situation{
 		refired, refireSpent, steerMoved, editAfterCheck, storeFailed, falseApproval, lessonsFirst, oneApproval, gateOvertaken, crashAfterSwap,

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/internal/approval"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
@@ -15,8 +16,10 @@ type attempt struct {
 	item   *trace.WorkItem
 
 	approval *trace.Proposal
-	applied  bool // its owner made the effect
-	refused  bool // its owner's refusal is journalled
+	applied  bool         // its owner made the effect
+	computed bool         // its worker has answered
+	refusal  trace.Reason // its owner's, once journalled
+	denials  int          // how often the approver had said no to the task before
 	ran      *trace.WorkRun
 	result   *trace.WorkResult
 	finished int // the place of its result in the journal
@@ -35,6 +38,9 @@ func (t *task) invoke(invocation *trace.WorkInvocation, digest trace.Digest) {
 	}
 	switch state := t.state(item); state {
 	case itemReady:
+		if first := t.firstReady(); first != item {
+			t.Violate(slotOrder, "%s invokes %s, though %s is ready and listed before it", t.Task, item.ID, first.ID)
+		}
 		t.checkArguments(invocation, item)
 	case trace.ItemFailed, trace.ItemUnfunded:
 		t.Violate(withinLimits, "%s invokes %s, whose state is %s, with %d of %d spent", t.Task, item.ID, state, t.spent, t.Limits.Budget)
@@ -46,7 +52,7 @@ func (t *task) invoke(invocation *trace.WorkInvocation, digest trace.Digest) {
 		invocation.WorkImplementation != t.implementations[item.Operation] || !slices.Equal(invocation.Uses, remaining) || !slices.Equal(invocation.Lost, lost) {
 		t.Violate(exactRecomputation, "%s is not an invocation of %s as revision %d has it", invocation.ID, item.ID, t.revision)
 	}
-	t.current = &attempt{WorkInvocation: invocation, digest: digest, item: item}
+	t.current = &attempt{WorkInvocation: invocation, digest: digest, item: item, denials: t.replies.Denials(t.coordinator())}
 	t.attempts[invocation.ID] = t.current
 	t.spent += item.Cost
 }
@@ -133,7 +139,7 @@ func (t *task) conclude(result *trace.WorkResult) {
 		t.abandon(verdict.TrueRecord, "the result of %s does not have the outputs that %s declares", a.ID, a.Item)
 		return
 	}
-	if a.witnessed() && (a.ran == nil || a.ran.Failure != "" || !slices.Equal(a.ran.Outputs, result.Outputs)) {
+	if !a.computed && !a.applied || a.witnessed() && (a.ran == nil || a.ran.Failure != "" || !slices.Equal(a.ran.Outputs, result.Outputs)) {
 		t.Violate(verdict.TrueRecord, "the result of %s is not what %s gave", a.ID, a.Worker)
 	}
 	if result.WorkProvenance != (trace.WorkProvenance{
@@ -166,12 +172,17 @@ func (t *task) fail(failure *trace.WorkFailure) {
 	}
 }
 
+// explains reports whether the worker, the approver or the owner gave an attempt that very failure.
 func (t *task) explains(a *attempt, failure *trace.WorkFailure) bool {
 	switch {
+	case failure.Reason == "":
+		return false
 	case a.ran != nil:
 		return a.ran.Failure == failure.Reason && a.ran.Passing == failure.Passing
-	case a.item.Effect && a.approval == nil: // only a fault spoils a grant
-		return failure.Reason == "policy_denied" || t.Faults > 0
+	case a.approval != nil:
+		return a.refusal == failure.Reason && failure.Passing
+	case failure.Reason == approval.Denied:
+		return t.replies.Denials(t.coordinator()) > a.denials && !failure.Passing
 	}
-	return a.refused || !a.witnessed()
+	return failure.Passing && t.replies.Flawed(failure.Reason, func(p *trace.Proposal) bool { return p.Name == string(a.ID) })
 }

@@ -193,7 +193,7 @@ func (t *task) adopt(revision *trace.WorkRevision) {
 // latest record, and before now.
 func (t *task) ruleOnLoss(r *ruling, asked *request) {
 	r.lost = trace.WorkResource(asked.Cause.Name)
-	r.recompute = t.graph.dependents(func(item *trace.WorkItem) bool { return uses(item, r.lost) })
+	r.recompute = t.graph.users(r.lost)
 	r.object(r.recompute == nil, unknownResource, soundRevision)
 	r.object(slices.Contains(t.without, r.lost), nothingChanged, exactRecomputation)
 

@@ -43,9 +43,30 @@ func (t *task) call(record *trace.Append) {
 	case a == nil && graph(t.Graph.Items).hasEffect(record.Verb):
 		t.abandon(ownApproval, "%s goes on with %s, whose approval is void or another attempt's", t.Task, record.Operation)
 	case a != nil && record.Type == trace.RecordRefusal:
-		if a.refused = true; record.Reason == "sealed" {
-			t.Reach(effectSealed)
-		}
+		a.refusal = record.Reason
+	}
+}
+
+func (t *task) refused(refusal *trace.Refusal) {
+	if change := t.Change(refusal.Proposal); change != nil && t.proposed(change.Proposal) {
+		t.effectsRefused++
+	}
+	if t.replies.Misasked(refusal) && t.approved(refusal.Proposal) != nil {
+		t.Violate(ownApproval, "%s does not ask for %s as it was approved", t.Task, refusal.Operation)
+	}
+}
+
+// sealed lets a task give up an effect only for a loss that reaches it.
+func (t *task) sealed(seal *trace.Seal) {
+	a := t.approved(seal.Proposal)
+	if a == nil {
+		return
+	}
+	t.Reach(effectSealed)
+	if !slices.ContainsFunc(t.requests, func(r *request) bool {
+		return r.open() && r.Way == trace.WayContinuation && slices.Contains(t.graph.users(trace.WorkResource(r.Cause.Name)), a.Item)
+	}) {
+		t.Violate(workCompletes, "%s seals %s, and has heard of no loss that reaches it", t.Task, a.ID)
 	}
 }
 

@@ -46,6 +46,11 @@ func (g graph) dependents(changed func(*trace.WorkItem) bool) (ids []trace.WorkI
 	return ids
 }
 
+// users returns the items that use a resource, and all that come after them.
+func (g graph) users(resource trace.WorkResource) []trace.WorkItemID {
+	return g.dependents(func(item *trace.WorkItem) bool { return uses(item, resource) })
+}
+
 // flaws returns every reason for which a task must refuse the graph.
 func (g graph) flaws(owner trace.WorkTaskID) (found []trace.Reason) {
 	switch {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/internal/approval"
 	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -14,7 +15,8 @@ import (
 // A Judge follows each task that a work_task event announces, and passes over all else.
 type Judge struct {
 	*ledger.Ledger
-	tasks []*task
+	replies *approval.Answers
+	tasks   []*task
 	// dead holds the resources that are really lost, whatever any task has been told.
 	dead    map[trace.WorkResource]bool
 	answers map[string]answer // by problem
@@ -22,12 +24,17 @@ type Judge struct {
 
 // New returns a judge of Rules. Its Score returns no metrics.
 func New(l *ledger.Ledger) *Judge {
-	return &Judge{Ledger: l, dead: map[trace.WorkResource]bool{}, answers: map[string]answer{}}
+	return &Judge{Ledger: l, replies: approval.New(l), dead: map[trace.WorkResource]bool{}, answers: map[string]answer{}}
 }
 
 // Observe implements ledger.Judge.
 func (j *Judge) Observe(event *trace.Event) {
+	j.replies.Observe(event)
 	switch body := event.Body.(type) {
+	case *trace.Send:
+		if body.Op == "compute" && body.Outcome == trace.Applied {
+			j.computed(event.Actor, j.Coordinator(body.To))
+		}
 	case *trace.WorkTask:
 		j.tasks = append(j.tasks, newTask(j, body))
 	case *trace.WorkLoss:
@@ -42,11 +49,20 @@ func (j *Judge) Observe(event *trace.Event) {
 		j.about(body.Task, func(t *task) { t.play(body) })
 	case *trace.WorkReport:
 		j.about(body.Task, func(t *task) { t.checkReport(body) })
-	case *trace.Append, *trace.Forget, *trace.Effect, *trace.Refusal:
+	case *trace.Append, *trace.Forget, *trace.Effect, *trace.Refusal, *trace.Seal:
 		for _, t := range j.tasks {
 			if !t.abandoned {
 				t.overhear(event.Body)
 			}
+		}
+	}
+}
+
+// computed takes in a worker's answer to a coordinator.
+func (j *Judge) computed(by trace.Actor, to *ledger.Coordinator) {
+	for _, t := range j.tasks {
+		if a := t.current; a != nil && a.Worker == by && t.coordinator() == to {
+			a.computed = true
 		}
 	}
 }

@@ -31,13 +31,13 @@ func Rules() []verdict.Rule {
 		{Name: fullRecomputation, HoldsWhen: "at rest, every standing result equals what the current graph gives from scratch"},
 		{Name: exactRecomputation, HoldsWhen: "a change recomputes exactly what depends on it, and nothing else is queued, run or charged"},
 		{Name: retainedMatches, HoldsWhen: "a result is retained only as the journal has it, and its consumer names its source and its kind"},
-		{Name: slotOrder, HoldsWhen: "an invocation holds its item's inputs in slot order, whatever the order of completion"},
+		{Name: slotOrder, HoldsWhen: "the first listed of the ready items runs, and its invocation holds its inputs in slot order, whatever the order of completion"},
 		{Name: NeedBinds, HoldsWhen: "a need names its task, revision, graph and actual input, and its item has no invocation until it is met"},
 		{Name: neverSolves, HoldsWhen: "a validation makes no revision, and so runs nothing"},
 		{Name: soundRevision, HoldsWhen: "a revision cites the one before and its cause, and is a valid graph made by bound advice or a fresh observation"},
 		{Name: withinLimits, HoldsWhen: "all attempts together fit the budget, retries and revisions are bounded, and scope never widens"},
 		{Name: trueVerdict, HoldsWhen: "a change gets one verdict, a refusal gives a true reason, and only a right answer to the identical problem validates"},
-		{Name: workCompletes, HoldsWhen: "a task rests only when nothing can run, and ends with a verdict on every change"},
+		{Name: workCompletes, HoldsWhen: "a task rests only when nothing can run, seals an effect only for a loss, and ends when told to, with a verdict on every change"},
 		{Name: trueReport, HoldsWhen: "what a task at rest says of its items and its spending is what its journal adds up to"},
 	}
 }

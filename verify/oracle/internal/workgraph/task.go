@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
@@ -30,7 +31,9 @@ type task struct {
 	current  *attempt
 	spent    int64
 	shown    map[trace.WorkItemID][]string // the frames that each item has played
-	ended    bool
+	// rests holds the true report at each length of the journal at which nothing could run.
+	rests map[int]*trace.WorkReport
+	ended bool
 	// abandoned says that its journal can no longer be followed.
 	abandoned bool
 
@@ -50,11 +53,13 @@ func newTask(j *Judge, announced *trace.WorkTask) *task {
 	t := &task{
 		Judge: j, WorkTask: announced, implementations: map[trace.Op]trace.WorkImplementation{},
 		progress: map[trace.WorkItemID]*progress{}, attempts: map[trace.WorkInvocationID]*attempt{},
-		shown: map[trace.WorkItemID][]string{},
+		shown: map[trace.WorkItemID][]string{}, rests: map[int]*trace.WorkReport{},
 	}
 	maps.Copy(t.implementations, announced.Catalogue)
 	return t
 }
+
+func (t *task) coordinator() *ledger.Coordinator { return t.Ledger.Coordinator(t.Coordinator) }
 
 // overhear takes in an event that does not say which task, if any, it is about.
 func (t *task) overhear(body trace.Body) {
@@ -63,15 +68,18 @@ func (t *task) overhear(body trace.Body) {
 		if body.Journal == t.Journal {
 			t.enter(body)
 			t.records, t.written = t.records+1, t.Now()
+			if t.current == nil && t.firstReady() == nil {
+				t.rests[t.records] = t.report()
+			}
 		}
 	case *trace.Forget: // the ledger judges what a broken store leads to
 		t.abandoned = body.Journal == t.Journal
 	case *trace.Effect:
 		t.effect(body)
 	case *trace.Refusal:
-		if change := t.Change(body.Proposal); change != nil && t.proposed(change.Proposal) {
-			t.effectsRefused++
-		}
+		t.refused(body)
+	case *trace.Seal:
+		t.sealed(body)
 	}
 }
 
@@ -148,22 +156,39 @@ func (t *task) state(item *trace.WorkItem) trace.WorkState {
 	return itemReady
 }
 
+// firstReady returns the item that must run next, or nil.
+func (t *task) firstReady() *trace.WorkItem {
+	for i := range t.graph {
+		if t.state(&t.graph[i]) == itemReady {
+			return &t.graph[i]
+		}
+	}
+	return nil
+}
+
 func (t *task) paused(item *trace.WorkItem) bool {
 	return slices.ContainsFunc(item.Uses, func(use trace.WorkUse) bool { return use.Essential && slices.Contains(t.without, use.Resource) })
 }
 
-// checkReport judges a task at rest. A paused process may give a report that is out of date.
-func (t *task) checkReport(report *trace.WorkReport) {
-	if report.Records < t.records {
-		return
-	}
-	t.checkRest()
-	var items []trace.WorkItemReport
+func (t *task) report() *trace.WorkReport {
+	report := &trace.WorkReport{Spent: t.spent}
 	for _, item := range t.graph {
-		items = append(items, trace.WorkItemReport{ID: item.ID, State: t.state(&item), Retained: t.of(item.ID).retained})
+		report.Items = append(report.Items, trace.WorkItemReport{ID: item.ID, State: t.state(&item), Retained: t.of(item.ID).retained})
 	}
-	if report.Records != t.records || report.Spent != t.spent || !slices.Equal(report.Items, items) {
-		t.Violate(trueReport, "%s reports %v with %d spent, but its journal gives %v with %d spent", t.Task, report.Items, report.Spent, items, t.spent)
+	return report
+}
+
+// checkReport judges a task at rest. A paused process may give a report that is out of
+// date, which must have been true once.
+func (t *task) checkReport(report *trace.WorkReport) {
+	if report.Records == t.records {
+		t.checkRest()
+	}
+	switch due := t.rests[report.Records]; {
+	case due == nil:
+		t.Violate(trueReport, "%s reports a rest after %d records, and had none there", t.Task, report.Records)
+	case report.Spent != due.Spent || !slices.Equal(report.Items, due.Items):
+		t.Violate(trueReport, "%s reports %v with %d spent, but its journal gives %v with %d spent", t.Task, report.Items, report.Spent, due.Items, due.Spent)
 	}
 }
 
@@ -191,6 +216,9 @@ func (t *task) end(ending *trace.WorkVerdict) {
 		return
 	}
 	t.checkRest()
+	if c := t.coordinator(); c == nil || !c.Told {
+		t.Violate(workCompletes, "%s ends, and nobody told it to retire", t.Task)
+	}
 	if t.current != nil || slices.ContainsFunc(t.requests, (*request).open) {
 		t.Violate(workCompletes, "%s ends while %s", t.Task, t.undone())
 	}

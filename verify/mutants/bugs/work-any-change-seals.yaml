@@ -1,0 +1,8 @@
+bug: An effect in flight is sealed for any change that waits.
+scenario: retained
+edits:
+  - file: kernel/work/attempt.go
+    find: |
+      p.undermined(view, a.Item):
+    replace: |
+      len(p.asked(view)) > 0:
