@@ -18,7 +18,7 @@ type Trust struct {
 	// SkewBound is the furthest that any clock is from the true time.
 	SkewBound Time
 	// Verify replaces ed25519.Verify, for example with a cache in front of it.
-	Verify func(key ed25519.PublicKey, signed Digest, signature Signature) bool
+	Verify func(key ed25519.PublicKey, signed Digest, signature Signature) bool `sim:"-"`
 }
 
 // Lapsed reports whether an expiry may have come, allowing for a slow clock.

@@ -8,9 +8,6 @@ import (
 	"github.com/morphsim/morphsim/sim"
 )
 
-// Scenario is the name of the world that is explored.
-const Scenario = "rivals"
-
 // maxFaults is far more of one kind than any search can finish with.
 const maxFaults = 100
 

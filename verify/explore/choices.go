@@ -1,10 +1,6 @@
 package explore
 
-import (
-	"slices"
-
-	"github.com/morphsim/morphsim/sim"
-)
+import "slices"
 
 // This file says which moves are open in a state. Every reduction of the search is here.
 
@@ -26,13 +22,15 @@ type action struct {
 	event eventID
 	// fault is loss or duplicate if that befalls the event, and otherwise only what the move costs.
 	fault fault
+	// older counts the copies of its message that are in flight from an earlier sending.
+	older uint8
 }
 
 // choices appends the actions that are open in a state with nothing urgent.
 func (s *searcher) choices(st *state, open []action) []action {
 	offer := func(e eventID, f fault) {
 		if f == noFault || st.left[f] > 0 {
-			open = append(open, action{e, f})
+			open = append(open, action{event: e, fault: f})
 		}
 	}
 	for i, id := range st.flight {
@@ -73,7 +71,7 @@ func (s *searcher) timeoutCost(st *state, process int) fault {
 // finished reports whether a message is about a step that its coordinator is done
 // with. Only atomic writes let the journal say so: otherwise one can land unbeknown.
 func (s *searcher) finished(st *state, e *event) bool {
-	return !s.bounds.JournalFaults && s.histories.values[st.history].finished&e.topic != 0
+	return !s.bounds.JournalFaults && s.chronicle.finished[st.history]&e.topic != 0
 }
 
 // follow takes an action and everything that it makes urgent, and visits each state
@@ -85,9 +83,9 @@ func (s *searcher) follow(from *state, a action) {
 	}
 	st := s.take(from, a)
 	if next, urgent := s.nextUrgent(st); urgent {
-		s.follow(st, action{next, noFault})
+		s.follow(st, action{event: next, fault: noFault})
 		if e := s.event(next); e.atomic && e.caller != nobody && st.left[crash] > 0 {
-			s.follow(st, action{s.processes[e.caller].crash, crash})
+			s.follow(st, action{event: s.processes[e.caller].crash, fault: crash})
 		}
 	} else {
 		s.visit(st)
@@ -113,7 +111,7 @@ func (s *searcher) nextUrgent(st *state) (eventID, bool) {
 func (s *searcher) loseJournalTraffic(st *state, coordinator int) *state {
 	for _, id := range st.urgent {
 		if s.event(id).caller == coordinator {
-			st = s.extend(st, action{id, loss})
+			st = s.extend(st, action{event: id, fault: loss})
 			st.remove(id)
 		}
 	}
@@ -122,12 +120,24 @@ func (s *searcher) loseJournalTraffic(st *state, coordinator int) *state {
 
 // extend adds an action to the chain, and returns a copy of a state for it to change.
 func (s *searcher) extend(from *state, a action) *state {
+	a.older = s.olderCopies(from, s.event(a.event))
 	if s.chain = append(s.chain, a); len(s.chain) > maxChain {
 		s.stop(errEndlessStep)
 	}
 	st := &s.scratch[len(s.chain)-1]
 	st.copy(from)
 	return st
+}
+
+func (s *searcher) olderCopies(st *state, e *event) (older uint8) {
+	for _, id := range st.flight {
+		if other := s.event(id); other.plain == e.plain && other.sent != e.sent {
+			if past := s.entriesOf(st.history); slices.Index(past, other.sent) < slices.Index(past, e.sent) {
+				older++
+			}
+		}
+	}
+	return older
 }
 
 // maxChain is far above the length of any step with its journal writes.
@@ -142,19 +152,22 @@ func (s *searcher) take(from *state, a action) *state {
 	if a.fault != duplicate {
 		st.remove(a.event)
 	}
-	e := s.event(a.event)
-	if a.fault == loss || e.move.Do == sim.Wait {
+	if a.fault == loss {
 		return st
 	}
-	result := s.stepOf(st, a.event)
-	st.locals[e.to] = result.local
-	for _, sent := range result.sent {
+	t := turn{st.history, s.waiting, s.event(a.event).sent}
+	if a.event != s.wait {
+		result := s.stepOf(st, s.event(a.event).plain)
+		st.locals[s.event(a.event).to], t.deed = result.local, result.deed
+	}
+	next := s.after(t)
+	for _, sent := range s.lists.values[next.sent] {
 		if s.event(sent).atomic {
 			st.urgent = append(st.urgent, sent)
 		} else {
 			st.launch(sent)
 		}
 	}
-	st.history = s.historyAfter(st.history, result.deed)
+	st.history = next.history
 	return st
 }

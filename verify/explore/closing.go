@@ -2,7 +2,11 @@ package explore
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
 )
 
 // This file checks that the transitions close from each state, once faults stop.
@@ -45,23 +49,42 @@ func (s *searcher) judgeEnding() bool {
 	if slices.ContainsFunc(s.from.locals, func(id localID) bool { return s.locals.values[id].working }) {
 		return false
 	}
-	if len(s.from.flight) == 0 && !s.endings[s.from.history] {
-		s.endings[s.from.history] = true
-		s.hold(s.stage.finish(s.path()))
+	if len(s.from.flight) > 0 {
+		return true
 	}
+	traced := len(s.stage.reach(s.path()).Trace())
+	run := s.stage.finish(s.path())
+	s.hold(run)
+	past := s.entriesOf(s.from.history)
+	added, _ := s.enter(past, turn{deed: s.deedOf(sim.Move{}, run[traced:], nil)})
+	shown := s.traceOf(append(past, added...))
+	if s.hasMetFault() {
+		last := len(shown) - 1
+		shown = slices.Insert(shown, last, trace.Event{Time: shown[last].Time, Actor: shown[last].Actor, Body: &trace.Fault{Do: trace.Drop}})
+	}
+	s.holdHistory(shown, func() trace.Trace { return run })
 	return true
+}
+
+// hasMetFault reports whether a fault that traces record has struck on the way to the state being expanded.
+func (s *searcher) hasMetFault() bool {
+	bounds := s.bounds.faults()
+	return slices.ContainsFunc([]fault{loss, duplicate, crash}, func(f fault) bool { return int(s.from.left[f]) < bounds[f].n })
 }
 
 var errClosesLater = errors.New("a state has no way to close within the bounds, yet closes when time passes")
 
 // checkClosing has the oracle say what a state that cannot close is waiting for.
 func (s *searcher) checkClosing() {
-	stuck, found := s.calm.firstStuck()
-	if !found || s.judge.sought != "" {
+	if s.judge.sought != "" {
+		if !slices.Contains(s.calm.closes, true) {
+			s.stop(fmt.Errorf("%w: no behaviour comes to its end", errNothingExplored))
+		}
 		return
 	}
-	s.at = stuck
-	s.hold(s.stage.finish(s.path()))
-	s.complete = false // that is no violation, and no proof either
-	s.stop(errClosesLater)
+	if stuck, found := s.calm.firstStuck(); found {
+		s.at = stuck
+		s.hold(s.stage.finish(s.path()))
+		s.stop(errClosesLater) // that is no violation, and no proof either
+	}
 }

@@ -1,6 +1,6 @@
 // Package explore takes the real kernel through every interleaving of a small world,
 // within bounds on faults. It makes the same moves on the same sim.World as a replay
-// does, and has the oracle and the TLA+ specs judge the traces that result.
+// does, and has the oracle and the TLA+ specs judge the histories that result.
 //
 // The search is breadth first, so the first counterexample is a shortest one. It
 // uses one goroutine, and its result depends on nothing but its Options.
@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
@@ -34,7 +35,9 @@ type Options struct {
 	// MaxStates replaces DefaultMaxStates, if it is not 0.
 	MaxStates int
 	// Controller replaces the kernel, if it has a name. Its machines must keep their
-	// whole state in their own fields, and count no attempts.
+	// whole state in their own fields, and count no attempts. A function or a channel
+	// among those fields, a Session that changes, and a step that comes out in two
+	// ways each end the search with ErrHiddenState.
 	Controller world.Controller
 	// Transition and Supersession replace the project's specs, if they have a text.
 	Transition, Supersession tla.Source
@@ -87,15 +90,25 @@ func (c *Counterexample) Capture() (*search.Replay, error) {
 // ErrStateLimit is the error of a search that has more states than it may keep.
 var ErrStateLimit = errors.New("the search passed its state limit")
 
+// ErrHiddenState is the error of a search that has met state which it cannot read.
+var ErrHiddenState = errors.New("a process keeps state that the search cannot see")
+
 var (
-	errHiddenState = errors.New("a process keeps state that the search cannot see")
-	errEndlessStep = fmt.Errorf("one step went on for more than %d moves", maxChain)
+	errEndlessStep     = fmt.Errorf("one step went on for more than %d moves", maxChain)
+	errNothingExplored = errors.New("there is nothing to explore")
+	errMisjudged       = errors.New("a rule reads something that histories do not keep, for it fails on one and holds of its run")
+	errGoexit          = errors.New("the code under test called runtime.Goexit, as t.Fatal does")
 )
+
+func (o *Options) replacesKernel() bool { return o.Controller.Name != "" }
 
 // Validate reports options that a search cannot start with.
 func (o *Options) Validate() error {
 	if o.MaxStates < 0 || o.MaxStates > maxStatesLimit {
 		return fmt.Errorf("the state limit %d is outside 1..%d", o.MaxStates, maxStatesLimit)
+	}
+	if c := o.Controller; o.replacesKernel() != (c.New != nil || c.Open != nil) {
+		return errors.New("a controller needs a Name, and either New or Open")
 	}
 	scenario, err := scenarios.Find(Scenario)
 	if err != nil {
@@ -111,23 +124,48 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	s := newSearcher(&options)
-	err := s.run(ctx)
-	return s.result(ctx, err)
+	s := newSearcher(ctx, &options)
+	s.reported.Store(s.result())
+	done := make(chan error, 1)
+	go func() {
+		err := errGoexit
+		defer func() { done <- err }()
+		err = s.run()
+	}()
+	select {
+	case err := <-done:
+		return s.withCoverage(err)
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return s.withCoverage(err)
+	case <-time.After(patience):
+		return s.reported.Load(), ctx.Err()
+	}
 }
 
-func (s *searcher) result(ctx context.Context, err error) (*Result, error) {
+// patience is how long a search has to stop once ctx ends. Past that it is taken to be
+// inside a step that never returns, and its goroutine is left behind.
+const patience = time.Second
+
+func (s *searcher) result() *Result {
 	r := &Result{
 		Bounds: s.bounds, Break: s.options.Break, States: len(s.origins), Steps: s.taken, Depth: s.depth,
-		Specs: s.judge.specNames(), Complete: s.complete, Counterexample: s.found,
+		Specs: s.judge.specNames(), Counterexample: s.found,
 	}
 	if s.found != nil {
 		r.Violated = &s.found.Invariant
 	}
-	if s.judge.supersession == nil || ctx.Err() != nil {
+	return r
+}
+
+func (s *searcher) withCoverage(err error) (*Result, error) {
+	r := s.result()
+	if r.Complete = s.complete && err == nil; s.judge.supersession == nil || s.ctx.Err() != nil {
 		return r, err
 	}
-	states, unreached, modelErr := s.judge.supersession.Coverage(ctx)
+	states, unreached, modelErr := s.judge.supersession.Coverage(s.ctx)
 	r.ModelStates, r.ModelStatesReached = states, states-len(unreached)
 	if r.Complete {
 		r.Unreached = unreached

@@ -110,7 +110,7 @@ func TestStatesThatTheKernelNeverReachesAreListed(t *testing.T) {
 // A mutant is the kernel with a bug around it.
 type mutant struct {
 	kernel.Machine
-	step func(kernel.Machine, kernel.Input, *kernel.Commands)
+	step func(kernel.Machine, kernel.Input, *kernel.Commands) `sim:"-"`
 }
 
 func (m mutant) Step(in kernel.Input, out *kernel.Commands) { m.step(m.Machine, in, out) }
@@ -205,14 +205,17 @@ func TestStatesAreThoseOfARealWorld(t *testing.T) {
 		{Proposals: 1, Crashes: 1, JournalFaults: true},
 		{Proposals: 2, Notices: true},
 	} {
-		s := newSearcher(&Options{Bounds: bounds, MaxStates: 500_000})
-		require.NoError(t, s.run(t.Context()), bounds)
+		s := newSearcher(t.Context(), &Options{Bounds: bounds, MaxStates: 500_000})
+		require.NoError(t, s.run(), bounds)
 		require.Nil(t, s.found, bounds)
 		for i := range samples {
 			s.at = node(i * (s.states.len() - 1) / (samples - 1))
 			s.from.decode(s.states.at(s.at), len(s.processes))
 			locals, flight := s.observe(s.stage.reach(s.path()))
 			require.Equal(t, s.from.locals, locals, "%s: state %d", bounds, s.at)
+			for i, id := range s.from.flight {
+				s.from.flight[i] = s.event(id).plain
+			}
 			require.ElementsMatch(t, s.from.flight, flight, "%s: state %d", bounds, s.at)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"sync"
@@ -16,12 +17,15 @@ type fingerprint [sha256.Size]byte
 // A fingerprinter reads values by reflection, so the code under test needs no
 // hooks, and a field that is added to it cannot be forgotten. It leaves out fields
 // that are tagged `sim:"-"`, ignores the order of those tagged `sim:"unordered"`,
-// and cannot see inside a function.
+// and ends the search at what it cannot see inside, such as a function or a channel.
 //
 // It remembers what pointers lead to, so it is good only while nothing changes.
 type fingerprinter struct {
 	behind map[pointer]fingerprint
 	buffer []byte
+	// within holds the fields that lead to the value being written, and depth counts every level.
+	within []*field
+	depth  int
 }
 
 type pointer struct {
@@ -59,11 +63,22 @@ func (f *fingerprinter) flag(set bool) bool {
 }
 
 func (f *fingerprinter) write(v reflect.Value) {
+	if f.depth++; f.depth > maxDepth {
+		f.refuse("nested without end")
+	}
 	switch kind := v.Kind(); {
+	case kind == reflect.Func, kind == reflect.Chan, kind == reflect.UnsafePointer, kind == reflect.Uintptr:
+		if !v.IsZero() {
+			f.refuse("a " + v.Type().String())
+		}
 	case v.CanInt():
 		f.number(uint64(v.Int()))
 	case v.CanUint():
 		f.number(v.Uint())
+	case v.CanFloat():
+		f.number(math.Float64bits(v.Float()))
+	case v.CanComplex():
+		f.text(fmt.Sprint(v.Complex()))
 	case kind == reflect.Bool:
 		f.flag(v.Bool())
 	case kind == reflect.String:
@@ -71,17 +86,9 @@ func (f *fingerprinter) write(v reflect.Value) {
 	case kind == reflect.Slice, kind == reflect.Array:
 		f.list(v)
 	case kind == reflect.Struct:
-		for _, field := range fieldsOf(v.Type()) {
-			if field.unordered {
-				f.bag(v.Field(field.index))
-			} else {
-				f.write(v.Field(field.index))
-			}
-		}
+		f.fields(v)
 	case kind == reflect.Map:
 		f.bag(v)
-	case kind == reflect.Func:
-		f.flag(v.IsNil())
 	case kind == reflect.Interface:
 		if !f.flag(v.IsNil()) {
 			f.text(v.Elem().Type().String())
@@ -91,9 +98,30 @@ func (f *fingerprinter) write(v reflect.Value) {
 		if !f.flag(v.IsNil()) {
 			f.target(v)
 		}
-	default:
-		panic(fmt.Sprintf("explore: a %s has no fingerprint", v.Type()))
 	}
+	f.depth--
+}
+
+// maxDepth is passed by a map or a slice that holds itself.
+const maxDepth = 10_000
+
+func (f *fingerprinter) fields(v reflect.Value) {
+	for _, field := range fieldsOf(v.Type()) {
+		if f.within = append(f.within, field); field.unordered {
+			f.bag(v.Field(field.index))
+		} else {
+			f.write(v.Field(field.index))
+		}
+		f.within = f.within[:len(f.within)-1]
+	}
+}
+
+func (f *fingerprinter) refuse(what string) {
+	where := "it"
+	if len(f.within) > 0 {
+		where = "the field " + f.within[len(f.within)-1].name
+	}
+	panic(halt{fmt.Errorf("%w: %s is %s; keep the state in plain fields, or tag the field `sim:\"-\"` if it holds none", ErrHiddenState, where, what)})
 }
 
 func (f *fingerprinter) list(v reflect.Value) {
@@ -138,20 +166,21 @@ func (f *fingerprinter) bag(v reflect.Value) {
 }
 
 type field struct {
+	name      string
 	index     int
 	unordered bool
 }
 
-var keptFields sync.Map // reflect.Type to []field
+var keptFields sync.Map // reflect.Type to []*field
 
-func fieldsOf(t reflect.Type) []field {
+func fieldsOf(t reflect.Type) []*field {
 	if known, ok := keptFields.Load(t); ok {
-		return known.([]field)
+		return known.([]*field)
 	}
-	var kept []field
+	var kept []*field
 	for i := range t.NumField() {
 		if tag := t.Field(i).Tag.Get("sim"); tag != "-" {
-			kept = append(kept, field{i, tag == "unordered"})
+			kept = append(kept, &field{t.String() + "." + t.Field(i).Name, i, tag == "unordered"})
 		}
 	}
 	keptFields.Store(t, kept)

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
@@ -29,6 +30,7 @@ type origin struct {
 
 // A searcher holds all that one search has learnt.
 type searcher struct {
+	ctx      context.Context
 	options  *Options
 	bounds   Bounds
 	scenario *world.Scenario
@@ -36,44 +38,38 @@ type searcher struct {
 	judge    judge
 	stage    stage
 
-	processes    []process
-	coordinators map[trace.Digest]trace.Actor // by proposal
-	wait         eventID                      // lets the proposals expire
-	frozen       []eventID                    // timers of the harness that never fire
+	processes []process
+	wait      eventID   // lets the proposals expire
+	waiting   deedID    // is the deed of that
+	frozen    []eventID // timers of the harness that never fire
 
-	locals    catalogue[localID, localKey, local]
-	events    catalogue[eventID, eventKey, event]
-	topics    catalogue[uint32, topicKey, struct{}]
-	facts     catalogue[factID, string, struct{}]
-	deeds     catalogue[deedID, string, deed]
-	histories catalogue[historyID, string, history]
-	chains    catalogue[chainID, string, []action]
-	steps     map[stepKey]*step
-	turns     map[turn]historyID
-	endings   map[historyID]bool // the histories whose whole run has been judged
+	rivals *rivals
+	*chronicle
+	locals catalogue[localID, localKey, local]
+	events catalogue[eventID, eventKey, event]
+	chains catalogue[chainID, string, []action]
+	steps  map[stepKey]step
 
 	states  *stateSet
 	origins []origin
 	calm    calmGraph
 
 	// The step being taken.
-	from     state
-	at       node
-	chain    []action
-	scratch  [maxChain]state
-	encoded  []byte
-	unjudged bool
+	from    state
+	at      node
+	chain   []action
+	scratch [maxChain]state
+	encoded []byte
 
-	taken, depth int
-	complete     bool
-	found        *Counterexample
+	moves, taken, depth int
+	complete            bool
+	found               *Counterexample
+	// reported is the result as of the last look at the outside. Any goroutine may read it.
+	reported atomic.Pointer[Result]
 }
 
-func newSearcher(options *Options) *searcher {
-	s := &searcher{
-		options: options, bounds: options.Bounds.showing(options.Break), states: newStateSet(),
-		coordinators: map[trace.Digest]trace.Actor{}, steps: map[stepKey]*step{}, turns: map[turn]historyID{}, endings: map[historyID]bool{},
-	}
+func newSearcher(ctx context.Context, options *Options) *searcher {
+	s := &searcher{ctx: ctx, options: options, bounds: options.Bounds.showing(options.Break), states: newStateSet(), steps: map[stepKey]step{}}
 	s.stage.searcher = s
 	return s
 }
@@ -89,14 +85,22 @@ func (s *searcher) must(err error) {
 	}
 }
 
-func (s *searcher) run(ctx context.Context) (err error) {
+// run returns what cut the search short, if anything did.
+func (s *searcher) run() (err error) {
+	defer func() { err = cmp.Or(err, s.stage.close()) }()
 	defer func() {
 		cause := recover()
-		if halted, ok := cause.(halt); ok {
+		switch halted, ok := cause.(halt); {
+		case ok:
 			err = halted.err
-		} else if cause != nil && s.stage.moving {
+		case cause == nil:
+		case s.stage.doing == moving:
 			s.record(verdict.Violation{Invariant: search.NoPanic, Detail: fmt.Sprint(cause)})
-		} else if cause != nil {
+		case s.stage.doing == repeating:
+			err = fmt.Errorf("%w: moves that had been made before led to a panic: %v", ErrHiddenState, cause)
+		case s.stage.doing == building:
+			err = fmt.Errorf("making the world led to a panic: %v", cause)
+		default:
 			panic(cause)
 		}
 	}()
@@ -107,7 +111,8 @@ func (s *searcher) run(ctx context.Context) (err error) {
 			levelEnd, s.depth = s.states.len(), s.depth+1
 		}
 		if s.at%progressEvery == 0 {
-			if s.must(ctx.Err()); s.options.Progress != nil {
+			s.reported.Store(s.result())
+			if s.must(s.ctx.Err()); s.options.Progress != nil {
 				s.options.Progress(s.states.len())
 			}
 		}
@@ -123,12 +128,6 @@ func (s *searcher) run(ctx context.Context) (err error) {
 	return nil
 }
 
-func (s *searcher) build() *sim.World {
-	w, err := s.scenario.Build(&s.setup)
-	s.must(err)
-	return w
-}
-
 // begin makes the first state.
 func (s *searcher) begin() {
 	var err error
@@ -140,17 +139,14 @@ func (s *searcher) begin() {
 	s.judge, err = newJudge(s.options, &s.setup)
 	s.must(err)
 
-	for _, e := range w.Trace() {
-		if launch, ok := e.Body.(*trace.Launch); ok {
-			s.coordinators[launch.Proposal] = launch.Coordinator
-		}
-	}
+	s.rivals = newRivals(w.Trace(), func(id eventID) sim.Move { return s.event(id).move })
+	s.chronicle = newChronicle(s.rivals, w.Trace())
 	w.Processes(func(name trace.Actor, _ sim.Process, volatile bool) {
 		s.processes = append(s.processes, process{name: name, coordinator: volatile})
 	})
 	s.wait = s.eventOf(eventKey{move: sim.Move{Do: sim.Wait, Until: expiryTime}})
-	first := &state{history: s.histories.intern("", func() history { return history{} })}
-	s.deeds.intern("", func() deed { return deed{} })
+	s.waiting = s.deedOf(s.event(s.wait).move, nil, nil)
+	first := &state{}
 	first.locals, first.flight = s.observe(w)
 	slices.Sort(first.flight)
 	for i := range s.processes {
@@ -165,14 +161,15 @@ func (s *searcher) begin() {
 	s.states.add(first.encode(nil))
 	s.origins = append(s.origins, origin{})
 	s.hold(w.Trace())
+	if len(first.flight) == 0 {
+		s.hold(s.stage.finish(nil))
+		s.stop(fmt.Errorf("%w: no coordinator waits for the reply to its reservation, where the search begins", errNothingExplored))
+	}
 }
 
 // visit ends a step.
 func (s *searcher) visit(st *state) {
-	if s.taken++; s.unjudged {
-		s.unjudged = false
-		s.hold(s.stage.reach(s.path()).Trace())
-	}
+	s.taken++
 	s.encoded = st.encode(s.encoded[:0])
 	n, added := s.states.add(s.encoded)
 	if st.left == s.from.left && n != s.at {
@@ -186,7 +183,7 @@ func (s *searcher) visit(st *state) {
 	}
 	s.encoded = s.encoded[:0]
 	for _, a := range s.chain {
-		s.encoded = append(binary.AppendUvarint(s.encoded, uint64(a.event)), byte(a.fault))
+		s.encoded = append(binary.AppendUvarint(s.encoded, uint64(a.event)), byte(a.fault), a.older)
 	}
 	s.origins = append(s.origins, origin{s.at, s.chains.intern(string(s.encoded), func() []action { return slices.Clone(s.chain) })})
 }
@@ -212,6 +209,16 @@ func (s *searcher) hold(run trace.Trace) {
 	if s.must(err); violation != nil {
 		s.record(*violation)
 		s.stop(nil)
+	}
+}
+
+// holdHistory ends the search if the trace of a history violates anything. What it
+// reports is the violation in the real run that has that history.
+func (s *searcher) holdHistory(shown trace.Trace, run func() trace.Trace) {
+	violation, err := s.judge.first(shown)
+	if s.must(cmp.Or(err, s.ctx.Err())); violation != nil {
+		s.hold(run())
+		s.stop(fmt.Errorf("%w: %s: %s", errMisjudged, violation.Invariant, violation.Detail))
 	}
 }
 

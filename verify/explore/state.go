@@ -54,9 +54,15 @@ func (s *state) decode(encoded []byte, processes int) {
 	for range processes {
 		s.locals = append(s.locals, localID(next()))
 	}
+	s.flight = appendDecoded(s.flight, encoded)
+}
+
+func appendDecoded[T ~uint32](to []T, encoded []byte) []T {
 	for len(encoded) > 0 {
-		s.flight = append(s.flight, eventID(next()))
+		n, size := binary.Uvarint(encoded)
+		to, encoded = append(to, T(n)), encoded[size:]
 	}
+	return to
 }
 
 func appendNumbers[T ~uint32](to []byte, numbers []T) []byte {

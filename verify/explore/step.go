@@ -10,7 +10,8 @@ import (
 
 // A process acts only through its Context, so what it does depends on its own state,
 // its input and the time. This file runs each distinct such step once, in a real
-// world that has been brought to that point, and remembers the result.
+// world that has been brought to that point, and remembers the result. It runs some
+// again, by other paths, to catch a process that depends on anything else.
 
 type (
 	localID uint32
@@ -36,12 +37,16 @@ type localKey struct {
 	process int
 	state   fingerprint
 	timers  string
+	// restarts is known to a machine when it is made, so it counts for any but the kernel's.
+	restarts int
 }
 
 // An event is something that can happen to a process: a message, a timeout or a crash.
 type event struct {
 	eventKey
 	to int
+	// plain is the same event, whenever it was sent.
+	plain eventID
 	// caller is the coordinator whose request or reply it is, or nobody.
 	caller int
 	// atomic marks a message that arrives within the step that sends it.
@@ -52,6 +57,8 @@ type event struct {
 type eventKey struct {
 	move    sim.Move
 	content fingerprint
+	// sent is the sending of its message, in the history.
+	sent entryID
 }
 
 type stepKey struct {
@@ -63,7 +70,6 @@ type stepKey struct {
 // A step is what a process does about an event.
 type step struct {
 	local localID
-	sent  []eventID
 	deed  deedID
 }
 
@@ -73,11 +79,19 @@ func (s *searcher) processNamed(name trace.Actor) int {
 	return slices.IndexFunc(s.processes, func(p process) bool { return p.name == name })
 }
 
+// One remembered step in auditEvery is run again. So is each of the first
+// auditedWhole under a controller other than the kernel.
+const (
+	auditEvery   = 8192
+	auditedWhole = 250_000
+)
+
 // stepOf returns the result of the chain's last action. Of st, it needs the locals from before it.
-func (s *searcher) stepOf(st *state, e eventID) *step {
+func (s *searcher) stepOf(st *state, e eventID) step {
 	acting := s.event(e).to
 	key := stepKey{st.locals[acting], e, s.bounds.Expiry && st.left[expiry] == 0}
-	if known := s.steps[key]; known != nil {
+	known, remembered := s.steps[key]
+	if s.moves++; remembered && s.moves%auditEvery != 0 && (!s.options.replacesKernel() || s.moves > auditedWhole) {
 		return known
 	}
 	path := s.path()
@@ -90,11 +104,20 @@ func (s *searcher) stepOf(st *state, e eventID) *step {
 	locals, messages := s.observe(w)
 	for p, expected := range st.locals {
 		if len(locals) != len(st.locals) || p != acting && locals[p] != expected {
-			s.stop(fmt.Errorf("%w: %s changed without a step of its own", errHiddenState, s.processes[p].name))
+			s.stop(fmt.Errorf("%w: %s changed without a step of its own", ErrHiddenState, s.processes[p].name))
 		}
 	}
-	s.steps[key] = &step{local: locals[acting], sent: messages[kept:], deed: s.deedOf(s.event(e).move, w.Trace()[traced:])}
-	return s.steps[key]
+	s.stage.checkSession()
+	if path[len(path)-1].fault == duplicate {
+		traced++ // the fault is the network's doing
+	}
+	result := step{locals[acting], s.deedOf(s.event(e).move, w.Trace()[traced:], messages[kept:])}
+	if remembered && result != known {
+		s.stop(fmt.Errorf("%w: %s did two different things with the same fields and the same input", ErrHiddenState, s.processes[acting].name))
+	}
+	s.steps[key] = result
+	s.hold(w.Trace())
+	return result
 }
 
 func messagesOf(pending []sim.Pending) []sim.Pending {
@@ -114,21 +137,40 @@ func (s *searcher) observe(w *sim.World) (locals []localID, messages []eventID) 
 	}
 	w.Processes(func(name trace.Actor, process sim.Process, volatile bool) {
 		slices.Sort(timers[name])
-		key := localKey{len(locals), fingerprintOf(f, process), string(appendNumbers(nil, timers[name]))}
+		key := localKey{process: len(locals), state: fingerprintOf(f, process), timers: string(appendNumbers(nil, timers[name]))}
+		if s.options.replacesKernel() && process != nil {
+			key.restarts = restartsOf(name, w.Trace())
+		}
 		locals = append(locals, s.locals.intern(key, func() local { return local{timers[name], volatile && process != nil} }))
 	})
 	return locals, messages
 }
 
+func restartsOf(name trace.Actor, run trace.Trace) (restarts int) {
+	for _, e := range run {
+		if _, ok := e.Body.(*trace.Restart); ok && e.Actor == name {
+			restarts++
+		}
+	}
+	return restarts
+}
+
+// sentAs returns a message that carries its sending with it.
+func (s *searcher) sentAs(plain eventID, sending entryID) eventID {
+	e := *s.event(plain)
+	e.sent = sending
+	return s.events.intern(e.eventKey, func() event { return e })
+}
+
 func keyOf(f *fingerprinter, pending sim.Pending) eventKey {
 	pending.Move.Skip = 0
-	return eventKey{pending.Move, fingerprintOf(f, pending.Message)}
+	return eventKey{move: pending.Move, content: fingerprintOf(f, pending.Message)}
 }
 
 func (s *searcher) eventOf(key eventKey) eventID {
 	return s.events.intern(key, func() event {
 		move := key.move
-		e := event{eventKey: key, to: s.processNamed(move.To), caller: nobody, atomic: move.Do == sim.Tell || move.Do == sim.Start}
+		e := event{eventKey: key, plain: eventID(len(s.events.values)), to: s.processNamed(move.To), caller: nobody, atomic: move.Do == sim.Tell || move.Do == sim.Start}
 		if move.Do != sim.Deliver {
 			return e
 		}
@@ -139,10 +181,10 @@ func (s *searcher) eventOf(key eventKey) eventID {
 		if p := s.processNamed(coordinator); s.processes[p].coordinator && move.What != trace.Notice {
 			e.caller = p
 		}
-		if move.Op == trace.OpLoad || move.Op == trace.OpAppend {
+		if isJournal(move.Op) {
 			e.atomic = !s.bounds.JournalFaults
 		} else {
-			e.topic = s.topic(coordinator, move.Operation)
+			e.topic = s.rivals.topic(coordinator, move.Operation)
 		}
 		return e
 	})
