@@ -2,6 +2,7 @@ package tla
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,19 +12,20 @@ import (
 	"github.com/morphsim/morphsim/tla/internal/value"
 )
 
-// DefaultMaxStates keeps a search of a typical spec within a few GiB.
-const DefaultMaxStates = 10_000_000
-
 // Options steer a search. The zero Options are the defaults.
 type Options struct {
 	// MaxStates is the most distinct states to visit.
 	MaxStates int
+	// MaxMemory replaces DefaultMaxMemory, if it is not 0.
+	MaxMemory int64
 	// Visit, if set, is called once for each distinct state, which is valid only during the call.
 	Visit func(State)
 }
 
 // A node is the number of a state, in the order of discovery.
 type node = uint32
+
+const edgeBytes = 4
 
 const noNode = node(math.MaxUint32)
 
@@ -39,10 +41,11 @@ type search struct {
 	// from is the state whose successors are being visited, and depth is theirs.
 	from  node
 	depth int
+	kept  int64 // the bytes that it has taken from the budget for itself
 }
 
-// halt unwinds a search that has its answer, or cannot have one.
-type halt struct{ err error }
+// halt unwinds a search that has found a violation.
+type halt struct{}
 
 // Check searches every reachable state. If it fails, the result still has the counts so far.
 func (m *Model) Check(ctx context.Context, options Options) (Result, error) {
@@ -53,9 +56,21 @@ func (m *Model) Check(ctx context.Context, options Options) (Result, error) {
 	if len(m.spec.Promises) > 0 {
 		s.graph = &graph{starts: []int{0}}
 	}
-	m.spec.Interrupted.Store(false)
-	defer context.AfterFunc(ctx, func() { m.spec.Interrupted.Store(true) })()
+	budget := &m.spec.Store.Budget
+	budget.MaxBytes = max(options.MaxMemory, 0)
+	stopped := make(chan struct{})
+	disarm := context.AfterFunc(ctx, func() { budget.Stop.Store(true); close(stopped) })
+	defer func() { // the model may be used again
+		if !disarm() {
+			<-stopped
+			budget.Stop.Store(false)
+		}
+	}()
+	defer func() { budget.Keep(-s.kept) }()
 	err := s.run()
+	if errors.Is(err, ErrNoVerdict) {
+		err = fmt.Errorf("%w%s", err, s.whereabouts())
+	}
 	s.result.Distinct = s.states.Len()
 	if ctx.Err() != nil {
 		err = ctx.Err()
@@ -65,13 +80,10 @@ func (m *Model) Check(ctx context.Context, options Options) (Result, error) {
 
 func (s *search) run() (err error) {
 	defer syntax.Recover(&err)
+	defer recoverLimit(&err)
 	defer func() {
-		if cause := recover(); cause != nil {
-			halted, ok := cause.(halt)
-			if !ok {
-				panic(cause)
-			}
-			err = halted.err
+		if cause := recover(); cause != nil && cause != (halt{}) {
+			panic(cause)
 		}
 	}()
 	s.spec.CheckAssumptions()
@@ -92,14 +104,19 @@ func (s *search) run() (err error) {
 	return nil
 }
 
-func (s *search) heedInterrupt() {
-	if s.spec.Interrupted.Load() {
-		panic(halt{context.Canceled})
-	}
+// renew gives the next state a whole budget of work.
+func (s *search) renew() {
+	s.spec.Store.Renew()
+	s.spec.Store.Spend(1)
+}
+
+func (s *search) take(bytes int) {
+	s.kept += int64(bytes)
+	s.spec.Store.Keep(int64(bytes))
 }
 
 func (s *search) expand(from node) {
-	s.heedInterrupt()
+	s.renew()
 	s.from = from
 	before := s.result.Generated
 	s.spec.Next.From(s.states.Row(from), s.visit)
@@ -107,7 +124,9 @@ func (s *search) expand(from node) {
 		s.violate(Deadlock, s.statesOf(s.pathTo(from)))
 	}
 	if s.graph != nil {
+		found := len(s.graph.targets)
 		s.graph.endNode()
+		s.take(edgeBytes * (len(s.graph.targets) - found))
 	}
 }
 
@@ -144,14 +163,17 @@ func firstFalse(predicates []*eval.Predicate, state, next eval.State) *eval.Pred
 func (s *search) keep(state eval.State) (unseen bool) {
 	to, unseen := s.states.Add(state)
 	if s.graph != nil && s.from != noNode && to != s.from {
+		s.take(edgeBytes)
 		s.graph.targets = append(s.graph.targets, to)
 	}
 	if !unseen {
 		return false
 	}
 	if s.states.Len() > s.options.MaxStates {
-		panic(halt{fmt.Errorf("%w: the state limit of %d was reached at depth %d", ErrNoVerdict, s.options.MaxStates, s.depth)})
+		panic(value.Limit(fmt.Sprint("the state limit of ", s.options.MaxStates)))
 	}
+	s.renew()
+	s.take(8 * max(len(state)-freeVariables, 0))
 	s.parents, s.result.Depth = append(s.parents, s.from), s.depth
 	if s.options.Visit != nil {
 		s.options.Visit(state)
@@ -177,11 +199,19 @@ func (s *search) statesOf(path []node) []eval.State {
 	return states
 }
 
+// The values of a counterexample share this many bytes of text, and are cut short past their share.
+const maxCounterexampleText, minValueText = 64 << 20, 80
+
 // violate ends the search with a counterexample.
 func (s *search) violate(verdict Verdict, behaviour []eval.State) {
 	s.result.Violated = verdict
+	length := max(minValueText, maxCounterexampleText/len(behaviour)/max(len(s.spec.Variables), 1))
 	for i, state := range behaviour {
-		step := Step{Action: "Init", State: s.model.Format(state)}
+		s.renew()
+		step := Step{Action: "Init", State: map[string]string{}}
+		for variable, v := range state {
+			step.State[s.spec.Variables[variable]] = s.spec.Store.Abridge(length, v)
+		}
 		if i > 0 {
 			step.Action, _ = s.spec.Next.Between(behaviour[i-1], state)
 		}

@@ -36,10 +36,12 @@ func (s *search) checkLiveness() {
 
 func (s *search) evaluate(fairness eval.Fairness) condition {
 	g := s.graph
+	s.take((g.size() + len(g.targets)) / 8)
 	c := condition{strong: fairness.Strong, enabled: newBitset(g.size()), taken: newBitset(len(g.targets))}
 	var from node
 	mark := func(next eval.State) {
 		c.enabled.add(int(from))
+		s.spec.Store.Spend(len(g.successors(from)))
 		for i, to := range g.successors(from) {
 			if slices.EqualFunc(next, s.states.Row(to), func(a, b Value) bool { return a == b || a == 0 }) {
 				c.taken.add(g.starts[from] + i)
@@ -47,7 +49,7 @@ func (s *search) evaluate(fairness eval.Fairness) condition {
 		}
 	}
 	for from = range node(g.size()) {
-		s.heedInterrupt()
+		s.renew()
 		fairness.Steps.From(s.states.Row(from), mark)
 	}
 	return c
@@ -57,6 +59,7 @@ func (l *liveness) check(promise eval.Promise) {
 	waiting := newBitset(l.graph.size())
 	var triggered []node
 	for n := range node(l.graph.size()) {
+		l.renew()
 		state := l.states.Row(n)
 		if promise.Goal.Holds(state) {
 			continue
@@ -81,7 +84,7 @@ func (l *liveness) check(promise eval.Promise) {
 func (l *liveness) fairComponent(nodes []node) []node {
 	pending := l.splitter.components(nodes)
 	for i := 0; i < len(pending); i++ {
-		l.heedInterrupt()
+		l.renew()
 		component := pending[i]
 		for _, n := range component {
 			l.inside.add(int(n))
@@ -101,6 +104,7 @@ func (l *liveness) fairComponent(nodes []node) []node {
 // fairPart drops the nodes of a component that no fair behaviour within it visits again and again.
 func (l *liveness) fairPart(component []node) []node {
 	for _, c := range l.conditions {
+		l.renew()
 		isEnabled := func(n node) bool { return c.enabled.has(int(n)) }
 		switch {
 		case slices.ContainsFunc(component, func(n node) bool { return l.meets(c, n) }):
@@ -137,6 +141,7 @@ func (l *liveness) cycle(start node, component []node) []node {
 		return tour[len(tour)-1]
 	}
 	for _, c := range l.conditions {
+		l.renew()
 		meets := func(n node) bool { return l.meets(c, n) }
 		if !slices.ContainsFunc(component, meets) {
 			continue // strong, and never enabled here

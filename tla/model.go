@@ -21,7 +21,8 @@ type State []Value
 // A Model is a spec compiled under a configuration. It is for one goroutine.
 type Model struct{ spec *eval.Spec }
 
-// Compile reads a spec and its configuration. Any error is an *[Error].
+// Compile reads a spec and its configuration. An error is an *[Error], or
+// an ErrNoVerdict if the constants alone pass a limit.
 func Compile(files Files) (model *Model, err error) {
 	module, err := syntax.ParseModule(files.Spec.Name, files.Spec.Text)
 	if err != nil {
@@ -32,6 +33,7 @@ func Compile(files Files) (model *Model, err error) {
 		return nil, err
 	}
 	defer syntax.Recover(&err)
+	defer recoverLimit(&err)
 	return &Model{spec: eval.Compile(module, config)}, nil
 }
 
@@ -92,6 +94,8 @@ func (m *Model) between(relation *eval.Action, from, to State) (action string, a
 		}
 	}
 	defer syntax.Recover(&err)
+	defer recoverLimit(&err)
+	m.spec.Store.Renew()
 	action, allowed = relation.Between(from, to)
 	return action, allowed, nil
 }

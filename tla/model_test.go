@@ -2,6 +2,7 @@ package tla
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -170,7 +171,7 @@ func FuzzCompile(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, spec, config string) {
 		_, err := Compile(Files{Spec: Source{"spec", spec}, Config: Source{"config", config}})
-		if err == nil {
+		if err == nil || errors.Is(err, ErrNoVerdict) {
 			return
 		}
 		var fault *Error

@@ -35,29 +35,43 @@ const (
 )
 
 var (
-	tlcMessage  = regexp.MustCompile(`(?s)@!@!@STARTMSG (\d+):(\d+) @!@!@\s*(.*?)\s*@!@!@ENDMSG \d+ @!@!@\s*`)
-	tlcViolated = regexp.MustCompile(`(\S+) is violated`)
-	tlcAction   = regexp.MustCompile(`^\d+: <(\w+)`)
-	tlcVariable = regexp.MustCompile(`(?m)^(?:/\\ )?(\w+) = `)
-	tlcChatter  = regexp.MustCompile(`(?m)^(?:Parsing file|Semantic processing of module) .*\n`)
-	digits      = regexp.MustCompile(`\d[\d,]*`)
+	tlcMessage   = regexp.MustCompile(`(?s)@!@!@STARTMSG (\d+):(\d+) @!@!@\s*(.*?)\s*@!@!@ENDMSG \d+ @!@!@\s*`)
+	tlcViolated  = regexp.MustCompile(`(?s)^(?:Invariant|Property|Action property) (.*?) is violated`)
+	tlcAction    = regexp.MustCompile(`^\d+: <(\w+)`)
+	tlcVariable  = regexp.MustCompile(`(?m)^(?:/\\ )?(\w+) = `)
+	tlcChatter   = regexp.MustCompile(`(?m)^(?:Parsing file|Semantic processing of module) .*\n`)
+	tlcException = regexp.MustCompile(`java\.io\.|OutOfMemoryError|StackOverflowError`)
+	digits       = regexp.MustCompile(`\d[\d,]*`)
 )
 
 // tlcBlamesInput holds TLC's exit codes for a false assumption, an expression that
 // it cannot evaluate, and a spec or configuration that it cannot parse.
 var tlcBlamesInput = map[int]bool{10: true, 75: true, 76: true, 77: true, 150: true, 151: true}
 
+// tlcOtherError is the exit code for every error that has none of its own. Most are
+// the spec's, such as a formula that TLC cannot handle.
+const tlcOtherError = 255
+
+// tlcOwnFailures holds the codes of the messages that blame memory, the stack, the
+// disk, the command line or TLC itself.
+var tlcOwnFailures = map[string]bool{
+	"1001": true, "1002": true, "1003": true, "1005": true, "1102": true, "2100": true, "2101": true, "2117": true, "2123": true, "2124": true,
+	"2125": true, "2126": true, "2127": true, "2128": true, "2129": true, "2134": true, "2135": true, "2137": true, "2138": true, "2160": true,
+	"2161": true, "2162": true, "2163": true, "2167": true, "2174": true, "2175": true, "2270": true,
+}
+
 // readTLC reads what TLC prints under -tool. Only its message of success means that a spec holds.
 func readTLC(spec, output string, exitCode int) (Result, error) {
 	var result Result
 	var complaints []string
-	succeeded := false
+	succeeded, failed := false, false
 	for _, message := range tlcMessage.FindAllStringSubmatch(output, -1) {
 		code, class, text := message[1], message[2], message[3]
 		succeeded = succeeded || code == tlcSuccess
 		result.take(code, text)
 		if class == tlcErrorClass {
 			complaints = append(complaints, text)
+			failed = failed || tlcOwnFailures[code] || tlcException.MatchString(text)
 		}
 	}
 	if result.Violated != Holds || succeeded && exitCode == 0 {
@@ -65,7 +79,7 @@ func readTLC(spec, output string, exitCode int) (Result, error) {
 	}
 	unframed := tlcChatter.ReplaceAllString(tlcMessage.ReplaceAllString(output, ""), "")
 	said := strings.TrimSpace(unframed + strings.Join(complaints, "\n"))
-	if tlcBlamesInput[exitCode] || strings.Contains(said, "line ") {
+	if !failed && (tlcBlamesInput[exitCode] || exitCode == tlcOtherError && len(complaints) > 0) {
 		return result, fmt.Errorf("%s: TLC says: %s", spec, said)
 	}
 	return result, fmt.Errorf("%w: TLC stopped with exit code %d: %s", ErrNoVerdict, exitCode, said)

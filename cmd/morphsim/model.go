@@ -16,21 +16,23 @@ import (
 )
 
 type modelFlags struct {
-	config, engine string
-	maxStates      int
+	config, engine       string
+	maxStates, maxMemory int
 }
+
+const maxMebibytes = 1 << 20
 
 type modelChecker func(context.Context, tla.Files) (tla.Result, error)
 
 func modelCommand() *cobra.Command {
-	flags := modelFlags{maxStates: tla.DefaultMaxStates}
+	flags := modelFlags{maxStates: tla.DefaultMaxStates, maxMemory: tla.DefaultMaxMemory >> 20}
 	cmd := &cobra.Command{
 		Use:   "model [SPEC.tla]",
 		Short: "Model-check a TLA+ spec, or all of the project's own",
 		Long: "Model-check a TLA+ spec. With no argument, check each of the project's own\n" +
 			"configurations against its expected verdict and against TLC's recorded result.\n\n" +
 			"The exit code is 1 for a violation or an unexpected verdict, and 3 if the search passes\n" +
-			"its state limit or TLC is missing.",
+			"a limit or TLC is missing.",
 		Example: "  morphsim model\n  morphsim model Lock.tla --config small.cfg",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -44,6 +46,7 @@ func modelCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.config, "config", "", "the configuration `FILE` (default: the spec's name with .cfg)")
 	cmd.Flags().StringVar(&flags.engine, "engine", "embedded", "embedded, or tlc to run the jar that "+tla.JarVariable+" names")
 	cmd.Flags().Var((*decimalFlag)(&flags.maxStates), "max-states", "give up, with no verdict, past this many states (embedded engine)")
+	cmd.Flags().Var((*decimalFlag)(&flags.maxMemory), "max-memory", "give up, with no verdict, past this many MiB of values (embedded engine)")
 	return cmd
 }
 
@@ -82,21 +85,38 @@ func (f modelFlags) checker(cmd *cobra.Command) (modelChecker, error) {
 	switch {
 	case f.maxStates < 1:
 		return nil, errors.New("--max-states must be at least 1")
+	case f.maxMemory < 1 || f.maxMemory > maxMebibytes:
+		return nil, fmt.Errorf("--max-memory must be from 1 to %d MiB", maxMebibytes)
 	case f.engine == "tlc" && cmd.Flags().Changed("max-states"):
 		return nil, errors.New("--max-states is for the embedded engine; bound TLC with a CONSTRAINT")
+	case f.engine == "tlc" && cmd.Flags().Changed("max-memory"):
+		return nil, errors.New("--max-memory is for the embedded engine; bound TLC with a CONSTRAINT")
 	case f.engine == "tlc":
 		tlc, err := tla.FindTLC()
 		return tlc.Check, err
 	case f.engine != "embedded":
 		return nil, fmt.Errorf("--engine is %q, and must be embedded or tlc", f.engine)
 	}
-	return func(ctx context.Context, files tla.Files) (tla.Result, error) {
+	return f.checkEmbedded, nil
+}
+
+// checkEmbedded does not wait for a check that is interrupted, since compiling takes no context.
+func (f modelFlags) checkEmbedded(ctx context.Context, files tla.Files) (tla.Result, error) {
+	var result tla.Result
+	done := make(chan error, 1)
+	go func() {
 		model, err := tla.Compile(files)
-		if err != nil {
-			return tla.Result{}, err
+		if err == nil {
+			result, err = model.Check(ctx, tla.Options{MaxStates: f.maxStates, MaxMemory: int64(f.maxMemory) << 20})
 		}
-		return model.Check(ctx, tla.Options{MaxStates: f.maxStates})
-	}, nil
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return tla.Result{}, ctx.Err()
+	}
 }
 
 // printModelResult shows the first state of a counterexample whole, and then what each step changes.

@@ -226,7 +226,7 @@ func compare(t *testing.T, controller world.Controller, scopes []scope) (violate
 		assert.True(t, naive != nil || within.departures != everyRun, "the naive explorer does not find %v in %s", found.Violation, within)
 		replay, err := found.Capture()
 		require.NoError(t, err)
-		assert.Equal(t, found.Invariant, replay.Failure.Invariant)
+		assert.True(t, slices.ContainsFunc(replay.Violations, func(v verdict.Violation) bool { return v.Invariant == found.Invariant }))
 	}
 	return violated
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/morphsim/morphsim/tla/internal/syntax"
@@ -31,7 +32,7 @@ func (c *compiler) action(e *syntax.Expr, sc *scope, naming bool, then func()) f
 		}
 		return c.action(e.Args[0], sc, false, then)
 	case syntax.Or:
-		return inTurn(each(e.Args, sc, func(e *syntax.Expr, sc *scope) func() { return c.action(e, sc, naming, then) })...)
+		return c.inTurn(each(e.Args, sc, func(e *syntax.Expr, sc *scope) func() { return c.action(e, sc, naming, then) })...)
 	case syntax.Exists:
 		over, inner := c.binder(e.Binds, sc)
 		body := c.action(e.Args[0], inner, naming, then)
@@ -47,7 +48,7 @@ func (c *compiler) action(e *syntax.Expr, sc *scope, naming bool, then func()) f
 	case syntax.Unchanged:
 		return c.unchanged(e.Args[0], sc, then)
 	case syntax.Stutter:
-		return inTurn(c.action(e.Args[0], sc, naming, then), c.unchanged(e.Args[1], sc, then))
+		return c.inTurn(c.action(e.Args[0], sc, naming, then), c.unchanged(e.Args[1], sc, then))
 	case "=", `\in`:
 		if index, ok := c.target(e.Args[0], sc, c.primed); ok {
 			return branch(func() bool { return c.next[index] == 0 }, c.assignment(e, sc, index, then), guarded(c.predicate(e, sc), then))
@@ -75,8 +76,9 @@ func branch(holds func() bool, then, otherwise func()) func() {
 	}
 }
 
-func inTurn(alternatives ...func()) func() {
+func (c *compiler) inTurn(alternatives ...func()) func() {
 	return func() {
+		c.Store.Spend(len(alternatives))
 		for _, alternative := range alternatives {
 			alternative()
 		}
@@ -98,7 +100,7 @@ func (c *compiler) laterAction(e *syntax.Expr, sc *scope, then func()) func() {
 func (c *compiler) definedAction(e *syntax.Expr, sc *scope, x expansion, naming bool, then func()) func() {
 	body := c.action(x.body, x.scope, naming, then)
 	if forget := x.forgetter(); forget != nil {
-		body = inTurn(forget, body)
+		body = c.inTurn(forget, body)
 	}
 	if !naming || e.Op != syntax.Name || c.lookUp(e.Text, sc) != c.globals[e.Text] {
 		return body
@@ -114,6 +116,9 @@ func (c *compiler) definedAction(e *syntax.Expr, sc *scope, x expansion, naming 
 		c.label = outer
 	}
 }
+
+// maxInstances keeps the continuations of universalAction within the stack.
+const maxInstances = 100_000
 
 // universalAction compiles \A as the conjunction of its instances: the first,
 // and then the others from the last, as TLC takes them. Each instance runs inside
@@ -135,7 +140,11 @@ func (c *compiler) universalAction(e *syntax.Expr, sc *scope, then func()) func(
 		}
 		pending = waiting[:len(waiting)-1]
 		over.restore(waiting[len(waiting)-1])
+		if c.instances++; c.instances > maxInstances {
+			panic(value.Limit(fmt.Sprintf("the limit of %d instances of \\A in one action", maxInstances)))
+		}
 		later()
+		c.instances--
 		pending = waiting
 		for i, cell := range shared {
 			*cell = saved[i]
@@ -171,6 +180,7 @@ func (c *compiler) target(e *syntax.Expr, sc *scope, primed bool) (index int, ok
 }
 
 func (c *compiler) assign(index int, v value.Value, then func()) {
+	c.Store.Spend(1)
 	c.next[index] = v
 	c.unassigned--
 	then()
@@ -186,7 +196,6 @@ func (c *compiler) assignment(e *syntax.Expr, sc *scope, index int, then func())
 	}
 	elements := c.elements(e.Args[1], sc)
 	return func() {
-		c.heedInterrupt(e)
 		for _, element := range elements() {
 			c.assign(index, element, then)
 		}

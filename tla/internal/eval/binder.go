@@ -44,8 +44,8 @@ func (b *binder) any(found func() bool) bool { return b.search(len(b.ranges)-1, 
 
 func (b *binder) search(index int, found func() bool) bool {
 	r := &b.ranges[index]
-	b.c.heedInterrupt(r.at)
 	for _, element := range r.elements() {
+		b.c.Store.Spend(1)
 		b.assign(r, element)
 		if index == 0 && found() || index > 0 && b.search(index-1, found) {
 			return true

@@ -27,6 +27,7 @@ type compiler struct {
 	*Spec
 	current, next State
 	unassigned    int // how many variables of next have no value yet
+	instances     int // how many instances of \A are under way
 	// slots holds the bound names and remembered arguments. Without recursion, each needs only one.
 	slots []*value.Value
 	// label is the named action that is being tried.

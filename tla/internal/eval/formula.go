@@ -106,7 +106,7 @@ func (a *Action) Between(from, to State) (name string, allowed bool) {
 
 func (a *Action) run(from State, unassigned int, yield func(State)) {
 	copy(a.c.current, from)
-	a.c.unassigned, a.c.label, a.yield = unassigned, nil, yield
+	a.c.unassigned, a.c.instances, a.c.label, a.yield = unassigned, 0, nil, yield
 	a.search()
 }
 

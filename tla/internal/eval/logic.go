@@ -57,7 +57,7 @@ func (c *compiler) relation(e *syntax.Expr, sc *scope) func() bool {
 		return func() bool { return has(element()) == wanted }
 	case `\subseteq`:
 		elements, has := c.elements(e.Args[0], sc), c.member(e.Args[1], sc)
-		return func() bool { return every(elements(), has) }
+		return func() bool { return c.every(elements(), has) }
 	case "IsFiniteSet":
 		return c.isFinite(e.Args[0], sc)
 	default:

@@ -9,8 +9,9 @@ import (
 
 type memberFunc = func(value.Value) bool
 
-func every(values []value.Value, has memberFunc) bool {
+func (c *compiler) every(values []value.Value, has memberFunc) bool {
 	for _, v := range values {
+		c.Store.Spend(1)
 		if !has(v) {
 			return false
 		}
@@ -41,7 +42,7 @@ func (c *compiler) member(e *syntax.Expr, sc *scope) memberFunc {
 		return c.ofKind(value.Integer, e, func(v value.Value) bool { return low() <= v.Int() && v.Int() <= high() })
 	case "SUBSET":
 		has := c.member(e.Args[0], sc)
-		return c.ofKind(value.Set, e, func(v value.Value) bool { return every(c.Store.Elements(v), has) })
+		return c.ofKind(value.Set, e, func(v value.Value) bool { return c.every(c.Store.Elements(v), has) })
 	case "Seq", syntax.Functions, syntax.Product, syntax.Records:
 		return c.ofKind(value.Function, e, c.functionMember(e, sc))
 	case `\cup`, `\cap`, `\`:
@@ -113,13 +114,13 @@ func (c *compiler) functionMember(e *syntax.Expr, sc *scope) memberFunc {
 		has := c.member(e.Args[0], sc)
 		return func(v value.Value) bool {
 			items, isSequence := store.Items(v)
-			return isSequence && every(items, has)
+			return isSequence && c.every(items, has)
 		}
 	case syntax.Functions:
 		wanted, has := c.value(e.Args[0], sc), c.member(e.Args[1], sc)
 		return func(v value.Value) bool {
 			domain, results := store.Parts(v)
-			return domain == c.require(value.Set, wanted(), e.Args[0]) && every(results, has)
+			return domain == c.require(value.Set, wanted(), e.Args[0]) && c.every(results, has)
 		}
 	default:
 		keys, tests := c.keysOf(e), each(e.Args, sc, c.member)

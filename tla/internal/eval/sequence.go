@@ -85,6 +85,7 @@ func (c *compiler) selection(e *syntax.Expr, sc *scope) valueFunc {
 	return func() value.Value {
 		kept := newRow()
 		for _, v := range sequence() {
+			c.Store.Spend(1)
 			if *cell = v; holds() {
 				kept = append(kept, v)
 			}

@@ -84,7 +84,7 @@ func (c *compiler) restricted(e *syntax.Expr, sc *scope) valueFunc {
 	return func() value.Value {
 		kept := newRow()
 		for _, element := range elements() {
-			if has(element) == wanted {
+			if c.Store.Spend(1); has(element) == wanted {
 				kept = append(kept, element)
 			}
 		}
@@ -117,6 +117,7 @@ func (c *compiler) union(e *syntax.Expr, sc *scope) valueFunc {
 	return func() value.Value {
 		all := newRow()
 		for _, set := range sets() {
+			c.Store.Spend(1)
 			all = append(all, c.Store.Elements(c.require(value.Set, set, e))...)
 		}
 		return c.listed(all, e)

@@ -2,12 +2,12 @@
 // compact values. It knows no spec in particular, and does no I/O.
 //
 // A formula that cannot be evaluated panics through syntax.Pos.Fail, so callers
-// defer syntax.Recover. A Spec is for one goroutine.
+// defer syntax.Recover. One that passes the store's budget panics with a value.Limit.
+// A Spec is for one goroutine.
 package eval
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/morphsim/morphsim/tla/internal/syntax"
 	"github.com/morphsim/morphsim/tla/internal/value"
@@ -26,9 +26,6 @@ type Spec struct {
 	// What must hold: in every state, in the initial states, of every step, and in the long run.
 	Invariants, Initially, Steps []*Predicate
 	Promises                     []Promise
-
-	// Interrupted makes evaluation fail soon after any goroutine sets it.
-	Interrupted atomic.Bool
 
 	globals       map[string]*scope
 	variableIndex map[string]int
@@ -77,15 +74,9 @@ func Compile(module *syntax.Module, config *syntax.Config) *Spec {
 // CheckAssumptions fails at the first ASSUME that is false.
 func (s *Spec) CheckAssumptions() {
 	for _, assumed := range s.assumptions {
-		if !s.predicate("", term{expr: assumed}, constantLevel).Holds(nil) {
+		if s.Store.Renew(); !s.predicate("", term{expr: assumed}, constantLevel).Holds(nil) {
 			assumed.Pos.Fail("this assumption is false")
 		}
-	}
-}
-
-func (s *Spec) heedInterrupt(e *syntax.Expr) {
-	if s.Interrupted.Load() {
-		e.Pos.Fail("interrupted")
 	}
 }
 

@@ -1,6 +1,9 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Config is a parsed TLC configuration.
 type Config struct {
@@ -117,15 +120,7 @@ type Isolated struct{ Property, Text string }
 // takes any configuration that TLC does, in the subset or not.
 func IsolateProperties(file, text string) (isolated []Isolated, err error) {
 	defer Recover(&err)
-	var properties []token
-	listed := false
-	for _, t := range lex(file, text, 0) {
-		if !isEntry(t) {
-			listed = t.text == "PROPERTY" || t.text == "PROPERTIES"
-		} else if listed {
-			properties = append(properties, t)
-		}
-	}
+	properties := listedUnder(file, text, "PROPERTY", "PROPERTIES")
 	without := []byte(text)
 	for _, t := range properties {
 		copy(without[t.offset:], strings.Repeat(" ", len(t.text)))
@@ -134,4 +129,23 @@ func IsolateProperties(file, text string) (isolated []Isolated, err error) {
 		isolated = append(isolated, Isolated{Property: t.text, Text: string(without) + "\nPROPERTY " + t.text + "\n"})
 	}
 	return isolated, nil
+}
+
+// Lists reports whether a configuration names something as an invariant or a property.
+func Lists(file, text, name string) (lists bool, err error) {
+	defer Recover(&err)
+	listed := listedUnder(file, text, "INVARIANT", "INVARIANTS", "PROPERTY", "PROPERTIES")
+	return slices.ContainsFunc(listed, func(t token) bool { return t.text == name }), nil
+}
+
+func listedUnder(file, text string, keywords ...string) (entries []token) {
+	listed := false
+	for _, t := range lex(file, text, 0) {
+		if !isEntry(t) {
+			listed = slices.Contains(keywords, t.text)
+		} else if listed {
+			entries = append(entries, t)
+		}
+	}
+	return entries
 }

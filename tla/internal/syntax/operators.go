@@ -1,7 +1,9 @@
 package syntax
 
 // An operator has a range of precedence. Two whose ranges overlap need
-// parentheses between them, unless they are one operator that chains.
+// parentheses between them, unless they are one operator that chains. The ranges are
+// those of SANY, TLC's parser, which binds SUBSET, UNION and DOMAIN more tightly than
+// the book Specifying Systems does.
 type operator struct {
 	op        Op
 	low, high int
@@ -24,8 +26,8 @@ var (
 	)
 	prefixes = map[string]operator{
 		"~": {"~", 4, 4, false}, "[]": {Always, 4, 15, false}, "<>": {Sometime, 4, 15, false},
-		"UNCHANGED": {Unchanged, 4, 15, false}, "SUBSET": {"SUBSET", 8, 8, false},
-		"UNION": {"UNION", 8, 8, false}, "DOMAIN": {"DOMAIN", 9, 9, false}, "-": {Negate, 12, 12, false},
+		"UNCHANGED": {Unchanged, 4, 15, false}, "SUBSET": {"SUBSET", 10, 13, false},
+		"UNION": {"UNION", 10, 13, false}, "DOMAIN": {"DOMAIN", 10, 13, false}, "-": {Negate, 12, 12, false},
 	}
 )
 

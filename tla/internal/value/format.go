@@ -2,56 +2,91 @@ package value
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
 
 var fieldName = regexp.MustCompile(`^\w*[a-zA-Z]\w*$`)
 
+// maxText is about where the text of a value is cut. One that is made of the same
+// parts many times can be far longer than its memory.
+const maxText = 1 << 20
+
 // Format writes a value as TLC does.
-func (s *Store) Format(v Value) string {
-	switch v.Kind() {
-	case Model:
-		return s.Text(v)
-	case Boolean:
-		return strings.ToUpper(strconv.FormatBool(v == True))
-	case Integer:
-		return strconv.FormatInt(v.Int(), 10)
-	case String:
-		return strconv.Quote(s.Text(v))
-	case Set:
-		return "{" + s.FormatList(s.Elements(v)) + "}"
-	case Function:
-		return s.formatFunction(v)
-	default:
-		return v.Kind().String()
-	}
-}
+func (s *Store) Format(v Value) string { return s.FormatList([]Value{v}) }
 
 // FormatList writes values with commas between them.
-func (s *Store) FormatList(values []Value) string {
-	parts := make([]string, len(values))
-	for i, v := range values {
-		parts[i] = s.Format(v)
-	}
-	return strings.Join(parts, ", ")
+func (s *Store) FormatList(values []Value) string { return s.Abridge(maxText, values...) }
+
+// Abridge is FormatList, with "..." for the elements that would start past some length.
+func (s *Store) Abridge(length int, values ...Value) string {
+	p := printer{store: s, length: length}
+	p.list("", values, "")
+	return p.String()
 }
 
-func (s *Store) formatFunction(v Value) string {
-	if items, isSequence := s.Items(v); isSequence {
-		return "<<" + s.FormatList(items) + ">>"
+type printer struct {
+	strings.Builder
+	store  *Store
+	length int
+}
+
+func (p *printer) value(v Value) {
+	switch v.Kind() {
+	case Model:
+		p.WriteString(p.store.Text(v))
+	case Boolean:
+		p.WriteString(strings.ToUpper(strconv.FormatBool(v == True)))
+	case Integer:
+		p.WriteString(strconv.FormatInt(v.Int(), 10))
+	case String:
+		p.WriteString(strconv.Quote(p.store.Text(v)))
+	case Set:
+		p.list("{", p.store.Elements(v), "}")
+	case Function:
+		p.function(v)
+	default:
+		p.WriteString(v.Kind().String())
 	}
-	domain, results := s.Parts(v)
-	var fields, pairs []string
-	for i, key := range s.Elements(domain) {
-		result := s.Format(results[i])
-		pairs = append(pairs, s.Format(key)+" :> "+result)
-		if key.Kind() == String && fieldName.MatchString(s.Text(key)) {
-			fields = append(fields, s.Text(key)+" |-> "+result)
+}
+
+func (p *printer) list(opening string, values []Value, closing string) {
+	p.join(opening, ", ", closing, len(values), func(i int) { p.value(values[i]) })
+}
+
+func (p *printer) join(opening, between, closing string, items int, item func(int)) {
+	p.WriteString(opening)
+	for i := range items {
+		if i > 0 {
+			p.WriteString(between)
 		}
+		if p.Len() > p.length {
+			p.WriteString("...")
+			break
+		}
+		item(i)
 	}
-	if len(fields) == len(pairs) {
-		return "[" + strings.Join(fields, ", ") + "]"
+	p.WriteString(closing)
+}
+
+func (p *printer) function(v Value) {
+	if items, isSequence := p.store.Items(v); isSequence {
+		p.list("<<", items, ">>")
+		return
 	}
-	return "(" + strings.Join(pairs, " @@ ") + ")"
+	domain, results := p.store.Parts(v)
+	keys := p.store.Elements(domain)
+	if slices.ContainsFunc(keys, func(key Value) bool { return key.Kind() != String || !fieldName.MatchString(p.store.Text(key)) }) {
+		p.join("(", " @@ ", ")", len(keys), func(i int) {
+			p.value(keys[i])
+			p.WriteString(" :> ")
+			p.value(results[i])
+		})
+		return
+	}
+	p.join("[", ", ", "]", len(keys), func(i int) {
+		p.WriteString(p.store.Text(keys[i]) + " |-> ")
+		p.value(results[i])
+	})
 }

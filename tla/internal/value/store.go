@@ -2,17 +2,75 @@ package value
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
 )
 
 // A Store makes values and takes them apart. Slices that it returns must not be
 // changed. It is for one goroutine, and the zero Store is ready to use.
 type Store struct {
+	Budget
+
 	texts   []string
 	numbers map[string]uint32
-	sets    Table // the elements, in order
+	sets    collection // the elements, in order
 	// functions holds the domain, and then the result for each of its elements.
-	functions Table
+	functions collection
+}
+
+// A collection holds the sets, or the functions.
+type collection struct {
+	Table
+	shapes []shape // of each row
+}
+
+type shape struct {
+	size    uint32 // counts elements at every level, up to the most that it can hold
+	nesting uint32
+}
+
+// rowBytes is about what a row takes beside its values.
+const rowBytes = 48
+
+func (s *Store) shapeOf(v Value) shape {
+	switch v.Kind() {
+	case Set:
+		return s.sets.shapes[uint32(v)]
+	case Function:
+		return s.functions.shapes[uint32(v)]
+	default:
+		return shape{}
+	}
+}
+
+// Size counts the elements of a set or the results of a function, and theirs in turn.
+func (s *Store) Size(v Value) int64 { return int64(s.shapeOf(v).size) }
+
+// intern returns the set or function of a row.
+func (s *Store) intern(kind Kind, row []Value) Value {
+	s.Spend(len(row))
+	c, uncounted := &s.sets, 0
+	if kind == Function {
+		c, uncounted = &s.functions, 1
+	}
+	number, added := c.Add(row)
+	if !added {
+		return tagged(kind, number)
+	}
+	var size uint64
+	var nesting uint32
+	for i, v := range row {
+		inner := s.shapeOf(v)
+		if nesting = max(nesting, inner.nesting); i >= uncounted {
+			size += 1 + uint64(inner.size)
+		}
+	}
+	c.shapes = append(c.shapes, shape{uint32(min(size, math.MaxUint32)), nesting + 1})
+	if s.Keep(int64(8*len(row) + rowBytes)); nesting >= MaxNesting {
+		panic(Limit(fmt.Sprintf("the limit of %d values within each other", MaxNesting)))
+	}
+	return tagged(kind, number)
 }
 
 // shortRow is the longest row that is built without allocating, and searched by scanning.
@@ -41,14 +99,14 @@ func (s *Store) Text(v Value) string { return s.texts[uint32(v)] }
 
 // Set returns the set of some elements, which it reorders.
 func (s *Store) Set(elements ...Value) Value {
+	s.Spend(len(elements))
 	slices.SortFunc(elements, s.Compare)
 	return s.Ordered(slices.Compact(elements))
 }
 
 // Ordered is Set for elements that are already distinct and in order.
 func (s *Store) Ordered(elements []Value) Value {
-	number, _ := s.sets.Add(elements)
-	return tagged(Set, number)
+	return s.intern(Set, elements)
 }
 
 // Interval returns the set of the integers from low to high.
@@ -77,8 +135,7 @@ func (s *Store) Index(set, v Value) int {
 
 // Function returns the function that has one result for each element of a Set, in order.
 func (s *Store) Function(domain Value, results []Value) Value {
-	number, _ := s.functions.Add(append(append(make([]Value, 0, shortRow), domain), results...))
-	return tagged(Function, number)
+	return s.intern(Function, append(append(make([]Value, 0, shortRow), domain), results...))
 }
 
 // Pairs returns the function that maps each of some distinct keys to the result beside it.
@@ -106,8 +163,7 @@ func (s *Store) Parts(function Value) (domain Value, results []Value) {
 func (s *Store) With(function Value, index int, result Value) Value {
 	row := append(make([]Value, 0, shortRow), s.functions.Row(uint32(function))...)
 	row[1+index] = result
-	number, _ := s.functions.Add(row)
-	return tagged(Function, number)
+	return s.intern(Function, row)
 }
 
 // Items returns the items of v, if it is a sequence.
@@ -133,5 +189,6 @@ func (s *Store) Compare(a, b Value) int {
 	if len(x) != len(y) {
 		return cmp.Compare(len(x), len(y))
 	}
+	s.Spend(1 + len(x)/shortRow)
 	return slices.CompareFunc(x, y, s.Compare)
 }
