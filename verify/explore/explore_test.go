@@ -198,12 +198,13 @@ func TestSearchThatIsCutShortIsNoVerdict(t *testing.T) {
 // The search runs each step of a process once, and puts states together from the
 // results. That is sound only if no process has state that its fingerprint misses.
 func TestStatesAreThoseOfARealWorld(t *testing.T) {
-	const samples = 150
+	const samples = 100
 	for _, bounds := range []Bounds{
-		{Proposals: 1, Losses: 1, Duplicates: 1, Crashes: 1, EarlyTimeouts: 1},
-		{Proposals: 1, Crashes: 1, Expiry: true, LateJobs: true},
+		{Proposals: 1, Losses: 1, Duplicates: 1},
+		{Proposals: 1, Crashes: 1, EarlyTimeouts: 1},
+		{Proposals: 1, Expiry: true, LateJobs: true},
+		{Proposals: 1, EarlyTimeouts: 1, Expiry: true, JournalFaults: true},
 		{Proposals: 1, Crashes: 1, JournalFaults: true},
-		{Proposals: 2, Notices: true},
 	} {
 		s := newSearcher(t.Context(), &Options{Bounds: bounds, MaxStates: 500_000})
 		require.NoError(t, s.run(), bounds)

@@ -188,15 +188,15 @@ var smallScopes = []scope{
 	{Bounds{Proposals: 1}, everyRun},
 	{Bounds{Proposals: 1, Losses: 1}, everyRun},
 	{Bounds{Proposals: 1, Expiry: true}, everyRun},
-	{Bounds{Proposals: 1, Losses: 1, Expiry: true}, 2},
-	{Bounds{Proposals: 1, Expiry: true, JournalFaults: true}, 1},
+	{Bounds{Proposals: 1, Losses: 1, Expiry: true}, 3},
+	{Bounds{Proposals: 1, Expiry: true, JournalFaults: true}, 2},
 	{Bounds{Proposals: 1, Losses: 1, Expiry: true, JournalFaults: true}, 1},
-	{Bounds{Proposals: 1, Crashes: 1}, 1},
-	{Bounds{Proposals: 1, Duplicates: 1}, 2},
+	{Bounds{Proposals: 1, Crashes: 1}, everyRun},
+	{Bounds{Proposals: 1, Duplicates: 1}, 3},
 	{Bounds{Proposals: 1, EarlyTimeouts: 1}, 2},
 	{Bounds{Proposals: 1, LateJobs: true}, 2},
-	{Bounds{Proposals: 2}, 1},
-	{Bounds{Proposals: 2, Notices: true}, 1},
+	{Bounds{Proposals: 2}, 2},
+	{Bounds{Proposals: 2, Notices: true}, 2},
 }
 
 // within reports whether every behaviour of b is one of wider.

@@ -4,7 +4,10 @@ package main
 
 import (
 	"encoding/json"
+	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +19,8 @@ func TestExploreCatchesMutants(t *testing.T) {
 	t.Chdir("../..")
 	for _, c := range []struct{ mutant, flags, violated string }{
 		{"transition-no-fence", "", "conformance"},
+		{"transition-commit-past-expiry", "--proposals 1 --losses 1 --expiry", "owner-authority"},
+		{"transition-commit-past-expiry", "--proposals 1 --losses 1 --expiry --journal-faults", "owner-authority"},
 		{"transition-close-skips-seal", "--notices", "no-blind-retry"},
 		{"kernel-refused-swap-is-loss", "", "loser-superseded"},
 		{"kernel-not-yet-never-repeated", "--losses 0", "eventually-closed"},
@@ -51,6 +56,31 @@ func TestExploreCatchesMutants(t *testing.T) {
 				require.NoError(t, json.Unmarshal(catches("check", "--json", "--out", l.dir), &checked))
 				assert.Contains(t, checked.Violated, "conformance")
 			}
+		})
+	}
+}
+
+// The explorer's own test compares it with a naive one, and its wider scopes with
+// its narrower. Here that test is built with each bug that a transition can have.
+func TestExploreAgreesWithTheNaiveExplorerOnEveryMutant(t *testing.T) {
+	t.Chdir("../..")
+	mutants, err := load("*")
+	require.NoError(t, err)
+	for _, m := range mutants {
+		if !slices.ContainsFunc([]string{"transition-", "kernel-"}, func(prefix string) bool { return strings.HasPrefix(m.Name, prefix) }) {
+			continue
+		}
+		t.Run(m.Name, func(t *testing.T) {
+			sources, err := m.sources()
+			require.NoError(t, err)
+			overlay, err := lab{dir: t.TempDir()}.overlay(sources)
+			require.NoError(t, err)
+			test := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-vet=off", "-v", "-run", "^TestExplorerAgreesWithTheNaiveOne$", "./verify/explore")
+			output, err := test.CombinedOutput()
+			require.NoError(t, err, "%s", output)
+			summary := regexp.MustCompile(`violated in \d+ scopes`).Find(output)
+			require.NotNil(t, summary, "%s", output)
+			t.Logf("%s", summary)
 		})
 	}
 }

@@ -29,18 +29,24 @@ type catch struct {
 
 func (l lab) original() string { return filepath.Join(l.dir, "original") }
 
-// build compiles morphsim with some of its sources replaced. The checkout stays as it is.
-func (l lab) build(ctx context.Context, program string, sources map[string]string) error {
+// overlay writes the file that has the go command replace some sources. The checkout stays as it is.
+func (l lab) overlay(sources map[string]string) (string, error) {
 	overlay := struct{ Replace map[string]string }{map[string]string{}}
 	for file, source := range sources {
 		overlay.Replace[file] = filepath.Join(l.dir, fmt.Sprintf("%d.go", len(overlay.Replace)))
 		if err := os.WriteFile(overlay.Replace[file], []byte(source), 0o666); err != nil {
-			return err
+			return "", err
 		}
 	}
 	text, err := json.Marshal(overlay)
 	overlayFile := filepath.Join(l.dir, "overlay.json")
-	if err := errors.Join(err, os.WriteFile(overlayFile, text, 0o666)); err != nil {
+	return overlayFile, errors.Join(err, os.WriteFile(overlayFile, text, 0o666))
+}
+
+// build compiles morphsim with some of its sources replaced.
+func (l lab) build(ctx context.Context, program string, sources map[string]string) error {
+	overlayFile, err := l.overlay(sources)
+	if err != nil {
 		return err
 	}
 	build := exec.CommandContext(ctx, "go", "build", "-overlay", overlayFile, "-buildvcs=false", "-ldflags=-s -w", "-o", program, "./cmd/morphsim")
