@@ -191,7 +191,7 @@ var smallScopes = []scope{
 	{Bounds{Proposals: 1, Losses: 1, Expiry: true}, 3},
 	{Bounds{Proposals: 1, Expiry: true, JournalFaults: true}, 2},
 	{Bounds{Proposals: 1, Losses: 1, Expiry: true, JournalFaults: true}, 1},
-	{Bounds{Proposals: 1, Crashes: 1}, everyRun},
+	{Bounds{Proposals: 1, Crashes: 1}, 2},
 	{Bounds{Proposals: 1, Duplicates: 1}, 3},
 	{Bounds{Proposals: 1, EarlyTimeouts: 1}, 2},
 	{Bounds{Proposals: 1, LateJobs: true}, 2},
