@@ -13,6 +13,7 @@ import (
 	"github.com/morphsim/morphsim/reports/internal/wording"
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/verify/bundle"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 // mostTableRows bounds each table of the page.
@@ -134,6 +135,9 @@ func (r *report) cellsNote(diagrams int) string {
 		note += fmt.Sprintf(" These are %s of %s, spread over the grid; the CSV holds them all.", table.Count(shown), counted(r.study.Cells(), "cell"))
 	}
 	note += fmt.Sprintf(" The page draws %s, and gives the replay command of the others.", counted(diagrams, "run"))
+	if r.bundle.Rules != verdict.Rules {
+		note += " The diagrams mark violations by this build’s rules, and the numbers are as the bundle recorded them."
+	}
 	if r.undrawn > 0 {
 		note += fmt.Sprintf(" It could not draw %s, which had no stored trace and could not be made again as recorded.", counted(r.undrawn, "more run"))
 	}

@@ -64,12 +64,12 @@ func missingRun(dir string) error {
 type replayedRun struct {
 	Run    string `json:"run"`
 	Digest string `json:"trace_digest"`
-	// Differences says how the run is not what its row says.
-	Differences []string            `json:"differences"`
-	Metrics     []replayedMetric    `json:"metrics"`
-	Violations  []verdict.Violation `json:"violations"`
-	Skipped     []verdict.Invariant `json:"skipped"`
-	Trace       trace.Trace         `json:"trace"`
+	// Assessment says how the run is not what its row says.
+	runner.Assessment
+	Metrics    []replayedMetric    `json:"metrics"`
+	Violations []verdict.Violation `json:"violations"`
+	Skipped    []verdict.Invariant `json:"skipped"`
+	Trace      trace.Trace         `json:"trace"`
 }
 
 type replayedMetric struct {
@@ -98,10 +98,15 @@ func (f *replayFlags) replayRun(cmd *cobra.Command, dir, id string) error {
 	if err != nil {
 		return noVerdict(err)
 	}
-	if err := printResult(cmd, result, result.print); err != nil || len(result.Differences) == 0 {
+	switch err := printResult(cmd, result, result.print); {
+	case err != nil:
 		return err
+	case len(result.Differences) > 0:
+		return errFinding
+	case result.Unconfirmed:
+		return noVerdict(nil)
 	}
-	return errFinding
+	return nil
 }
 
 func (f *replayFlags) traceOf(cmd *cobra.Command, b *bundle.Bundle, run study.Run) (trace.Trace, error) {
@@ -124,13 +129,13 @@ func (f *replayFlags) traceOf(cmd *cobra.Command, b *bundle.Bundle, run study.Ru
 }
 
 func judgeReplayed(b *bundle.Bundle, row bundle.Row, events trace.Trace) (replayedRun, error) {
-	differences, err := runner.Differences(b, row, events)
+	assessment, err := runner.Assess(b, row, events)
 	if err != nil {
 		return replayedRun{}, err
 	}
 	v, err := oracle.Judge(events)
 	result := replayedRun{
-		Run: row.ID, Digest: events.Digest().String(), Differences: differences, Trace: events,
+		Run: row.ID, Digest: events.Digest().String(), Assessment: assessment, Trace: events,
 		Violations: append([]verdict.Violation{}, v.Violations...), Skipped: append([]verdict.Invariant{}, v.Skipped...),
 	}
 	columns := runner.Columns(b.Study.Scenario)
@@ -155,6 +160,9 @@ func (r replayedRun) print(w io.Writer) {
 	fmt.Fprintf(w, "\nViolated: %s.\n", violated)
 	if len(r.Skipped) > 0 {
 		fmt.Fprintf(w, "Not judged, since the controller keeps no such record: %s.\n", listInvariants(r.Skipped, func(i verdict.Invariant) verdict.Invariant { return i }))
+	}
+	if len(r.Revisions) > 0 {
+		fmt.Fprintf(w, "The bundle was judged by older rules. By the newer ones, %s.\n", strings.Join(r.Revisions, "; "))
 	}
 	if len(r.Differences) > 0 {
 		fmt.Fprintf(w, "This is not the run that the bundle recorded: %s.\n", strings.Join(r.Differences, "; "))

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/morphsim/morphsim/verify/bundle"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 	"github.com/morphsim/morphsim/verify/runner"
 )
 
@@ -18,7 +19,8 @@ func verifyCommand() *cobra.Command {
 		Short: "Check a bundle: its files, its completeness, its traces judged again and its runs made again",
 		Long: "Check a bundle: its files, its completeness, its traces judged again and its runs made again.\n\n" +
 			"This proves that the bundle is consistent, not who wrote it. The exit code is 1 if it is\n" +
-			"not, and 3 if some row could be neither judged from a trace nor made again.",
+			"not, and 3 if some row could not be checked. A run that newer rules judge otherwise is listed\n" +
+			"as revised: that is no failure, and no pass either unless its row can be confirmed.",
 		Example: "  morphsim verify out/mission",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -73,9 +75,14 @@ func printVerification(w io.Writer, dir string, v runner.Verification) {
 		}
 	}
 	list("FAILED", v.Failures)
+	list("REVISED", v.Revised)
 	list("differs", v.Divergent)
 	list("unchecked", v.Unchecked)
 	fmt.Fprintf(w, "%s: %s judged again from stored traces, %s made again and equal.\n", counted(v.Rows, "row"), grouped(int64(v.Judged)), grouped(int64(v.Remade)))
+	if v.Revised.Count > 0 {
+		fmt.Fprintf(w, "It was judged by version %d of the rules, and version %d judges %s otherwise. That is not damage; run its study.yaml again for this build's verdicts.\n",
+			v.Rules, verdict.Rules, counted(v.Revised.Count, "run"))
+	}
 	if v.Divergent.Count > 0 {
 		fmt.Fprintf(w, "This build makes %s differently; the stored traces hold.\n", counted(v.Divergent.Count, "run"))
 	}
@@ -84,6 +91,8 @@ func printVerification(w io.Writer, dir string, v runner.Verification) {
 		fmt.Fprintf(w, "%s does not verify: %s.\n", dir, counted(v.Failures.Count, "failure"))
 	case v.Unchecked.Count > 0:
 		fmt.Fprintf(w, "No verdict on %s: %s could not be checked.\n", dir, counted(v.Unchecked.Count, "row"))
+	case v.Revised.Count > 0:
+		fmt.Fprintf(w, "%s is verified, by the rules that judged it.\n", dir)
 	default:
 		fmt.Fprintf(w, "%s is verified.\n", dir)
 	}

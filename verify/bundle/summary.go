@@ -58,7 +58,7 @@ func (b *Bundle) SummarizeContext(ctx context.Context) (Summary, error) {
 	summary.Claims, summary.Warnings = tally.Results(), append(summary.Warnings, tally.Warnings()...)
 	if b.Rules != verdict.Rules {
 		summary.Warnings = append(summary.Warnings, study.Warning{Kind: OtherRules, Text: fmt.Sprintf(
-			"These results were judged by version %d of the rules, and this build has version %d. morphsim verify compares the two.", b.Rules, verdict.Rules)})
+			"These results were judged by version %d of the rules, and this build has version %d. morphsim verify lists the runs that it judges otherwise.", b.Rules, verdict.Rules)})
 	}
 	return summary, nil
 }

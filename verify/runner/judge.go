@@ -32,16 +32,28 @@ func metricsOf(s *world.Scenario) []study.Metric {
 
 // judge returns a value for each of the Columns of the study's scenario.
 func judge(s *study.Study, events trace.Trace) ([]study.Value, error) {
-	v, err := oracle.Judge(events)
+	v, err := verdictOn(s, events)
 	if err != nil {
 		return nil, err
 	}
-	if begin, ok := events[0].Body.(*trace.Begin); ok && begin.Scenario != s.Scenario.Name {
-		return nil, fmt.Errorf("the trace is of the scenario %q, not of %s", begin.Scenario, s.Scenario.Name)
+	return valuesOf(v), nil
+}
+
+func verdictOn(s *study.Study, events trace.Trace) (verdict.Verdict, error) {
+	v, err := oracle.Judge(events)
+	if err != nil {
+		return v, err
 	}
+	if begin, ok := events[0].Body.(*trace.Begin); ok && begin.Scenario != s.Scenario.Name {
+		return v, fmt.Errorf("the trace is of the scenario %q, not of %s", begin.Scenario, s.Scenario.Name)
+	}
+	return v, nil
+}
+
+func valuesOf(v verdict.Verdict) []study.Value {
 	values := make([]study.Value, 0, len(v.Metrics)+1)
 	for _, value := range v.Metrics {
 		values = append(values, study.Value(value))
 	}
-	return append(values, study.Value{Number: int64(len(v.Violations))}), nil
+	return append(values, study.Value{Number: int64(len(v.Violations))})
 }

@@ -1,16 +1,18 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/morphsim/morphsim/scenarios/study"
-	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/bundle"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 // listedFindings bounds each list of a Verification. The counts cover everything.
@@ -23,10 +25,15 @@ type Verification struct {
 	Remade int `json:"remade"` // rows that came out the same when made again
 	// Build says how this build differs from the one that wrote the bundle.
 	Build []string `json:"build,omitempty"`
+	// Rules is the version of the rules that judged the bundle. This build's is verdict.Rules.
+	Rules int `json:"rules,omitempty"`
 
 	Failures  Findings `json:"failures"`  // the bundle is not consistent
 	Divergent Findings `json:"divergent"` // another build makes the run differently
 	Unchecked Findings `json:"unchecked"` // neither check bears the row out
+	// Revised are the runs that this build's rules judge otherwise than the bundle's did.
+	// One is also Unchecked if this build cannot work out what the older rules gave.
+	Revised Findings `json:"revised"`
 }
 
 // Findings counts findings of one kind, and lists the first thousand.
@@ -49,6 +56,7 @@ func (v *Verification) include(block Verification) {
 	v.Failures.include(block.Failures)
 	v.Divergent.include(block.Divergent)
 	v.Unchecked.include(block.Unchecked)
+	v.Revised.include(block.Revised)
 }
 
 // Verify checks a bundle's files against its manifest and its rows against its
@@ -63,6 +71,10 @@ func Verify(ctx context.Context, dir string, options Options) (Verification, err
 	} else if err != nil {
 		return v, err
 	}
+	if err := checkRules(b); err != nil {
+		return v, err
+	}
+	v.Rules = b.Rules
 	for _, damage := range b.Damages() {
 		v.Failures.add("%v", damage)
 	}
@@ -75,16 +87,21 @@ func Verify(ctx context.Context, dir string, options Options) (Verification, err
 		v.Build = b.Provenance.Differences(maker)
 	}
 	sameBuild := b.Provenance.Build == (bundle.Build{}) || b.Provenance.Build.Same(maker.Build)
-	columns, err := locateColumns(b.Metrics, metricsOf(b.Study.Scenario), sameBuild)
+	if b.Provenance.Build.Same(maker.Build) && b.Rules != verdict.Rules {
+		v.Failures.add("manifest.json: it names version %d of the rules, and the build that wrote it has version %d", b.Rules, verdict.Rules)
+	}
+	columns, err := locateColumns(b.Metrics, metricsOf(b.Study.Scenario), sameBuild && b.Rules == verdict.Rules)
 	if err != nil {
 		v.Failures.add("manifest.json: %v", err)
 		return v, nil
 	}
 	var incomplete error
 	options.progress(0, b.Runs())
-	err = inOrder(ctx, options.jobs(), untilError(b.Blocks(), &incomplete),
-		func() stage[[]bundle.Row, Verification] {
-			return &blockChecker{simulator: newSimulator(b.Study, options), bundle: b, columns: columns, maker: maker, sameBuild: sameBuild}
+	err = inOrder(ctx, options.jobs(), recordedBlocks(b, &incomplete),
+		func() stage[recordedBlock, Verification] {
+			c := &blockChecker{bundle: b, columns: columns, maker: maker, sameBuild: sameBuild}
+			c.simulator = newSimulator(b.Study, options.observing(func(cell, rule int) { c.fired.Add(cell, rule) }))
+			return c
 		},
 		func(block Verification) error {
 			v.include(block)
@@ -97,10 +114,19 @@ func Verify(ctx context.Context, dir string, options Options) (Verification, err
 	return v, err
 }
 
-func untilError[T any](values iter.Seq2[T, error], stopped *error) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		for value, err := range values {
-			if *stopped = err; err != nil || !yield(value) {
+type recordedBlock struct {
+	rows  []bundle.Row
+	fired bundle.Fired
+}
+
+// recordedBlocks yields every block whose rows can be read, and keeps the first error.
+func recordedBlocks(b *bundle.Bundle, failed *error) iter.Seq[recordedBlock] {
+	return func(yield func(recordedBlock) bool) {
+		nextFired, stop := iter.Pull2(b.Fired())
+		defer stop()
+		for rows, err := range b.Blocks() {
+			fired, firedErr, _ := nextFired()
+			if *failed = cmp.Or(err, *failed, firedErr); err != nil || !yield(recordedBlock{rows, fired}) {
 				return
 			}
 		}
@@ -127,9 +153,12 @@ type blockChecker struct {
 	columns   []int
 	maker     bundle.Maker
 	sameBuild bool
+	fired     bundle.Fired // in the current block
 }
 
-func (c *blockChecker) process(ctx context.Context, rows []bundle.Row) (Verification, error) {
+func (c *blockChecker) process(ctx context.Context, block recordedBlock) (Verification, error) {
+	rows := block.rows
+	c.fired = bundle.Fired{}
 	v := Verification{Rows: len(rows)}
 	judged := make([]bool, len(rows))
 	for stored, err := range c.bundle.Traces(rows) {
@@ -144,6 +173,9 @@ func (c *blockChecker) process(ctx context.Context, rows []bundle.Row) (Verifica
 			return v, err
 		}
 	}
+	if block.fired != nil && v.Remade == len(rows) && !maps.EqualFunc(block.fired, c.fired, slices.Equal) {
+		v.Failures.add("blocks.jsonl: in the block from run %s, other rules fire than it records", rows[0].ID)
+	}
 	return v, nil
 }
 
@@ -153,21 +185,30 @@ func (c *blockChecker) judgeAgain(stored bundle.Stored, v *Verification) (holds 
 		v.Failures.add("%v", err)
 		return false
 	}
-	values, err := judge(c.study, events)
-	if err != nil {
+	switch a, err := assess(c.bundle, c.columns, stored.Row, events, stored.Digest); {
+	case err != nil:
 		v.Failures.add("run %s: its stored trace cannot be judged: %v", stored.ID, err)
 		return false
-	}
-	if differences := c.compare(stored.Row, bundle.Row{Values: values, Digest: stored.Digest}); differences != "" {
-		v.Failures.add("run %s: judged again from its stored trace, %s", stored.ID, differences)
+	case len(a.Differences) > 0:
+		v.Failures.add("run %s: judged again from its stored trace, %s", stored.ID, strings.Join(a.Differences, "; "))
 		return false
+	case len(a.Revisions) > 0:
+		v.revise(stored.ID, a)
+	default:
+		v.Judged++
 	}
-	v.Judged++
 	return true
 }
 
+func (v *Verification) revise(run string, a Assessment) {
+	v.Revised.add("run %s: by the newer rules, %s", run, strings.Join(a.Revisions, "; "))
+	if a.Unconfirmed {
+		v.Unchecked.add("run %s: the older rules may have given its row, and only a build that has them can tell", run)
+	}
+}
+
 func (c *blockChecker) makeAgain(ctx context.Context, row bundle.Row, judged bool, v *Verification) error {
-	remade, _, err := c.row(ctx, row.Run)
+	events, err := c.simulate(ctx, row.Run)
 	if lacking, ok := errors.AsType[*LackingError](err); ok {
 		if !judged {
 			v.Unchecked.add("run %s: no stored trace bears it out, and %v", row.ID, lacking)
@@ -176,10 +217,18 @@ func (c *blockChecker) makeAgain(ctx context.Context, row bundle.Row, judged boo
 	} else if err != nil {
 		return err
 	}
-	switch differences := c.compare(row, remade); {
-	case differences == "":
+	digest := events.Digest().String()
+	a, err := assess(c.bundle, c.columns, row, events, digest)
+	switch differences := strings.Join(a.Differences, "; "); {
+	case err != nil:
+		return fmt.Errorf("run %s: %w", row.ID, err)
+	case differences == "" && len(a.Revisions) == 0:
 		v.Remade++
-	case remade.Digest == row.Digest || c.sameMaker(row.Run):
+	case differences == "":
+		if !judged {
+			v.revise(row.ID, a)
+		}
+	case digest == row.Digest || c.sameMaker(row.Run):
 		v.Failures.add("run %s: made again, %s", row.ID, differences)
 	case judged:
 		v.Divergent.add("run %s: made again, %s", row.ID, differences)
@@ -194,35 +243,4 @@ func (c *blockChecker) sameMaker(run study.Run) bool {
 	return c.sameBuild && !slices.ContainsFunc(c.extensions, func(e Extension) bool {
 		return e.serves(run) && c.bundle.Provenance.Programs[e.Name] != c.maker.Programs[e.Name]
 	})
-}
-
-func (c *blockChecker) compare(recorded, fresh bundle.Row) string {
-	return strings.Join(compareRows(c.bundle.Metrics, c.columns, recorded, fresh), "; ")
-}
-
-// Differences judges a trace, and says how the result is not what a row of the bundle says.
-func Differences(b *bundle.Bundle, row bundle.Row, events trace.Trace) ([]string, error) {
-	columns, err := locateColumns(b.Metrics, metricsOf(b.Study.Scenario), false)
-	if err != nil {
-		return nil, err
-	}
-	values, err := judge(b.Study, events)
-	if err != nil {
-		return nil, err
-	}
-	return compareRows(b.Metrics, columns, row, bundle.Row{Values: values, Digest: events.Digest().String()}), nil
-}
-
-// compareRows says how a fresh row, with this build's metrics, differs from a recorded one.
-func compareRows(metrics []study.Metric, columns []int, recorded, fresh bundle.Row) []string {
-	differences := []string{}
-	for i, metric := range metrics {
-		if was, is := recorded.Values[i], fresh.Values[columns[i]]; was != is {
-			differences = append(differences, fmt.Sprintf("%s is %s, and its row says %s", metric.Name, metric.Format(is), metric.Format(was)))
-		}
-	}
-	if recorded.Digest != fresh.Digest {
-		differences = append(differences, fmt.Sprintf("trace_digest is %.19s, and its row says %.19s", fresh.Digest, recorded.Digest))
-	}
-	return differences
 }
