@@ -36,6 +36,7 @@ const (
 
 var (
 	tlcMessage   = regexp.MustCompile(`(?s)@!@!@STARTMSG (\d+):(\d+) @!@!@\s*(.*?)\s*@!@!@ENDMSG \d+ @!@!@\s*`)
+	tlcFrame     = regexp.MustCompile(`@!@!@\w+ [\d:]+ @!@!@\s*`) // of a message within another
 	tlcViolated  = regexp.MustCompile(`(?s)^(?:Invariant|Property|Action property) (.*?) is violated`)
 	tlcAction    = regexp.MustCompile(`^\d+: <(\w+)`)
 	tlcVariable  = regexp.MustCompile(`(?m)^(?:/\\ )?(\w+) = `)
@@ -78,7 +79,7 @@ func readTLC(spec, output string, exitCode int) (Result, error) {
 		return result, nil
 	}
 	unframed := tlcChatter.ReplaceAllString(tlcMessage.ReplaceAllString(output, ""), "")
-	said := strings.TrimSpace(unframed + strings.Join(complaints, "\n"))
+	said := strings.TrimSpace(tlcFrame.ReplaceAllString(unframed+strings.Join(complaints, "\n"), ""))
 	if !failed && (tlcBlamesInput[exitCode] || exitCode == tlcOtherError && len(complaints) > 0) {
 		return result, fmt.Errorf("%s: TLC says: %s", spec, said)
 	}

@@ -49,6 +49,7 @@ violation, and 3 if the search is interrupted or passes its state limit.`,
 	flags.Var((*decimalFlag)(&bounds.EarlyTimeouts), "early-timeouts", "the most timeouts that fire while a request or its reply is in flight")
 	flags.BoolVar(&bounds.Notices, "notices", false, "tell the losers that the head moved")
 	flags.BoolVar(&bounds.Expiry, "expiry", false, "let the proposals expire, at any moment")
+	flags.BoolVar(&bounds.Withdrawals, "withdrawals", false, "let each proposal be told to retire, at any moment")
 	flags.BoolVar(&bounds.LateJobs, "late-jobs", false, "have a client submit jobs that race the fence")
 	flags.BoolVar(&bounds.JournalFaults, "journal-faults", false, "treat journal reads and writes as messages, not as part of their step")
 	flags.StringVar((*string)(&options.Break), "break", "", "make a fixture break an `ASSUMPTION`, and turn on what that needs to show: "+assumptionNames())

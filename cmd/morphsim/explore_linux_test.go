@@ -27,6 +27,7 @@ func TestExploreCompletesLargerScopes(t *testing.T) {
 		{"--losses 1 --journal-faults", 260},
 		{"--losses 1 --notices --expiry", 0},
 		{"--losses 1 --late-jobs", 0},
+		{"--losses 0 --withdrawals", 0},
 	} {
 		t.Run(scope.flags, func(t *testing.T) {
 			cmd := exec.CommandContext(t.Context(), "morphsim", strings.Fields("explore --json "+scope.flags)...)

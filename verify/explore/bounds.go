@@ -26,6 +26,8 @@ type Bounds struct {
 	Notices bool `json:"notices"`
 	// Expiry lets all proposals expire, at any one moment.
 	Expiry bool `json:"expiry"`
+	// Withdrawals lets each proposal be told to retire, at any moment.
+	Withdrawals bool `json:"withdrawals"`
 	// LateJobs has a client submit jobs that race the fence.
 	LateJobs bool `json:"late_jobs"`
 	// JournalFaults makes loads and appends messages like any other. Without it they
@@ -65,6 +67,7 @@ func (b Bounds) faults() [faultKinds]count {
 	return [faultKinds]count{
 		loss: {b.Losses, "loss", "losses"}, duplicate: {b.Duplicates, "duplicate", "duplicates"}, crash: {b.Crashes, "crash", "crashes"},
 		earlyTimeout: {b.EarlyTimeouts, "early timeout", "early timeouts"}, expiry: {int(bit(b.Expiry)), "expiry", "expiries"},
+		tick: {int(bit(b.Withdrawals)), "tick", "ticks"},
 	}
 }
 
@@ -79,12 +82,15 @@ func (c count) String() string {
 func (b Bounds) String() string {
 	parts := []string{count{b.Proposals, "proposal", "proposals"}.String()}
 	for kind, c := range b.faults() {
-		if fault(kind) != expiry || b.Expiry {
+		if fault(kind) < expiry || fault(kind) == expiry && b.Expiry {
 			parts = append(parts, c.String())
 		}
 	}
 	if b.Notices {
 		parts = append(parts, "notices")
+	}
+	if b.Withdrawals {
+		parts = append(parts, "withdrawals")
 	}
 	if b.LateJobs {
 		parts = append(parts, "late jobs")
@@ -107,6 +113,7 @@ func (b Bounds) checkFaults() error {
 func (b Bounds) params() world.Params {
 	return world.Params{
 		"proposals": int64(b.Proposals), "notices": bit(b.Notices), "late_jobs": bit(b.LateJobs), "expires": bit(b.Expiry) * int64(expiryTime),
+		"withdraws": bit(b.Withdrawals),
 	}
 }
 

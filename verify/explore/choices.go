@@ -1,6 +1,10 @@
 package explore
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/morphsim/morphsim/sim"
+)
 
 // This file says which moves are open in a state. Every reduction of the search is here.
 
@@ -13,6 +17,7 @@ const (
 	crash
 	earlyTimeout
 	expiry
+	tick // one passes, so that an order to retire is sure to have been heard
 	faultKinds
 	noFault
 )
@@ -44,7 +49,7 @@ func (s *searcher) choices(st *state, open []action) []action {
 	for p, id := range st.locals {
 		local := &s.locals.values[id]
 		for _, timer := range local.timers {
-			if !slices.Contains(s.frozen, timer) {
+			if !s.event(timer).frozen {
 				offer(timer, s.timeoutCost(st, p))
 			}
 		}
@@ -52,8 +57,21 @@ func (s *searcher) choices(st *state, open []action) []action {
 			offer(s.processes[p].crash, crash)
 		}
 	}
-	offer(s.wait, expiry)
+	offer(s.expiring, expiry)
+	if s.now(st) == 0 && s.chronicle.finished[st.history]&s.rivals.ordered != 0 {
+		offer(s.ticking, tick)
+	}
 	return open
+}
+
+func (s *searcher) now(st *state) sim.Time {
+	switch {
+	case s.bounds.Expiry && st.left[expiry] == 0:
+		return expiryTime
+	case s.bounds.Withdrawals && st.left[tick] == 0:
+		return 1
+	}
+	return 0
 }
 
 // timeoutCost says what it takes for a process's timer to fire now. A coordinator's
@@ -155,8 +173,10 @@ func (s *searcher) take(from *state, a action) *state {
 	if a.fault == loss {
 		return st
 	}
-	t := turn{st.history, s.waiting, s.event(a.event).sent}
-	if a.event != s.wait {
+	t := turn{history: st.history, sent: s.event(a.event).sent}
+	if s.event(a.event).move.Do == sim.Wait {
+		t.deed = s.waits[a.event]
+	} else {
 		result := s.stepOf(st, s.event(a.event).plain)
 		st.locals[s.event(a.event).to], t.deed = result.local, result.deed
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/transition"
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
@@ -20,9 +21,8 @@ import (
 // A naiveRun is one behaviour of a real world. The naive explorer makes each from the
 // start and has its real trace judged. It has no states, no histories and no memo.
 type naiveRun struct {
-	world  *sim.World
-	left   Bounds
-	frozen []sim.Move
+	world *sim.World
+	left  Bounds
 	// retries counts timeouts that fired although something else could have happened.
 	// Only one may, or a coordinator that waits for a job would ask for ever.
 	retries int
@@ -36,7 +36,7 @@ type naiveChoice struct {
 
 func (r *naiveRun) pending() (moves []sim.Move) {
 	for _, p := range r.world.Pending() {
-		if !slices.Contains(r.frozen, p.Move) {
+		if !isFrozen(p.Move) {
 			moves = append(moves, p.Move)
 		}
 	}
@@ -71,9 +71,11 @@ func (r *naiveRun) choices() (open []naiveChoice) {
 			return open
 		}
 	}
-	for _, m := range pending {
-		if m.Do == sim.Deliver || !slices.Contains(working, m.To) {
-			offer(nil, m)
+	for _, do := range []sim.MoveKind{sim.Deliver, sim.Timeout} {
+		for _, m := range pending {
+			if m.Do == do && (do == sim.Deliver || !slices.Contains(working, m.To)) {
+				offer(nil, m)
+			}
 		}
 	}
 	idle := len(open) == 0
@@ -99,6 +101,9 @@ func (r *naiveRun) choices() (open []naiveChoice) {
 	if r.left.Expiry && len(open) > 0 {
 		offer(nil, sim.Move{Do: sim.Wait, Until: expiryTime})
 	}
+	if r.left.Withdrawals && len(open) > 0 {
+		offer(nil, sim.Move{Do: sim.Wait, Until: 1})
+	}
 	return open
 }
 
@@ -115,7 +120,6 @@ func (r *naiveRun) play(t *testing.T, j *judge, pick func(choices int) int) (fou
 		pending := r.pending()
 		at := slices.IndexFunc(pending, func(m sim.Move) bool { return m.Do != sim.Timeout && !awaitsSearch(m) })
 		if at < 0 {
-			r.frozen = slices.DeleteFunc(pending, func(m sim.Move) bool { return m.Do != sim.Timeout || slices.Contains(r.coordinators(), m.To) })
 			break
 		}
 		require.NoError(t, r.world.Make(pending[at]))
@@ -130,7 +134,8 @@ func (r *naiveRun) play(t *testing.T, j *judge, pick func(choices int) int) (fou
 			*choice.uses--
 		}
 		for _, m := range choice.moves {
-			r.left.Expiry = r.left.Expiry && m.Do != sim.Wait
+			r.left.Expiry = r.left.Expiry && m.Until != expiryTime
+			r.left.Withdrawals = r.left.Withdrawals && m.Do != sim.Wait
 			require.NoError(t, r.world.Make(m))
 		}
 	}
@@ -188,15 +193,17 @@ var smallScopes = []scope{
 	{Bounds{Proposals: 1}, everyRun},
 	{Bounds{Proposals: 1, Losses: 1}, everyRun},
 	{Bounds{Proposals: 1, Expiry: true}, everyRun},
-	{Bounds{Proposals: 1, Losses: 1, Expiry: true}, 3},
-	{Bounds{Proposals: 1, Expiry: true, JournalFaults: true}, 2},
+	{Bounds{Proposals: 1, Losses: 1, Expiry: true}, 2},
+	{Bounds{Proposals: 1, Expiry: true, JournalFaults: true}, 1},
 	{Bounds{Proposals: 1, Losses: 1, Expiry: true, JournalFaults: true}, 1},
-	{Bounds{Proposals: 1, Crashes: 1}, 2},
+	{Bounds{Proposals: 1, Crashes: 1}, 1},
 	{Bounds{Proposals: 1, Duplicates: 1}, 3},
 	{Bounds{Proposals: 1, EarlyTimeouts: 1}, 2},
 	{Bounds{Proposals: 1, LateJobs: true}, 2},
-	{Bounds{Proposals: 2}, 2},
-	{Bounds{Proposals: 2, Notices: true}, 2},
+	{Bounds{Proposals: 1, Withdrawals: true}, 2},
+	{Bounds{Proposals: 1, Withdrawals: true, JournalFaults: true}, 2},
+	{Bounds{Proposals: 2}, 1},
+	{Bounds{Proposals: 2, Notices: true}, 1},
 }
 
 // within reports whether every behaviour of b is one of wider.
@@ -206,7 +213,8 @@ func (b Bounds) within(wider Bounds) bool {
 			return false
 		}
 	}
-	return b.Proposals == wider.Proposals && b.Notices == wider.Notices && b.LateJobs == wider.LateJobs && (wider.JournalFaults || !b.JournalFaults)
+	return b.Proposals == wider.Proposals && b.Notices == wider.Notices && b.LateJobs == wider.LateJobs &&
+		(wider.Withdrawals || !b.Withdrawals) && (wider.JournalFaults || !b.JournalFaults)
 }
 
 // compare holds the explorer to the naive one, and wider scopes to narrower ones. It
@@ -236,16 +244,45 @@ func TestExplorerAgreesWithTheNaiveOne(t *testing.T) {
 	t.Logf("violated in %d scopes", len(compare(t, world.Controller{}, smallScopes)))
 }
 
-func TestCommitPastExpiryIsFoundInEveryScopeWithExpiry(t *testing.T) {
+// A deferrer keeps the order to retire from the kernel until that has won.
+type deferrer struct {
+	kernel.Machine
+	told, holds bool
+}
+
+func (d *deferrer) Step(in kernel.Input, out *kernel.Commands) {
+	if in.Kind == kernel.Signalled && !d.holds {
+		d.told = true
+		return
+	}
+	if d.Machine.Step(in, out); out.Status.Stage == kernel.Holding {
+		if d.holds = true; d.told {
+			d.Machine.Step(kernel.Input{Kind: kernel.Signalled, Now: in.Now, Signal: kernel.Signal{Type: kernel.RetireSignal}}, out)
+		}
+	}
+}
+
+// Each of these bugs shows only in when a request was sent, and not in when it arrived.
+func TestCommitThatIsSentTooLateIsFoundInEveryScope(t *testing.T) {
 	stoppedClock := mutated(func(m kernel.Machine, in kernel.Input, out *kernel.Commands) {
 		in.Now = 0
 		m.Step(in, out)
 	})
-	scopes := slices.DeleteFunc(slices.Clone(smallScopes), func(s scope) bool { return !s.Expiry })
-	assert.Len(t, compare(t, stoppedClock, scopes), len(scopes))
-	for _, within := range scopes {
-		naive, _ := naively(t, stoppedClock, within)
-		require.NotNil(t, naive, within)
-		assert.Contains(t, naive.Detail, "resolved to commit after")
+	defers := made(func(a world.Assignment) kernel.Machine { return &deferrer{Machine: transition.New(a.Config)} })
+	for _, bug := range []struct {
+		controller world.Controller
+		shows      func(Bounds) bool
+		detail     string
+	}{
+		{stoppedClock, func(b Bounds) bool { return b.Expiry }, "had expired"},
+		{defers, func(b Bounds) bool { return b.Withdrawals }, "had heard the order to retire"},
+	} {
+		scopes := slices.DeleteFunc(slices.Clone(smallScopes), func(s scope) bool { return !bug.shows(s.Bounds) })
+		assert.Len(t, compare(t, bug.controller, scopes), len(scopes))
+		for _, within := range scopes {
+			assert.Contains(t, violation(t, Options{Bounds: within.Bounds, Controller: bug.controller}).Detail, bug.detail, within)
+			naive, _ := naively(t, bug.controller, within)
+			assert.NotNil(t, naive, within)
+		}
 	}
 }

@@ -18,6 +18,9 @@ const Scenario = "rivals"
 // proposal is admitted and has its budget. Every other is delivered before that.
 func awaitsSearch(move sim.Move) bool { return move.What == trace.Reply && move.Op == trace.OpReserve }
 
+// isFrozen reports whether a move is the director's timer that stops the faults, which never fires.
+func isFrozen(move sim.Move) bool { return move == sim.Move{Do: sim.Timeout, To: "organization"} }
+
 func isJournal(op trace.Op) bool { return op == trace.OpLoad || op == trace.OpAppend }
 
 // topics is a set of the things that coordinators ask about: each operation, and
@@ -35,11 +38,14 @@ type rivals struct {
 	coordinators []trace.Actor
 	proposals    []trace.Digest // of each coordinator
 	topics       catalogue[uint32, topicKey, struct{}]
-	message      func(eventID) sim.Move
+	// ordered is finished by the first order to retire.
+	ordered topics
+	message func(eventID) sim.Move
 }
 
 func newRivals(opening trace.Trace, message func(eventID) sim.Move) *rivals {
 	r := &rivals{message: message}
+	r.ordered = r.topic("", "")
 	for _, e := range opening {
 		if launch, ok := e.Body.(*trace.Launch); ok {
 			r.coordinators, r.proposals = append(r.coordinators, launch.Coordinator), append(r.proposals, launch.Proposal)
@@ -55,6 +61,9 @@ func (r *rivals) topic(coordinator trace.Actor, operation trace.OperationID) top
 
 func (r *rivals) finishes(p *part) (finished topics) {
 	for _, e := range p.events {
+		if _, ok := e.Body.(*trace.Retire); ok {
+			finished |= r.ordered
+		}
 		record, ok := e.Body.(*trace.Append)
 		if !ok || !slices.Contains(r.proposals, record.Proposal) {
 			continue
@@ -120,7 +129,7 @@ func isPassing(e trace.Event) bool {
 // Each rival has these lanes.
 const (
 	ownLane   lanes = 1 << iota // what it asks, hears and journals, and what is done for it
-	clockLane                   // the wait for expiry, and what must come before or after it
+	clockLane                   // the waits, and what must come before or after them
 	headLane                    // every swap, and what it learns of them
 	jobsLane                    // its jobs, and the making and removal of their team
 	fenceLane                   // its fence, and the jobs that race it
@@ -226,7 +235,7 @@ type progress struct {
 	// resolved says that it has journalled its intent to commit, or that it gives up.
 	// Until then the time of all that it does is kept.
 	resolved bool
-	// era counts what may have changed its mind: notices, orders and the wait.
+	// era counts what may have changed its mind: notices, orders and waits.
 	era int
 	// repeats says that the part being placed has been entered, or another answer about its operation.
 	repeats  bool

@@ -39,9 +39,9 @@ type searcher struct {
 	stage    stage
 
 	processes []process
-	wait      eventID   // lets the proposals expire
-	waiting   deedID    // is the deed of that
-	frozen    []eventID // timers of the harness that never fire
+	// expiring and ticking let time pass, and waits holds their deeds.
+	expiring, ticking eventID
+	waits             map[eventID]deedID
 
 	rivals *rivals
 	*chronicle
@@ -69,7 +69,10 @@ type searcher struct {
 }
 
 func newSearcher(ctx context.Context, options *Options) *searcher {
-	s := &searcher{ctx: ctx, options: options, bounds: options.Bounds.showing(options.Break), states: newStateSet(), steps: map[stepKey]step{}}
+	s := &searcher{
+		ctx: ctx, options: options, bounds: options.Bounds.showing(options.Break), states: newStateSet(),
+		steps: map[stepKey]step{}, waits: map[eventID]deedID{},
+	}
 	s.stage.searcher = s
 	return s
 }
@@ -144,16 +147,13 @@ func (s *searcher) begin() {
 	w.Processes(func(name trace.Actor, _ sim.Process, volatile bool) {
 		s.processes = append(s.processes, process{name: name, coordinator: volatile})
 	})
-	s.wait = s.eventOf(eventKey{move: sim.Move{Do: sim.Wait, Until: expiryTime}})
-	s.waiting = s.deedOf(s.event(s.wait).move, nil, nil)
+	s.expiring, s.ticking = s.waitUntil(expiryTime), s.waitUntil(1)
 	first := &state{}
 	first.locals, first.flight = s.observe(w)
 	slices.Sort(first.flight)
 	for i := range s.processes {
 		p := &s.processes[i]
-		if p.crash = s.eventOf(eventKey{move: sim.Move{Do: sim.Crash, To: p.name}}); !p.coordinator {
-			s.frozen = append(s.frozen, s.locals.values[first.locals[i]].timers...)
-		}
+		p.crash = s.eventOf(eventKey{move: sim.Move{Do: sim.Crash, To: p.name}})
 	}
 	for kind, c := range s.bounds.faults() {
 		first.left[kind] = uint8(c.n)
@@ -165,6 +165,13 @@ func (s *searcher) begin() {
 		s.hold(s.stage.finish(nil))
 		s.stop(fmt.Errorf("%w: no coordinator waits for the reply to its reservation, where the search begins", errNothingExplored))
 	}
+}
+
+func (s *searcher) waitUntil(until sim.Time) eventID {
+	move := sim.Move{Do: sim.Wait, Until: until}
+	id := s.eventOf(eventKey{move: move})
+	s.waits[id] = s.deedOf(move, nil, nil)
+	return id
 }
 
 // visit ends a step.

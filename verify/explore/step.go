@@ -51,6 +51,8 @@ type event struct {
 	caller int
 	// atomic marks a message that arrives within the step that sends it.
 	atomic bool
+	// frozen marks a timer that never fires.
+	frozen bool
 	topic  topics
 }
 
@@ -62,9 +64,9 @@ type eventKey struct {
 }
 
 type stepKey struct {
-	local   localID
-	event   eventID
-	expired bool
+	local localID
+	event eventID
+	now   sim.Time
 }
 
 // A step is what a process does about an event.
@@ -89,7 +91,7 @@ const (
 // stepOf returns the result of the chain's last action. Of st, it needs the locals from before it.
 func (s *searcher) stepOf(st *state, e eventID) step {
 	acting := s.event(e).to
-	key := stepKey{st.locals[acting], e, s.bounds.Expiry && st.left[expiry] == 0}
+	key := stepKey{st.locals[acting], e, s.now(st)}
 	known, remembered := s.steps[key]
 	if s.moves++; remembered && s.moves%auditEvery != 0 && (!s.options.replacesKernel() || s.moves > auditedWhole) {
 		return known
@@ -170,7 +172,7 @@ func keyOf(f *fingerprinter, pending sim.Pending) eventKey {
 func (s *searcher) eventOf(key eventKey) eventID {
 	return s.events.intern(key, func() event {
 		move := key.move
-		e := event{eventKey: key, plain: eventID(len(s.events.values)), to: s.processNamed(move.To), caller: nobody, atomic: move.Do == sim.Tell || move.Do == sim.Start}
+		e := event{eventKey: key, plain: eventID(len(s.events.values)), to: s.processNamed(move.To), caller: nobody, frozen: isFrozen(move), atomic: move.Do == sim.Tell || move.Do == sim.Start}
 		if move.Do != sim.Deliver {
 			return e
 		}

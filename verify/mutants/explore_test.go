@@ -21,6 +21,7 @@ func TestExploreCatchesMutants(t *testing.T) {
 		{"transition-no-fence", "", "conformance"},
 		{"transition-commit-past-expiry", "--proposals 1 --losses 1 --expiry", "owner-authority"},
 		{"transition-commit-past-expiry", "--proposals 1 --losses 1 --expiry --journal-faults", "owner-authority"},
+		{"transition-commit-after-withdrawal", "--proposals 1 --withdrawals --journal-faults", "loser-stops"},
 		{"transition-close-skips-seal", "--notices", "no-blind-retry"},
 		{"kernel-refused-swap-is-loss", "", "loser-superseded"},
 		{"kernel-not-yet-never-repeated", "--losses 0", "eventually-closed"},

@@ -19,6 +19,7 @@ const (
 	notices   world.ParamName = "notices"
 	lateJobs  world.ParamName = "late_jobs"
 	expires   world.ParamName = "expires"
+	withdraws world.ParamName = "withdraws"
 )
 
 const (
@@ -42,6 +43,7 @@ func Scenario() *world.Scenario {
 			{Name: notices, Summary: "1 to send the losers a notice that the head moved", Range: flag, Search: flag, Default: off},
 			{Name: lateJobs, Summary: "1 for a client whose jobs race the fence, in place of one job that starts with each team", Range: flag, Search: flag, Default: off},
 			{Name: expires, Summary: "the time at which the proposals expire, or 0 for never", Range: faults.Span{To: 1_000_000}, Default: off},
+			{Name: withdraws, Summary: "1 to tell every proposal to retire in the end, whether or not it has won", Range: flag, Default: off},
 		},
 		Assumptions: world.Assumptions(),
 		Fixtures:    []string{"The issuer, the two owners, the store and the network are fixtures in a simulator, and proposals are scripted."},
@@ -72,7 +74,7 @@ func build(setup *world.Setup) (*sim.World, error) {
 	if !teams.StartsJob {
 		teams.Client = site.AddClient(sim.Choices{}, timeout)
 	}
-	d := &director{site: site, members: make([]*fixture.Member, params[proposals]), notifies: params[notices] == 1, expires: kernel.Never}
+	d := &director{site: site, members: make([]*fixture.Member, params[proposals]), notifies: params[notices] == 1, withdraws: params[withdraws] == 1, expires: kernel.Never}
 	if params[expires] > 0 {
 		d.expires = kernel.Time(params[expires])
 	}
@@ -86,11 +88,12 @@ func build(setup *world.Setup) (*sim.World, error) {
 
 // The director launches every proposal at once, and tells a winner to retire.
 type director struct {
-	site     *fixture.Site `sim:"-"`
-	plan     []kernel.Effect
-	expires  kernel.Time
-	notifies bool
-	members  []*fixture.Member
+	site      *fixture.Site `sim:"-"`
+	plan      []kernel.Effect
+	expires   kernel.Time
+	notifies  bool
+	withdraws bool
+	members   []*fixture.Member
 }
 
 // Each member has a timer for its retirement, numbered from firstMember.
@@ -120,6 +123,9 @@ func (d *director) launch(ctx *sim.Context) {
 			Name: name(i), Proposer: kernel.Principal(name(i)), Scope: head.Scope, Expects: head.Ref(), Plan: d.plan, Budget: 1, Expires: d.expires,
 		})
 		d.members[i] = d.site.LaunchTransition(ctx, grant, transition.Policy{})
+		if d.withdraws {
+			ctx.SetTimer(firstMember+sim.TimerID(i), horizon)
+		}
 	}
 }
 

@@ -34,11 +34,11 @@ func Applies(scenario string, setup *world.Setup) bool {
 }
 
 // InPaperScope reports whether the run of a resolved setup is also held to
-// Supersession.tla, which knows no refusal, expiry, notice or second job.
+// Supersession.tla, which knows no refusal, expiry, notice, withdrawal or second job.
 func InPaperScope(scenario string, setup *world.Setup) bool {
 	p := setup.Params
 	return Applies(scenario, setup) && scenario == "rivals" && len(setup.Moves) > 0 && len(setup.Rules) == 0 &&
-		p["notices"] == 0 && p["late_jobs"] == 0 && p["expires"] == 0
+		p["notices"] == 0 && p["late_jobs"] == 0 && p["expires"] == 0 && p["withdraws"] == 0
 }
 
 var sharedTransition = sync.OnceValues(func() (*Transition, error) { return NewTransition(tla.Transition()) })
