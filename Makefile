@@ -53,9 +53,9 @@ test-mutants:
 test-postgres:
 	$(GO) test -tags postgres -count 1 -run Postgres ./kernel/host/... ./scenarios/internal/crashtest ./cmd/morphsim
 
-# The JavaScript examples. Needs Debian's nodejs.
+# The JavaScript examples, and the manual's commands as they are written. Needs Debian's nodejs.
 test-node:
-	$(GO) test -tags node -count 1 -run Node ./cmd/morphsim
+	$(GO) test -tags node -count 1 -timeout 30m -run Node ./cmd/morphsim
 
 # Needs Debian's chromium. Leaves its screenshots in out/screenshots.
 test-browser:

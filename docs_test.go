@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -68,6 +69,37 @@ func TestEveryLinkOfTheManualResolves(t *testing.T) {
 			assert.Empty(t, brokenLinks(t, tree, page), page)
 		}
 	}
+}
+
+// matchesIn returns the first group of each match in some files.
+func matchesIn(t *testing.T, pattern string, globs ...string) (names []string) {
+	for _, glob := range globs {
+		files, err := filepath.Glob(glob)
+		require.NoError(t, err)
+		for _, file := range files {
+			text, err := os.ReadFile(file)
+			require.NoError(t, err)
+			for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(string(text), -1) {
+				names = append(names, match[1])
+			}
+		}
+	}
+	require.NotEmpty(t, names, pattern)
+	return names
+}
+
+func TestTheKernelsRulesNameEveryMutantAndOnlyTestsThatExist(t *testing.T) {
+	const page, bugs = "docs/kernel.md", "verify/mutants/bugs"
+	var mutants []string
+	for _, pattern := range []string{"kernel-*.yaml", "transition-*.yaml"} {
+		files, err := fs.Glob(os.DirFS(bugs), pattern)
+		require.NoError(t, err)
+		for _, file := range files {
+			mutants = append(mutants, strings.TrimSuffix(file, ".yaml"))
+		}
+	}
+	assert.ElementsMatch(t, mutants, matchesIn(t, "`((?:kernel|transition)-[a-z-]+)`", page))
+	assert.Subset(t, matchesIn(t, `func (Test\w+)`, "kernel/*_test.go", "kernel/transition/*_test.go"), matchesIn(t, "`(Test\\w+)`", page))
 }
 
 func TestABrokenLinkIsFound(t *testing.T) {

@@ -82,7 +82,7 @@ func Common() []Rule {
 		{TrueCause, "a winner closes only when told to retire, any other transition only for a cause that arose, and an abort's reason is true"},
 		{LinkedEvidence, "every head and terminal receipt leads back, by matching digests, to its decision and proposal"},
 		{EventuallyClosed, "once faults stop, every coordinator ends within a bound"},
-		{ValidCompletes, "with no faults, a valid proposal that no owner turns down wins, or loses to a rival"},
+		{ValidCompletes, "with no faults, a valid proposal that no owner turns down wins and says so, or loses to a rival"},
 		{TrueRecord, "the trace is whole, and what anyone reports in it agrees with what the owners did"},
 	}
 }

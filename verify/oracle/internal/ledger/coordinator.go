@@ -33,6 +33,8 @@ type Coordinator struct {
 	requests  int
 	// hurried says that the order to retire found it at work, with no time wasted.
 	hurried bool
+	// claimed says that it has said that it holds, truly or not.
+	claimed bool
 }
 
 // A process is a coordinator's original, or its replacement.
@@ -90,6 +92,7 @@ func (l *Ledger) status(actor trace.Actor, status *trace.Status) {
 	case status.Stage == trace.Ended:
 		l.saysEnded(change)
 	case status.Stage == trace.Holding:
+		p.of.claimed = true
 		if found := change.flawInHolding(status.Resource); found != "" {
 			l.Violate(verdict.TrueRecord, "%s says that it %s", actor, found)
 		} else {
@@ -141,7 +144,7 @@ func (p *process) waitsFor() string {
 // checkCompleted keeps a controller from passing by refusing everything.
 func (l *Ledger) checkCompleted(c *Coordinator) {
 	change := c.Change
-	if change.Head != nil && !c.Held && !c.hurried {
+	if change.Head != nil && !c.claimed && !c.hurried {
 		l.Violate(verdict.ValidCompletes, "%s won and met no fault, but never said that it holds its result", change.Name)
 	}
 	if l.Successor(change) != nil || change.turnedDown || c.hurried {
