@@ -18,7 +18,7 @@ import (
 
 // This file runs the manual's commands as they are written, each page in one shell
 // and in a copy of the checkout. A command must exit 0, unless its comment says
-// "exits N" or its quoted output says that something is violated. A plain or text
+// "exits N" or its quoted output names a violated invariant. A plain or text
 // block after a sh block quotes that block's last command, with "…" for lines left out.
 
 const (
@@ -51,6 +51,7 @@ type manualCommand struct {
 var (
 	fencedBlock  = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```")
 	shellCommand = regexp.MustCompile(`(?m)^.*<<'END'\n(?s:.*?)^END$|^(?:.*\\\n)*.+$`)
+	finding      = regexp.MustCompile(`(?m)^\S+ is violated`)
 	statedExit   = regexp.MustCompile(`#.*\bexits (\d)`)
 )
 
@@ -89,7 +90,7 @@ func (c manualCommand) exitCode() string {
 	if stated := statedExit.FindStringSubmatch(c.text); stated != nil {
 		return stated[1]
 	}
-	if strings.Contains(c.quoted, " is violated") {
+	if finding.MatchString(c.quoted) {
 		return "1"
 	}
 	return "0"
