@@ -37,6 +37,7 @@ var notRun = map[string]string{
 	"examples/slurm/submit.sh":            "make test-slurm runs it",
 	"morphsim check all --time":           "it takes as long as it is told to",
 	"clang ":                              "it needs clang",
+	"rustc ":                              "it needs Rust",
 	"morphsim capability examine":         "it needs what clang builds",
 	"morphsim model Lock.tla":             "the spec is the reader's",
 	"TLA2TOOLS_JAR=":                      "it needs TLC",
