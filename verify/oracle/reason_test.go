@@ -56,7 +56,7 @@ func TestForgedReasonsOfTasks(t *testing.T) {
 	})
 	convictEach(t, ofCase("continuation", "altered_save"), []charge{
 		{"another reason than the owner's", respell(failure, "wrong_plan", "stale_epoch"), verdict.TrueRecord, untrue},
-		{"a refusal that no owner gave", without[*trace.Refusal](), verdict.TrueRecord, "no owner said so"},
+		{"a refusal that no owner gave", without[*trace.Refusal](), verdict.TrueRecord, "its owner never said"},
 		{"a wrong request that nobody tampered with", without[*trace.Fault](), "own-approval", "as it was approved"},
 	})
 	convictEach(t, ofCase("continuation", "optional_audio"), []charge{
@@ -126,7 +126,7 @@ func TestForgedReasonsOfClaims(t *testing.T) {
 		{"a refusal that the tool never gave", func(f *forgery) {
 			first(f, record(trace.RecordReceipt)).Type = trace.RecordRefusal
 			without(effect("measure"))(f)
-		}, verdict.TrueRecord, "no owner said so"},
+		}, verdict.TrueRecord, "its owner never said"},
 		{"no claim", nothingHappens, "settled-once", "no claim was ever made"},
 	})
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/internal/ledger"
-	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 // Denied is the reason with which an approver says no.
@@ -20,7 +19,6 @@ type Answers struct {
 	decision *trace.Decision // the latest, whose mandate comes next
 	grants   []grant
 	denials  map[*ledger.Coordinator]int
-	refusals map[refusal]bool
 	tampered map[trace.Principal]bool
 }
 
@@ -30,17 +28,12 @@ type grant struct {
 	mandate  *trace.Mandate
 }
 
-type refusal struct {
-	operation trace.OperationID
-	reason    trace.Reason
-}
-
 // New returns the answers of a run that has just begun.
 func New(l *ledger.Ledger) *Answers {
-	return &Answers{ledger: l, denials: map[*ledger.Coordinator]int{}, refusals: map[refusal]bool{}, tampered: map[trace.Principal]bool{}}
+	return &Answers{ledger: l, denials: map[*ledger.Coordinator]int{}, tampered: map[trace.Principal]bool{}}
 }
 
-// Observe takes in each event, before its judge does. It reports a journalled refusal that no owner gave.
+// Observe takes in each event, before its judge does.
 func (a *Answers) Observe(event *trace.Event) {
 	switch body := event.Body.(type) {
 	case *trace.Send:
@@ -53,17 +46,9 @@ func (a *Answers) Observe(event *trace.Event) {
 		if a.decision != nil && a.ledger.Change(a.decision.Proposal) != nil {
 			a.grants = append(a.grants, grant{a.ledger.Change(a.decision.Proposal).Proposal, a.decision, body})
 		}
-	case *trace.Refusal:
-		a.refusals[refusal{body.Operation, body.Reason}] = true
-	case *trace.Seal:
-		a.refusals[refusal{body.Operation, "sealed"}] = true
 	case *trace.Fault:
 		if c := a.ledger.Coordinator(event.Actor); c != nil && body.Do == "tamper" {
 			a.tampered[trace.Principal(c.Name)] = true
-		}
-	case *trace.Append:
-		if body.Type == trace.RecordRefusal && !a.refusals[refusal{body.Operation, body.Reason}] {
-			a.ledger.Violate(verdict.TrueRecord, "the journal says that %s was refused as %q, and no owner said so", body.Operation, body.Reason)
 		}
 	}
 }

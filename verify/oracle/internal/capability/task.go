@@ -66,7 +66,7 @@ func (j *judge) append(t *task, record *trace.Append) {
 	case trace.RecordWorkEnd:
 		j.checkFinished(t)
 	case trace.RecordReceipt, trace.RecordRefusal:
-		if n := j.latest(t); n != nil {
+		if n := j.latest(t); n != nil && j.proposer(record.Proposal) == t {
 			n.settle(record)
 		}
 	default:

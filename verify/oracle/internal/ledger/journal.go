@@ -32,6 +32,9 @@ func (l *Ledger) append(record *trace.Append) {
 		return
 	}
 	l.checkOutcome(change, record)
+	if record.Type == trace.RecordRefusal {
+		l.checkRefusal(change, record)
+	}
 	if change.Coordinator != nil {
 		l.checkProgress(change, record)
 	}
@@ -72,8 +75,6 @@ func (l *Ledger) checkProgress(change *Change, record *trace.Append) {
 		}
 	case trace.RecordReceipt:
 		l.checkReceipt(change, record)
-	case trace.RecordRefusal:
-		l.checkRefusal(change, record)
 	case trace.RecordRetire:
 		if !change.Coordinator.Told && !change.Ended {
 			l.Violate(verdict.TrueCause, "%s journals that it retires, but nobody told it to", change.Name)
