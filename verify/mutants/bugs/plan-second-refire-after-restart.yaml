@@ -12,6 +12,16 @@ edits:
       p.inbox.follow(view.Signals())
     replace: |
       if recovering {
-        l.row.firings = 0
+        l.row.forgotten = l.row.firings
       }
       p.inbox.follow(view.Signals())
+  - file: kernel/plan/ledger.go
+    find: |
+      firings int
+    replace: |
+      firings, forgotten int
+  - file: kernel/plan/query.go
+    find: |
+      case r.firings >= maxFirings:
+    replace: |
+      case r.firings-r.forgotten >= maxFirings:
