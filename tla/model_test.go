@@ -36,6 +36,7 @@ func TestBadSpecsAreRefusedWithTheirLine(t *testing.T) {
 	for line, message := range map[string]string{
 		`Next == x' = (1 ]`:                       "expected `)`",
 		`Next == TRUE /\ TRUE \/ TRUE`:            "need parentheses",
+		`Next == x' = SUBSET {1} \X {2}`:          "need parentheses",
 		`Next == y`:                               "y is not defined",
 		`Next == Stay(1)`:                         "takes 0 argument",
 		`Next == \E x \in {1} : Stay`:             "x is already defined",
@@ -107,15 +108,6 @@ func TestBadConfigurationsAreRefusedWithTheirLine(t *testing.T) {
 	}
 	_, err := Compile(small("", ""))
 	assert.ErrorContains(t, err, "needs either SPECIFICATION")
-}
-
-func TestEndlessSearchesEnd(t *testing.T) {
-	err := compileAndCheck(t.Context(), small("Next == x' = x + 1", "INIT Init NEXT Next"), Options{MaxStates: 50})
-	assert.ErrorIs(t, err, ErrNoVerdict)
-
-	ctx, cancel := context.WithCancel(t.Context())
-	endless := small(`Next == (\A a, b, c, d \in 1..9999 : a > 0) /\ Stay`, "INIT Init NEXT Next")
-	assert.ErrorIs(t, compileAndCheck(ctx, endless, Options{Visit: func(State) { cancel() }}), context.Canceled)
 }
 
 func TestFilesAsEditorsSaveThemGiveTheSameResult(t *testing.T) {

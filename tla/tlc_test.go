@@ -43,3 +43,22 @@ func TestTLCGivesItsRecordedResults(t *testing.T) {
 		}
 	}
 }
+
+func TestTLCsRefusalOfASpecIsBadInput(t *testing.T) {
+	tlc, err := FindTLC()
+	require.NoError(t, err)
+	for line, config := range map[string]string{
+		`Start == x \in Nat`:                   "INIT Start NEXT Stay",
+		`VARIABLE y`:                           "INIT Init NEXT Stay",
+		`Text == x = "a"`:                      "INIT Init NEXT Stay INVARIANT Text",
+		`P == \EE y : x = y`:                   "INIT Init NEXT Stay PROPERTY P",
+		`Next == x' = 2147483647 + 1`:          "INIT Init NEXT Next",
+		`Next == x' = SUBSET {1} \X {2}`:       "INIT Init NEXT Next",
+		`Next == x' \in [1..30 -> SUBSET Nat]`: "INIT Init NEXT Next",
+		``:                                     "INIT Init NEXT Stay NEXT Stay",
+	} {
+		_, err := tlc.Check(t.Context(), small(line, config))
+		require.ErrorContains(t, err, "TLC says", line)
+		assert.NotErrorIs(t, err, ErrNoVerdict, line)
+	}
+}
