@@ -116,6 +116,7 @@ soak-explore:
 	$(GO) test ./cmd/morphsim -tags soak -count 1 -timeout 1h -v -run TestExploreCompletes
 
 # Builds morphsim with a bug in the kernel, and requires explore to find it, and its failure to replay.
+# Then holds explore to a naive explorer on every mutant of a transition.
 soak-explore-mutants:
 	$(GO) test ./verify/mutants -tags soak -count 1 -timeout 1h -v -run TestExplore
 

@@ -32,9 +32,6 @@ type (
 	historyID = node
 )
 
-// noEntry stands for the sending of a message that no history keeps.
-const noEntry entryID = 0
-
 // A deed is all that a trace holds of one move, without times and numbers of messages.
 type deed struct {
 	move   sim.Move
@@ -124,7 +121,7 @@ func newChronicle(v view, opening trace.Trace) *chronicle {
 		turns: map[turn]outcome{}, judged: map[[2]historyID]struct{}{},
 	}
 	c.histories.add(nil)
-	c.entries.intern(entryKey{partID: ^partID(0)}, func() *entry { return nil })
+	c.entries.intern(entryKey{partID: ^partID(0)}, func() *entry { return nil }) // entry 0 is the sending of a message that no history keeps
 	return c
 }
 

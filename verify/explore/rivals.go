@@ -37,6 +37,7 @@ type topicKey struct {
 type rivals struct {
 	coordinators []trace.Actor
 	proposals    []trace.Digest // of each coordinator
+	asked        []sim.Move     // the requests for effects that were made before the first state
 	topics       catalogue[uint32, topicKey, struct{}]
 	// ordered is finished by the first order to retire.
 	ordered topics
@@ -47,8 +48,13 @@ func newRivals(opening trace.Trace, message func(eventID) sim.Move) *rivals {
 	r := &rivals{message: message}
 	r.ordered = r.topic("", "")
 	for _, e := range opening {
-		if launch, ok := e.Body.(*trace.Launch); ok {
-			r.coordinators, r.proposals = append(r.coordinators, launch.Coordinator), append(r.proposals, launch.Proposal)
+		switch body := e.Body.(type) {
+		case *trace.Launch:
+			r.coordinators, r.proposals = append(r.coordinators, body.Coordinator), append(r.proposals, body.Proposal)
+		case *trace.Send:
+			if body.What == trace.Request && body.Operation != "" {
+				r.asked = append(r.asked, sim.Move{Do: sim.Deliver, What: body.What, Op: body.Op, Operation: body.Operation, From: e.Actor, To: body.To})
+			}
 		}
 	}
 	return r
@@ -94,7 +100,8 @@ func (r *rivals) parts(d *deed) (parts []part) {
 	}
 	for _, id := range d.sent {
 		m := r.message(id)
-		if m.What == trace.Request && slices.Contains(r.coordinators, m.From) && m.Op != trace.OpLoad && m.Op != trace.OpReconcile && m.Op != trace.OpReserve {
+		asks := m.What == trace.Request && slices.Contains(r.coordinators, m.From)
+		if asks && m.Op != trace.OpLoad && m.Op != trace.OpReconcile && !slices.Contains(r.asked, m) {
 			parts = append(parts, part{events: trace.Trace{{Actor: m.From, Body: &trace.Send{To: m.To, Label: labelOf(m)}}}, sends: &id})
 		}
 	}
