@@ -34,7 +34,7 @@ func TestStepsAreKeptWithinTheMemoryLimit(t *testing.T) {
 
 // endless holds formulas that take ages for one state, each in a loop of its own.
 var endless = []string{
-	`(\A a, b, c, d \in 1..9999 : a > 0) /\ Stay`,
+	`Stay /\ \A a, b, c, d \in 1..9999 : a > 0`,
 	`(\E a \in 1..999999 : x..999999 = {}) /\ Stay`,
 	`x..99999 \subseteq {a \in Nat : x..99999 \subseteq Nat} /\ Stay`,
 	strings.Repeat(`(TRUE \/ TRUE) /\ `, 60) + "FALSE",
