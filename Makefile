@@ -51,11 +51,11 @@ test-mutants:
 
 # Each test starts a temporary server of its own. Needs Linux, and Debian's postgresql and pgbouncer.
 test-postgres:
-	$(GO) test -tags postgres -count 1 -run Postgres ./kernel/host/... ./scenarios/internal/crashtest ./cmd/morphsim
+	$(GO) test -tags postgres -count 1 -run Postgres ./kernel/host/... ./scenarios/internal/crashtest ./cmd/cli
 
 # The JavaScript examples, and the manual's commands as they are written. Needs Debian's nodejs.
 test-node:
-	$(GO) test -tags node -count 1 -timeout 30m -run Node ./cmd/morphsim
+	$(GO) test -tags node -count 1 -timeout 30m -run Node ./cmd/cli
 
 # Needs Debian's chromium. Leaves its screenshots in out/screenshots.
 test-browser:
@@ -82,11 +82,11 @@ test-artifact: artifact
 
 # Uses the Linux archive, and go install from this repository, in empty folders.
 test-dist:
-	$(GO) test ./cmd/morphsim -tags dist -count 1 -timeout 30m -run TestRelease
+	$(GO) test ./cmd/cli -tags dist -count 1 -timeout 30m -run TestRelease
 
 # Compares this machine's bundles with those of an Arm build. Needs Debian's qemu-user.
 test-arm:
-	$(GO) test -tags arm_emulated -count 1 -timeout 30m -run TestArm ./cmd/morphsim
+	$(GO) test -tags arm_emulated -count 1 -timeout 30m -run TestArm ./cmd/cli
 
 # Starts and stops a one-node Slurm of its own. Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
 test-slurm: build
@@ -113,7 +113,7 @@ soak-check:
 
 # The larger scopes of explore. Each must complete within 10 minutes and 4 GiB. Needs Linux.
 soak-explore:
-	$(GO) test ./cmd/morphsim -tags soak -count 1 -timeout 1h -v -run TestExploreCompletes
+	$(GO) test ./cmd/cli -tags soak -count 1 -timeout 1h -v -run TestExploreCompletes
 
 # Builds morphsim with a bug in the kernel, and requires explore to find it, and its failure to replay.
 # Then holds explore to a naive explorer on every mutant of a transition.
@@ -140,22 +140,22 @@ bench-engine:
 	$(GO) test ./sim -run '^$$' -bench . -benchtime 5x
 
 bench-mission:
-	$(GO) test ./cmd/morphsim -run '^$$' -bench MissionRuns -benchtime 3x
+	$(GO) test ./cmd/cli -run '^$$' -bench MissionRuns -benchtime 3x
 
 bench-cores:
-	$(GO) test ./cmd/morphsim -run '^$$' -bench TwoCores -benchtime 3x
+	$(GO) test ./cmd/cli -run '^$$' -bench TwoCores -benchtime 3x
 
 # RUNS is the size of the larger study, and the smaller has a tenth as many.
 RUNS ?= 1000000
 bench-million:
-	$(GO) test ./cmd/morphsim -run '^$$' -bench Scaling -benchtime 1x -timeout 2h -runs $(RUNS)
+	$(GO) test ./cmd/cli -run '^$$' -bench Scaling -benchtime 1x -timeout 2h -runs $(RUNS)
 
 bench-check:
-	$(GO) test ./cmd/morphsim -run '^$$' -bench CheckRuns -benchtime 1x
+	$(GO) test ./cmd/cli -run '^$$' -bench CheckRuns -benchtime 1x
 	$(GO) test ./verify/search -run '^$$' -bench . -cpu 1
 
 bench-conformance:
-	$(GO) test ./verify/internal/conformance -run '^$$' -bench .
+	$(GO) test ./verify/internal/refinement -run '^$$' -bench .
 
 # The embedded checker beside TLC, from the jar that TLA2TOOLS_JAR names. With no jar, the embedded one alone.
 bench-tla:
@@ -173,14 +173,14 @@ bench-inventory:
 
 # Needs Debian's nodejs.
 bench-node:
-	$(GO) test -tags node ./cmd/morphsim -run '^$$' -bench Node -benchtime 3x
+	$(GO) test -tags node ./cmd/cli -run '^$$' -bench Node -benchtime 3x
 
 bench-sqlite:
-	$(GO) test ./cmd/morphsim -run '^$$' -bench SQLite -benchtime 1x
+	$(GO) test ./cmd/cli -run '^$$' -bench SQLite -benchtime 1x
 
 # Needs Linux and Debian's postgresql.
 bench-postgres:
-	$(GO) test -tags postgres ./cmd/morphsim -run '^$$' -bench Postgres -benchtime 1x
+	$(GO) test -tags postgres ./cmd/cli -run '^$$' -bench Postgres -benchtime 1x
 
 ## Evidence and releases
 

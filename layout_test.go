@@ -28,22 +28,29 @@ var layers = []struct {
 	{"kernel", nil},
 	{"tla", nil},
 	{"faults", []string{"sim"}},
-	{"scenarios", []string{"sim", "kernel", "faults"}},
-	{"verify/oracle", nil},
+	{"scenarios/story", nil},
+	{"scenarios", []string{"sim", "kernel", "tla", "faults", "verify/judge", "verify/oracle/verdict", "verify/conformance"}},
+	{"verify/oracle/verdict", nil},
+	{"verify/judge", []string{"verify/oracle/verdict"}},
 	{"verify", []string{"sim", "kernel", "tla", "faults", "scenarios"}},
 	{"reports", []string{"sim", "kernel", "tla", "faults", "scenarios", "verify"}},
-	{"cmd/morphsim", []string{"sim", "kernel", "tla", "faults", "scenarios", "verify", "reports"}},
+	{"cmd", []string{"sim", "kernel", "tla", "faults", "scenarios", "verify", "reports"}},
 	{"examples", []string{"sim", "kernel", "tla", "faults", "scenarios", "verify", "reports"}},
 }
 
 // pure are the folders whose code decides what happens in a run, or what is said of it.
-var pure = []string{"kernel", "sim", "faults", "scenarios/internal", "scenarios/world", "verify/oracle"}
+var pure = []string{"kernel", "sim", "faults", "scenarios/internal", "scenarios/fixture", "scenarios/baseline", "scenarios/story", "scenarios/world", "verify/judge", "verify/oracle"}
 
 // impure are the parts of the standard library that reach a clock, a random source or the machine.
 var impure = []string{"os", "time", "net", "syscall", "runtime", "unsafe", "log", "database", "math/rand", "crypto/rand", "io/ioutil"}
 
 func within(path string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") })
+}
+
+// isOracle reports whether a path is in the judge of a built-in scenario.
+func isOracle(path string) bool {
+	return within(path, "scenarios/internal") && strings.Contains(path+"/", "/oracle/")
 }
 
 func isPure(path string) bool { return within(path, pure...) && !within(path, "kernel/host") }
@@ -73,12 +80,24 @@ func offences(t *testing.T, path string, source []byte) (found []string) {
 }
 
 func mayImport(path, imported string) bool {
+	if imported+"/" == module {
+		return within(path, "examples", "reports/morphtest")
+	}
 	own, ours := strings.CutPrefix(imported, module)
 	if !ours {
 		host, _, _ := strings.Cut(imported, "/")
 		return !isPure(path) || !strings.Contains(host, ".") && !within(imported, impure...)
 	}
 	if within(path, "kernel") && isPure(path) && !isPure(own) {
+		return false
+	}
+	if !strings.Contains(path, "/") {
+		return !within(own, "cmd", "examples")
+	}
+	if isOracle(path) {
+		return isOracle(own) || within(own, "sim/trace", "verify/judge", "verify/oracle/verdict")
+	}
+	if within(path, "scenarios/internal") && strings.Contains(own, "/internal/") && !within(own, "scenarios/internal") {
 		return false
 	}
 	for _, layer := range layers {
@@ -111,16 +130,18 @@ func TestEachFolderImportsOnlyWhatItMay(t *testing.T) {
 
 func TestTheRulesOfTheLayoutCanFail(t *testing.T) {
 	for path, source := range map[string]string{
-		"sim/a.go":               `import "` + module + `kernel"`,
-		"sim/trace/a.go":         `import "` + module + `sim"`,
-		"verify/oracle/a.go":     `import "` + module + `kernel"`,
-		"verify/oracle/b.go":     `import "` + module + `verify/bundle"`,
-		"kernel/a.go":            `import "time"`,
-		"kernel/b.go":            `import "` + module + `kernel/host"`,
-		"kernel/capability/a.go": `import "github.com/tetratelabs/wazero"`,
-		"kernel/transition/a.go": `func f() { go f() }`,
-		"faults/a.go":            `var p float64`,
-		"elsewhere/a.go":         `import "` + module + `sim"`,
+		"sim/a.go":                         `import "` + module + `kernel"`,
+		"sim/trace/a.go":                   `import "` + module + `sim"`,
+		"verify/judge/a.go":                `import "` + module + `kernel"`,
+		"scenarios/internal/x/oracle/a.go": `import "` + module + `scenarios/internal/x"`,
+		"scenarios/internal/x/a.go":        `import "` + module + `verify/internal/supervise"`,
+		"verify/judge/b.go":                `import "` + module + `verify/bundle"`,
+		"kernel/a.go":                      `import "time"`,
+		"kernel/b.go":                      `import "` + module + `kernel/host"`,
+		"kernel/capability/a.go":           `import "github.com/tetratelabs/wazero"`,
+		"kernel/transition/a.go":           `func f() { go f() }`,
+		"faults/a.go":                      `var p float64`,
+		"elsewhere/a.go":                   `import "` + module + `sim"`,
 	} {
 		assert.Len(t, offences(t, path, []byte("package p\n"+source)), 1, path)
 	}

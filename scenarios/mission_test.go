@@ -12,7 +12,6 @@ import (
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
-	"github.com/morphsim/morphsim/verify/oracle"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
@@ -28,10 +27,9 @@ func play(t require.TestingT, scenario *world.Scenario, setup world.Setup) outco
 	require.NoError(t, scenario.Check(setup))
 	run, err := scenario.Simulate(setup)
 	require.NoError(t, err)
-	judged, err := oracle.Judge(run)
+	judged, err := scenario.Judge(run)
 	require.NoError(t, err)
-	rubric, err := oracle.Rubric(scenario.Name)
-	require.NoError(t, err)
+	rubric := scenario.Rubric()
 	result := outcome{metrics: metrics{}, trace: run, violations: judged.Violations}
 	for i, metric := range rubric.Metrics {
 		result.metrics[metric.Name] = judged.Metrics[i].Number

@@ -12,7 +12,6 @@ import (
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
-	"github.com/morphsim/morphsim/verify/oracle"
 )
 
 // measured runs a setup that must have no violation, and returns its trace and some of its metrics.
@@ -23,11 +22,10 @@ func measured(t *testing.T, name string, setup world.Setup, metrics ...string) (
 	require.NoError(t, scenario.Check(setup))
 	run, err := scenario.Simulate(setup)
 	require.NoError(t, err)
-	judged, err := oracle.Judge(run)
+	judged, err := scenario.Judge(run)
 	require.NoError(t, err)
 	require.Empty(t, judged.Violations, "%v", setup.Rules)
-	rubric, err := oracle.Rubric(name)
-	require.NoError(t, err)
+	rubric := scenario.Rubric()
 	var values []string
 	for i, metric := range rubric.Metrics {
 		if slices.Contains(metrics, string(metric.Name)) {

@@ -1,14 +1,14 @@
-// Package scenarios is the registry of the worlds that join the kernel to fixture
-// authorities. Package world holds the types in which they are described.
+// Package scenarios lists the built-in scenarios, and finds them, and those that a
+// program adds, by name. Package world holds the types in which they are described.
 package scenarios
 
 import (
 	"github.com/morphsim/morphsim/scenarios/internal/contention"
+	"github.com/morphsim/morphsim/scenarios/internal/inventory"
 	"github.com/morphsim/morphsim/scenarios/internal/mission"
 	"github.com/morphsim/morphsim/scenarios/internal/planning"
 	"github.com/morphsim/morphsim/scenarios/internal/programme"
 	"github.com/morphsim/morphsim/scenarios/internal/rivals"
-	"github.com/morphsim/morphsim/scenarios/internal/survey"
 	"github.com/morphsim/morphsim/scenarios/internal/workgraph"
 	"github.com/morphsim/morphsim/scenarios/internal/workshop"
 	"github.com/morphsim/morphsim/scenarios/world"
@@ -29,12 +29,10 @@ func All() []*world.Scenario {
 		workshop.Capability(),
 		workshop.Authoring(),
 		planning.Scenario(),
-		survey.Scenario(),
+		inventory.Scenario(),
 		programme.Scenario(),
 	}
 }
 
-// Find returns a scenario by name, or an error that lists the valid choices.
-func Find(name string) (*world.Scenario, error) {
-	return world.Find("scenario", name, All(), func(s *world.Scenario) string { return s.Name })
-}
+// Find returns a built-in scenario by name, or an error that lists the valid choices.
+func Find(name string) (*world.Scenario, error) { return Catalogue{}.Scenario(name) }

@@ -15,7 +15,7 @@ const (
 	MaxSteps  = 5_000_000
 	MaxEvents = 2_000_000
 	// maxStepsAtOnce bounds the steps in a row during which no time passes.
-	maxStepsAtOnce = 100_000
+	maxStepsAtOnce = 200_000
 )
 
 // ErrTooLong is the error of a run that passes one of its limits.

@@ -122,7 +122,7 @@ func TestARunThatLetsNoTimePassIsCutOff(t *testing.T) {
 
 func TestEveryRunIsBounded(t *testing.T) {
 	for limit, step := range map[string]process{
-		"100000 steps with no time passing; the last step was of busy": func(ctx *sim.Context, _ *sim.Input) { ctx.SetTimer(0, 0) },
+		"200000 steps with no time passing; the last step was of busy": func(ctx *sim.Context, _ *sim.Input) { ctx.SetTimer(0, 0) },
 		"2000000 events": func(ctx *sim.Context, _ *sim.Input) {
 			for range sim.MaxEvents + 1000 {
 				ctx.Record(&trace.Restart{})

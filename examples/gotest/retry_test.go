@@ -3,7 +3,7 @@ package retry
 import (
 	"testing"
 
-	"github.com/morphsim/morphsim/reports/morphtest"
+	"github.com/morphsim/morphsim"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
 
@@ -13,13 +13,13 @@ var (
 )
 
 func TestController(t *testing.T) {
-	morphtest.Check(t, "mission", morphtest.Options{Controller: controller, Runs: 1000})
+	morphsim.Check(t, morphsim.Builtin("mission"), morphsim.Options{Controller: controller, Runs: 1000})
 }
 
 func TestPolicy(t *testing.T) {
-	morphtest.Check(t, "mission", morphtest.Options{Policy: policy, Runs: 1000})
+	morphsim.Check(t, morphsim.Builtin("mission"), morphsim.Options{Policy: policy, Runs: 1000})
 }
 
 func TestStudy(t *testing.T) {
-	morphtest.Study(t, "study.yaml", morphtest.Options{Controller: controller, Policy: policy})
+	morphsim.Study(t, nil, "study.yaml", morphsim.Options{Controller: controller, Policy: policy})
 }

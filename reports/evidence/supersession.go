@@ -31,7 +31,7 @@ func (w *writer) supersession(ctx context.Context) (Part, error) {
 	if err != nil {
 		return Part{}, err
 	}
-	story := timeline.Tell(events)
+	story := timeline.Of(s.Scenario).Tell(events)
 	w.folder.Write("supersession.txt", story.String())
 	turns := w.folder.Table("tables/supersession", "The effects, swaps, faults and answers to doubt in the run "+tracedRun+" of the study "+tracedStudy+".",
 		numbers("time"), table.Column{Title: "actor"}, table.Column{Title: "event"})

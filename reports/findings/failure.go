@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"regexp"
@@ -28,13 +29,13 @@ func (p Printer) PrintFailure(w io.Writer, r *search.Replay, origin string) {
 	}
 	if len(r.Trace) > 0 {
 		fmt.Fprintln(w)
-		timeline.Brief(r.Trace, marks(found)[0]).Print(w)
+		timeline.Of(r.Scenario).Brief(r.Trace, marks(found)[0]).Print(w)
 	}
 	if r.File == "" {
 		fmt.Fprintf(w, "\nThe failure is not saved. As a file it reads:\n\n%s", r.Failure.Marshal())
 		return
 	}
-	words := slices.Concat([]string{"morphsim", "replay", r.File}, p.ReplayFlags)
+	words := slices.Concat([]string{cmp.Or(p.Program, "morphsim"), "replay", r.File}, p.ReplayFlags)
 	if p.ReplayCommand != nil {
 		fmt.Fprintf(w, "\nIt is saved as %s.", r.File)
 		words = slices.Clone(p.ReplayCommand)
@@ -52,7 +53,7 @@ func (p Printer) printSaved(w io.Writer, r *search.Replay) {
 // PrintReplay writes the whole timeline of a saved failure, and what has become of it.
 func PrintReplay(w io.Writer, r *search.Replay) {
 	if len(r.Trace) > 0 {
-		timeline.Tell(r.Trace, marks(r.Violations...)...).Print(w)
+		timeline.Of(r.Scenario).Tell(r.Trace, marks(r.Violations...)...).Print(w)
 		fmt.Fprintln(w)
 	}
 	switch r.Status {
@@ -91,7 +92,7 @@ func printHeadline(w io.Writer, r *search.Replay) {
 	switch {
 	case r.Status == search.Unfinished:
 	case lead(r).Invariant == r.Failure.Violates:
-		fmt.Fprintf(w, "It requires that %s.\n", r.Failure.HoldsWhen())
+		fmt.Fprintf(w, "It requires that %s.\n", r.HoldsWhen())
 	default:
 		fmt.Fprintf(w, "When the failure was saved it violated %s, which it no longer does.\n", r.Failure.Violates)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/morphsim/morphsim/reports/internal/wording"
+	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 	"github.com/morphsim/morphsim/verify/search"
@@ -14,6 +15,8 @@ import (
 
 // A Printer writes findings as text.
 type Printer struct {
+	// Program is the command that replays a failure, if it is not morphsim.
+	Program string
 	// ReplayFlags are the arguments, after the file, that a replay needs.
 	ReplayFlags []string
 	// ReplayCommand, if set, is the whole command that replays a saved failure.
@@ -62,7 +65,7 @@ func printCorpus(w io.Writer, r *Report) {
 
 // subject says what a search searched.
 func subject(r *search.Result) string {
-	return r.Scenario + ", controller " + r.Controller + wording.Optional(", policy ", r.Policy) + wording.Optional(", breaking ", r.Break)
+	return r.Scenario + ", controller " + r.Controller + story.Optional(", policy ", r.Policy) + story.Optional(", breaking ", r.Break)
 }
 
 func printSearch(w io.Writer, r *search.Result) {

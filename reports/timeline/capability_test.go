@@ -1,4 +1,4 @@
-package timeline
+package timeline_test
 
 import (
 	"strings"
@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/morphsim/morphsim/reports/timeline"
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
@@ -24,14 +25,10 @@ func TestEachFaultOfACapabilityIsToldWithItsRefusal(t *testing.T) {
 	for _, fault := range scenario.Faults {
 		run, err := scenario.Simulate(world.Setup{Rules: fault.Rules(nil)})
 		require.NoError(t, err)
-		var story strings.Builder
-		n := newNarrator(run)
-		for _, event := range run {
-			story.WriteString(n.sentence(event).text + "\n")
-		}
-		assert.NotContains(t, story.String(), "suffers", fault.Name)
+		story := strings.Join(timeline.Of(scenario).Sentences(run), "\n")
+		assert.NotContains(t, story, "suffers", fault.Name)
 		for _, phrase := range told[fault.Name] {
-			assert.Contains(t, story.String(), phrase, fault.Name)
+			assert.Contains(t, story, phrase, fault.Name)
 		}
 	}
 }

@@ -6,19 +6,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
 // Brief tells a run up to one finding, and only what bears on it: the faults, the
 // heads, and what the transitions that were struck or accused did. Of an operation
 // that went as expected it shows the effect alone.
-func Brief(t trace.Trace, finding Mark) Story {
+func (l Timeline) Brief(t trace.Trace, finding Mark) Story {
 	if len(t) == 0 {
 		return nil
 	}
 	finding.Event = finding.within(t)
 	t = t[:finding.Event+1]
-	return tell(t, newFocus(t, finding).bears, finding).withoutEmptyHeadings()
+	return l.tell(t, newFocus(t, finding).bears, finding).withoutEmptyHeadings()
 }
 
 // A focus is what a finding is about.
@@ -104,7 +105,7 @@ func (f *focus) followsProposal(proposal trace.Digest) bool {
 }
 
 // bears reports whether an event belongs in a brief story.
-func (f *focus) bears(event trace.Event) bool {
+func (f *focus) bears(event trace.Event, said story.Sentence) bool {
 	switch body := event.Body.(type) {
 	case *trace.Send:
 		routine := body.What == trace.Request && !f.operations[stem(body.Operation)] && body.Op != trace.OpSwap
@@ -128,17 +129,15 @@ func (f *focus) bears(event trace.Event) bool {
 		return f.follows(f.processes[body.Coordinator])
 	case *trace.Status:
 		return f.follows(f.processes[event.Actor])
-	case *trace.Mission, *trace.Task, *trace.Meter, *trace.Artifact, *trace.Report:
-		return !f.accuses
 	}
-	return true
+	return !said.Background || !f.accuses
 }
 
 // withoutEmptyHeadings drops each phase in which nothing is told.
 func (s Story) withoutEmptyHeadings() Story {
 	var kept Story
 	for i, line := range s {
-		if empty := strings.HasPrefix(line.Text, phaseHeading) && i+1 < len(s) && s[i+1].Tone == Heading; line.Tone != Heading || !empty {
+		if empty := strings.HasPrefix(line.Text, "phase ") && i+1 < len(s) && s[i+1].Tone == Heading; line.Tone != Heading || !empty {
 			kept = append(kept, line)
 		}
 	}

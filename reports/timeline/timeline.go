@@ -10,6 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/morphsim/morphsim/scenarios/story"
+	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
@@ -28,14 +30,14 @@ func (m Mark) within(t trace.Trace) int {
 }
 
 // A Tone says how a line stands out.
-type Tone uint8
+type Tone = story.Tone
 
 // The tones of a line.
 const (
-	Plain   Tone = iota
-	Heading      // a phase, the calm or the end
-	Trouble      // a fault, or a message that did not get through
-	Finding      // a Mark
+	Plain   = story.Plain
+	Heading = story.Heading
+	Trouble = story.Trouble
+	Finding = story.Finding
 )
 
 // A Line is one thing that happened, perhaps many times in a row.
@@ -54,33 +56,56 @@ type Line struct {
 // A Story is the lines of one run, in order.
 type Story []Line
 
-// Tell makes the story of a trace. An event of a kind that it has no sentence for
-// is shown with its fields, so a new scenario needs no change here.
-func Tell(t trace.Trace, marks ...Mark) Story {
-	return tell(t, func(trace.Event) bool { return true }, marks...)
+// A Timeline tells the runs of one scenario.
+type Timeline struct{ tellers []story.Teller }
+
+// Of returns the timeline of a scenario. That of nil knows only the events that any trace may hold.
+func Of(scenario *world.Scenario) Timeline {
+	if scenario == nil {
+		return Timeline{}
+	}
+	return Timeline{scenario.Sentences}
 }
 
+// Tell makes the story of a trace. An event that has no sentence is shown with its fields.
+func (l Timeline) Tell(t trace.Trace, marks ...Mark) Story {
+	return l.tell(t, func(trace.Event, story.Sentence) bool { return true }, marks...)
+}
+
+// Sentences returns what a story says of each event of a trace, unfolded. It is
+// empty for an event that a story leaves out.
+func (l Timeline) Sentences(t trace.Trace) []string {
+	n, texts := newNarrator(t, l.tellers), make([]string, len(t))
+	for i, event := range t {
+		texts[i] = n.readable(n.sentence(event).Text)
+	}
+	return texts
+}
+
+// Readable words a text about a run as its story would, with names in place of digests.
+func Readable(t trace.Trace, text string) string { return newNarrator(t, nil).readable(text) }
+
 // tell makes the story of the events that are marked or wanted.
-func tell(t trace.Trace, wanted func(trace.Event) bool, marks ...Mark) Story {
+func (l Timeline) tell(t trace.Trace, wanted func(trace.Event, story.Sentence) bool, marks ...Mark) Story {
 	marked := map[int][]string{}
 	for _, mark := range marks {
 		marked[mark.within(t)] = append(marked[mark.within(t)], mark.Text)
 	}
-	n, f := newNarrator(t), folder{open: map[lineKey]int{}}
+	n, f := newNarrator(t, l.tellers), folder{open: map[lineKey]int{}}
 	for i, event := range t {
 		s := n.sentence(event)
 		if len(marked[i]) > 0 {
-			s.folds = false
-			if s.text == "" {
-				s.text = fields(event.Body)
+			s.Folds = false
+			if s.Text == "" {
+				s.Text = n.marked(event)
 			}
-		} else if !wanted(event) {
+		} else if !wanted(event, s) {
 			continue
 		}
 		line := Line{Event: i, Time: event.Time, Actor: trace.Actor(printable(string(event.Actor)))}
-		if s.text != "" {
-			line.Text, line.Tone = n.readable(s.text), s.tone
-			f.add(line, s.folds)
+		if s.Text != "" {
+			line.Text, line.Tone = n.readable(s.Text), s.Tone
+			f.add(line, s.Folds)
 		}
 		for _, text := range marked[i] {
 			line.Text, line.Tone = n.readable(text), Finding

@@ -72,12 +72,12 @@ func (p *Program) Version() string { return p.declared.Version }
 
 // Controller returns the program as a controller, if it declares that role.
 func (p *Program) Controller() (world.Controller, bool) {
-	return world.Controller{Name: p.config.Name, Keeps: p.declared.Keeps, Open: p.open, TimesOut: true}, slices.Contains(p.declared.Roles, controllerRole)
+	return world.Controller{Name: p.config.Name, Version: p.Version(), Keeps: p.declared.Keeps, Open: p.open, TimesOut: true}, slices.Contains(p.declared.Roles, controllerRole)
 }
 
 // Policy returns the program as a policy, if it declares that role.
 func (p *Program) Policy() (world.Policy, bool) {
-	return world.Policy{Name: p.config.Name, Decide: p.decide, TimesOut: true}, slices.Contains(p.declared.Roles, policyRole)
+	return world.Policy{Name: p.config.Name, Version: p.Version(), Decide: p.decide, TimesOut: true}, slices.Contains(p.declared.Roles, policyRole)
 }
 
 // Close ends every process of the program, and waits for those that no run is using.

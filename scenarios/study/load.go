@@ -1,22 +1,19 @@
 package study
 
 import (
-	"embed"
+	_ "embed"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
-	"path"
-	"strings"
+	"slices"
 	"syscall"
 
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
-
-//go:embed builtin/*.yaml
-var builtins embed.FS
 
 //go:embed starter.yaml
 var starter string
@@ -25,35 +22,44 @@ var starter string
 func Starter() string { return starter }
 
 // Builtins returns the names of the built-in studies, sorted.
-func Builtins() []string {
-	files, _ := builtins.ReadDir("builtin") // the compiler has embedded it
-	names := make([]string, len(files))
-	for i, file := range files {
-		names[i] = strings.TrimSuffix(file.Name(), ".yaml")
-	}
-	return names
-}
+func Builtins() []string { return Catalogue{Scenarios: scenarios.All()}.Studies() }
 
 // BuiltinText returns the file of a built-in study.
 func BuiltinText(name string) (string, error) {
-	names := Builtins()
-	i := indexFolded(names, name)
-	if i < 0 {
-		return "", fmt.Errorf("unknown built-in study %q; valid choices: %s", name, listChoices(names))
-	}
-	text, err := builtins.ReadFile(path.Join("builtin", names[i]+".yaml"))
-	return string(text), err
+	return Catalogue{Scenarios: scenarios.All()}.Text(name)
 }
 
-// Load reads the built-in study of that name, or else the file at that path.
+// Studies returns the names of the studies that come with the scenarios, sorted.
+func (c Catalogue) Studies() (names []string) {
+	for _, scenario := range c.Scenarios {
+		names = slices.AppendSeq(names, maps.Keys(scenario.Studies))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Text returns the file of a study that comes with a scenario.
+func (c Catalogue) Text(name string) (string, error) {
+	names := c.Studies()
+	if i := indexFolded(names, name); i >= 0 {
+		for _, scenario := range c.Scenarios {
+			if text, has := scenario.Studies[names[i]]; has {
+				return text, nil
+			}
+		}
+	}
+	return "", fmt.Errorf("unknown built-in study %q; valid choices: %s", name, listChoices(names))
+}
+
+// Load reads the study of that name that comes with a scenario, or else the file at that path.
 func Load(name string, catalogue Catalogue) (*Study, error) {
-	if text, err := BuiltinText(name); err == nil {
+	if text, err := catalogue.Text(name); err == nil {
 		return Parse(name, []byte(text), catalogue)
 	}
 	data, err := readFile(name, maxFileBytes)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s is neither a file nor a built-in study; valid choices: %s", name, listChoices(Builtins()))
+		return nil, fmt.Errorf("%s is neither a file nor a built-in study; valid choices: %s", name, listChoices(catalogue.Studies()))
 	case errors.Is(err, syscall.EISDIR):
 		return nil, fmt.Errorf("%s is a folder; name a study file, such as a bundle's study.yaml", name)
 	case err != nil:

@@ -9,6 +9,8 @@ import (
 // A Controller carries out transitions: one machine for each, and a new one after each crash.
 type Controller struct {
 	Name, Summary string
+	// Version is recorded in bundles, for code that the build does not identify. It must hold no secret.
+	Version string
 	// Keeps lists the records that it journals. Invariants about the others are skipped.
 	Keeps []trace.Keeping
 	// Static marks a controller that ignores the policy: it is told the real need,
@@ -45,6 +47,8 @@ type Assignment struct {
 // A Policy says when a specialist is wanted. A controller carries that out.
 type Policy struct {
 	Name, Summary string
+	// Version is as for a Controller.
+	Version string
 	// Decide is asked in step 2 of each phase, and again whenever the specialist
 	// comes to be held or is gone. It keeps no state. An error abandons the run.
 	Decide func(Situation) (Wish, error)

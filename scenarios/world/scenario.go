@@ -11,11 +11,15 @@ import (
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel/host"
+	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/judge"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
-// A Scenario is a family of worlds. Each list is an axis with its default values;
+// A Scenario is a family of worlds, with all that is needed to judge and tell their runs.
+// Each list is an axis with its default values;
 // a scenario with an empty one does not have that axis.
 type Scenario struct {
 	Name, Summary string
@@ -43,6 +47,18 @@ type Scenario struct {
 	Surface func(*Setup) faults.Surface
 	// Build makes the world of a setup that has been resolved and validated.
 	Build func(*Setup) (*sim.World, error)
+
+	// Events lists the scenario's own kinds of event, and Sentences tells them in a timeline.
+	Events    trace.Kinds
+	Sentences []story.Teller
+	// Judges read each run's trace. Append one to add an invariant or a metric.
+	Judges judge.Panel
+	// Waived names invariants that no run is held to. Every verdict lists them.
+	Waived []verdict.Invariant
+	// Specs are the models that searched and explored runs are held to.
+	Specs []Spec
+	// Studies holds the text of each study file that comes with the scenario, by its name.
+	Studies map[string]string
 }
 
 // NamedFaults is a built-in schedule. Its rules may depend on the params.
@@ -84,11 +100,29 @@ type Setup struct {
 	Fired func(rule int)
 	// Watch, if set, follows the run from another goroutine.
 	Watch *sim.Watch
+
+	scenario string // set by Resolve
+}
+
+// NewWorld returns the empty world of a resolved setup, whose adversary is the
+// setup's faults. Rules that count in phases take phaseLength for one.
+func (s *Setup) NewWorld(options sim.Options, phaseLength sim.Time) *sim.World {
+	if len(s.Rules) > 0 {
+		injector := faults.NewInjector(s.Rules, s.Choices, phaseLength)
+		if s.Departures != nil {
+			injector.WriteDepartures(s.Departures)
+		}
+		options.Adversary = injector
+		if s.Fired != nil {
+			options.Adversary = observedInjector{injector, s.Fired}
+		}
+	}
+	return sim.New(&trace.Begin{Format: trace.Format, Scenario: s.scenario, Controller: s.Controller.Name, Keeps: s.Controller.Keeps}, options)
 }
 
 // Resolve returns the setup with every default filled in.
 func (s *Scenario) Resolve(setup Setup) Setup {
-	setup.Params = s.WithDefaults(setup.Params)
+	setup.scenario, setup.Params = s.Name, s.WithDefaults(setup.Params)
 	if setup.Choices == nil {
 		setup.Choices = sim.Seed(setup.Seed)
 	}

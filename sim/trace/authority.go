@@ -2,13 +2,6 @@ package trace
 
 // The events of this file are the admission chain: who is trusted, and what they signed.
 
-func init() {
-	register[Trust]()
-	register[Proposal]()
-	register[Decision]()
-	register[Mandate]()
-}
-
 // A Principal is someone who proposes, signs or acts.
 type Principal string
 

@@ -3,18 +3,6 @@ package trace
 // The events of this file are what the services behind a task's capabilities did.
 // The actor is the service. Each names a need by the digest of its journal record.
 
-func init() {
-	register[CapabilityTask]()
-	register[ModuleListing]()
-	register[ModuleSubmission]()
-	register[ModuleReview]()
-	register[ModuleReading]()
-	register[ModuleTrial]()
-	register[ModuleInstallation]()
-	register[ModuleCall]()
-	register[ModuleCatalogue]()
-}
-
 // The requests by which a module is made, tried and installed.
 const (
 	OpGenerate Op = "generate"

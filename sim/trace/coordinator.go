@@ -3,12 +3,6 @@ package trace
 // The events of this file are what coordinators were told, and what they said.
 // The oracle holds what they say against what owners and the store did.
 
-func init() {
-	register[Launch]()
-	register[Status]()
-	register[Retire]()
-}
-
 // Launch is a coordinator being started. One that carries out a transition names
 // its proposal and grant; one that runs another protocol names none.
 type Launch struct {

@@ -2,18 +2,6 @@ package trace
 
 // The events of this file come from the engine, whatever the scenario.
 
-func init() {
-	register[Begin]()
-	register[End]()
-	register[Send]()
-	register[Deliver]()
-	register[Lost]()
-	register[Fault]()
-	register[Restart]()
-	register[Replacement]()
-	register[Calm]()
-}
-
 // Format is the version of the trace format.
 const Format = 1
 

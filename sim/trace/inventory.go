@@ -2,14 +2,6 @@ package trace
 
 // The events of this file are a file system, a claim about it, and its measurements.
 
-func init() {
-	register[InventoryTree]()
-	register[InventoryChange]()
-	register[InventoryError]()
-	register[InventoryClaim]()
-	register[InventoryCount]()
-}
-
 // A FileEntry is one path of a file system. Type is file, directory, symlink or other.
 type FileEntry struct {
 	Path string `json:"path"`

@@ -3,27 +3,9 @@ package trace
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/json"
-	"fmt"
 	"strconv"
 	"sync"
 )
-
-// bodies makes an empty body of each kind, for decoding.
-var bodies = map[Kind]func() Body{}
-
-// register makes a body's kind known to the decoder. A body has no field named
-// "t", "actor" or "kind", since these stand beside its fields in a line.
-func register[T any, P interface {
-	*T
-	Body
-}]() {
-	kind := P(new(T)).Kind()
-	if bodies[kind] != nil {
-		panic(fmt.Sprintf("trace: two bodies of kind %q", kind))
-	}
-	bodies[kind] = func() Body { return P(new(T)) }
-}
 
 // AppendJSON appends the event as one JSON object, with no line end.
 func (e Event) AppendJSON(to []byte) []byte {
@@ -36,22 +18,10 @@ func (e Event) AppendJSON(to []byte) []byte {
 // MarshalJSON implements json.Marshaler.
 func (e Event) MarshalJSON() ([]byte, error) { return e.AppendJSON(nil), nil }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (e *Event) UnmarshalJSON(line []byte) error {
-	var head struct {
-		Time  Time  `json:"t"`
-		Actor Actor `json:"actor"`
-		Kind  Kind  `json:"kind"`
-	}
-	if err := json.Unmarshal(line, &head); err != nil {
-		return err
-	}
-	newBody := bodies[head.Kind]
-	if newBody == nil {
-		return fmt.Errorf("unknown kind of event %q", head.Kind)
-	}
-	*e = Event{Time: head.Time, Actor: head.Actor, Body: newBody()}
-	return json.Unmarshal(line, e.Body)
+// UnmarshalJSON implements json.Unmarshaler, for the kinds that ParseLines reads.
+func (e *Event) UnmarshalJSON(line []byte) (err error) {
+	*e, err = released.parse(line)
+	return err
 }
 
 // AppendLines appends the trace as JSON Lines, one event to a line.
@@ -62,18 +32,10 @@ func (t Trace) AppendLines(to []byte) []byte {
 	return to
 }
 
-// ParseLines reads what AppendLines wrote.
-func ParseLines(lines []byte) (Trace, error) {
-	var t Trace
-	for line := range bytes.Lines(lines) {
-		var event Event
-		if err := event.UnmarshalJSON(line); err != nil {
-			return nil, fmt.Errorf("event %d: %w", len(t)+1, err)
-		}
-		t = append(t, event)
-	}
-	return t, nil
-}
+// ParseLines reads what AppendLines wrote of a built-in scenario.
+//
+// Deprecated: Use the ParseLines of the scenario's Events.
+func ParseLines(lines []byte) (Trace, error) { return released.ParseLines(lines) }
 
 // DigestLines returns the digest of a trace from its JSON Lines.
 func DigestLines(lines []byte) Digest { return sha256.Sum256(lines) }

@@ -3,6 +3,7 @@ package trace
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -44,9 +45,10 @@ func fill(t *rapid.T, v reflect.Value) {
 }
 
 func TestEveryKindIsWrittenAsEncodingJSONWritesItAndReadsBack(t *testing.T) {
-	for kind := range bodies {
+	for _, empty := range slices.Concat(commonKinds, released) {
+		kind := empty.Kind()
 		t.Run(string(kind), rapid.MakeCheck(func(t *rapid.T) {
-			body := bodies[kind]()
+			body := reflect.New(reflect.TypeOf(empty).Elem()).Interface().(Body)
 			fill(t, reflect.ValueOf(body).Elem())
 			require.Equal(t, string(appendMarshalled(nil, body)), string(appendFields(nil, body)))
 
@@ -55,14 +57,6 @@ func TestEveryKindIsWrittenAsEncodingJSONWritesItAndReadsBack(t *testing.T) {
 			require.NoError(t, err)
 			require.Equal(t, written, read)
 		}))
-	}
-}
-
-func TestNoBodyHasAFieldThatAnEventHas(t *testing.T) {
-	for kind := range bodies {
-		for _, field := range reflect.VisibleFields(reflect.TypeOf(bodies[kind]()).Elem()) {
-			assert.NotRegexp(t, `(?i)^(t|actor|kind)(,|$)`, field.Tag.Get("json"), "%s.%s", kind, field.Name)
-		}
 	}
 }
 

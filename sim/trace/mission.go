@@ -2,15 +2,6 @@ package trace
 
 // The events of this file belong to the mission scenario.
 
-func init() {
-	register[Mission]()
-	register[Phase]()
-	register[Task]()
-	register[Meter]()
-	register[Artifact]()
-	register[Report]()
-}
-
 // Mission states the terms of a mission, before anything happens.
 type Mission struct {
 	Seed          uint32 `json:"seed"`

@@ -2,18 +2,6 @@ package trace
 
 // The events of this file are what owners did. The actor is the owner.
 
-func init() {
-	register[Admission]()
-	register[Effect]()
-	register[Refusal]()
-	register[Repeat]()
-	register[Seal]()
-	register[Revocation]()
-	register[Rotation]()
-	register[Job]()
-	register[Holdings]()
-}
-
 // The verbs that the oracle gives a meaning of their own.
 const (
 	OpReserve    Op = "reserve"

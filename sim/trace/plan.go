@@ -3,20 +3,6 @@ package trace
 // The events of this file are what a plan's people and owners did. What its
 // coordinator decided is in its journal.
 
-func init() {
-	register[Plan]()
-	register[PlanSteer]()
-	register[PlanLookup]()
-	register[PlanSubmission]()
-	register[PlanEdit]()
-	register[PlanCheck]()
-	register[PlanFreeze]()
-	register[PlanRefresh]()
-	register[PlanRuling]()
-	register[PlanDeposit]()
-	register[PlanSummary]()
-}
-
 // A RowID names a row within its plan.
 type RowID string
 

@@ -2,12 +2,6 @@ package trace
 
 // The events of this file are what the store of journals and heads did.
 
-func init() {
-	register[Append]()
-	register[Forget]()
-	register[Swap]()
-}
-
 // A JournalID names one journal.
 type JournalID string
 

@@ -5,6 +5,7 @@ package trace
 
 import (
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -31,6 +32,21 @@ type Event struct {
 
 // A Trace is every event of one run. It starts with Begin and ends with End.
 type Trace []Event
+
+// Begin returns the first event, or says why the trace cannot be judged.
+func (t Trace) Begin() (*Begin, error) {
+	if len(t) == 0 {
+		return nil, errors.New("the trace is empty")
+	}
+	begin, ok := t[0].Body.(*Begin)
+	if !ok {
+		return nil, fmt.Errorf("the trace starts with a %s event, not with begin", t[0].Body.Kind())
+	}
+	if begin.Format != Format {
+		return nil, fmt.Errorf("the trace has format %d, and this build reads format %d", begin.Format, Format)
+	}
+	return begin, nil
+}
 
 // A Digest is a SHA-256 sum, written as "sha256:" and 64 hexadecimal digits.
 type Digest [32]byte

@@ -3,16 +3,6 @@ package trace
 // The events of this file are what happened around a task: what it was given and
 // asked, and what advisers, workers and owners really did for it.
 
-func init() {
-	register[WorkTask]()
-	register[WorkChange]()
-	register[WorkAdvice]()
-	register[WorkRun]()
-	register[WorkPlayed]()
-	register[WorkLoss]()
-	register[WorkReport]()
-}
-
 // WorkTask is a task being started, with all that it is made from.
 type WorkTask struct {
 	Task        WorkTaskID                `json:"task"`

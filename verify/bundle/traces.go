@@ -51,6 +51,8 @@ func keepsAny(s *study.Study, rows []Row) bool {
 type Stored struct {
 	Row
 	Trace []byte
+
+	kinds trace.Kinds
 }
 
 // Traces pairs the rows of one block with their stored traces. It ends with an
@@ -61,7 +63,7 @@ func (b *Bundle) Traces(block []Row) iter.Seq2[Stored, error] {
 		file := &traceReader{name: name, path: b.path(name)}
 		defer file.close()
 		for _, row := range block {
-			stored := Stored{Row: row}
+			stored := Stored{Row: row, kinds: b.Study.Scenario.Events}
 			var err error
 			if keeps(b.Study, row) {
 				stored.Trace, err = file.next(row.ID)
@@ -125,7 +127,7 @@ func (s Stored) Decode() (trace.Trace, error) {
 	if err := s.checkDigest(); err != nil {
 		return nil, err
 	}
-	decoded, err := trace.ParseLines(s.Trace)
+	decoded, err := s.kinds.ParseLines(s.Trace)
 	if err != nil {
 		return nil, damaged(tracesFile(s.Index/blockRuns), "the trace of run %s cannot be read: %v", s.ID, err)
 	}

@@ -11,10 +11,10 @@ import (
 
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/transition"
+	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
-	"github.com/morphsim/morphsim/verify/internal/conformance"
 	"github.com/morphsim/morphsim/verify/oracle"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 	"github.com/morphsim/morphsim/verify/search"
@@ -64,7 +64,7 @@ func TestEachBrokenAssumptionIsCaughtAndReplays(t *testing.T) {
 			captured, err := found.Capture()
 			require.NoError(t, err)
 			require.NoError(t, captured.Save(t.TempDir()))
-			replay, err := search.ReplayFile(captured.File, search.Plugins{})
+			replay, err := search.ReplayFile(captured.File, scenarios.Catalogue{})
 			require.NoError(t, err)
 			assert.Equal(t, search.Reproduced, replay.Status)
 			assert.Contains(t, replay.Violations, found.Violation)
@@ -91,7 +91,7 @@ func without(t *testing.T, spec tla.Source, action string) tla.Source {
 func TestSpecWithoutAnActionFailsConformance(t *testing.T) {
 	for _, action := range []string{"Prepare", "Apply", "Reconcile", "Commit", "Lose", "Checkpoint", "Fence", "FinishJob", "Detach", "Release"} {
 		found := violation(t, Options{Bounds: Bounds{Proposals: 2}, Supersession: without(t, tla.Supersession(), action)})
-		assert.Equal(t, conformance.Invariant, found.Invariant, action)
+		assert.Equal(t, world.Conformance, found.Invariant, action)
 		assert.Contains(t, found.Detail, "no action of Supersession.tla", action)
 	}
 	found := violation(t, Options{Bounds: Paper(), Transition: without(t, tla.Transition(), "Lose")})
@@ -135,7 +135,7 @@ func TestKernelThatSkipsTheFenceFailsConformance(t *testing.T) {
 	replay, err := found.Capture()
 	require.NoError(t, err)
 	assert.Contains(t, replay.Violations, found.Violation)
-	assert.True(t, slices.ContainsFunc(replay.Violations, func(v verdict.Violation) bool { return v.Invariant == conformance.Invariant && v.Event == found.Event }))
+	assert.True(t, slices.ContainsFunc(replay.Violations, func(v verdict.Violation) bool { return v.Invariant == world.Conformance && v.Event == found.Event }))
 }
 
 func TestStateThatCannotCloseIsAViolation(t *testing.T) {

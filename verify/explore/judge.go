@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
-	"github.com/morphsim/morphsim/verify/internal/conformance"
+	"github.com/morphsim/morphsim/verify/internal/refinement"
 	"github.com/morphsim/morphsim/verify/oracle"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -16,17 +17,17 @@ import (
 type judge struct {
 	// sought is the only invariant that counts, if there is one.
 	sought       verdict.Invariant
-	transition   *conformance.Transition
-	supersession *conformance.Supersession
+	transition   *refinement.Transition
+	supersession *refinement.Supersession
 }
 
 func newJudge(options *Options, setup *world.Setup) (j judge, err error) {
 	j.sought, _ = oracle.Target(string(options.Break))
-	if conformance.Applies(Scenario, setup) {
-		j.transition, err = conformance.NewTransition(cmp.Or(options.Transition, tla.Transition()))
+	if describes(tla.Transition(), setup) {
+		j.transition, err = refinement.NewTransition(cmp.Or(options.Transition, tla.Transition()))
 	}
-	if err == nil && conformance.InPaperScope(Scenario, setup) {
-		j.supersession, err = conformance.NewSupersession(cmp.Or(options.Supersession, tla.Supersession()), options.Bounds.Proposals)
+	if err == nil && describes(tla.Supersession(), setup) {
+		j.supersession, err = refinement.NewSupersession(cmp.Or(options.Supersession, tla.Supersession()), options.Bounds.Proposals)
 	}
 	return j, err
 }
@@ -70,4 +71,10 @@ func (j *judge) first(run trace.Trace) (*verdict.Violation, error) {
 	}
 	earliest := slices.MinFunc(found, func(a, b verdict.Violation) int { return cmp.Compare(a.Event, b.Event) })
 	return &earliest, err
+}
+
+// describes reports whether the explored scenario holds the run of a setup to one of the project's specs.
+func describes(source tla.Source, setup *world.Setup) bool {
+	scenario, err := scenarios.Find(Scenario)
+	return err == nil && slices.ContainsFunc(scenario.Specs, func(spec world.Spec) bool { return spec.Name == source.Name && spec.Describes(setup) })
 }

@@ -33,7 +33,7 @@ func editedController(t *testing.T, name string, e edit) world.Controller {
 	t.Helper()
 	s, err := scenarios.Find("mission")
 	require.NoError(t, err)
-	controller, err := search.Plugins{}.Controller(s, name)
+	controller, err := scenarios.Catalogue{}.Controller(s, name)
 	require.NoError(t, err)
 	original := controller.New
 	controller.Name, controller.New = "edited", func(a world.Assignment) kernel.Machine { return editedMachine{original(a), e} }
@@ -285,7 +285,7 @@ func TestASearchOfContentionWithdrawsTransitions(t *testing.T) {
 		assert.Equal(t, faults.Withdraw, found.Failure.Faults[0].Do)
 
 		require.NoError(t, found.Save(t.TempDir()))
-		again, err := search.ReplayFile(found.File, search.Plugins{Controllers: []world.Controller{controller}})
+		again, err := search.ReplayFile(found.File, scenarios.Catalogue{Controllers: []world.Controller{controller}})
 		require.NoError(t, err)
 		assert.Equal(t, search.Reproduced, again.Status)
 	}

@@ -1,25 +1,20 @@
 package runner
 
 import (
-	"fmt"
+	"context"
 
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/bundle"
-	"github.com/morphsim/morphsim/verify/oracle"
+	"github.com/morphsim/morphsim/verify/internal/supervise"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
-// Columns returns the metrics of a scenario's rows: the oracle's, and then the
-// number of invariants violated. It panics if the oracle has no judge for the scenario.
+// Columns returns the metrics of a scenario's rows: its judges', and then the number of invariants violated.
 func Columns(s *world.Scenario) []verdict.Metric {
-	rubric, err := oracle.Rubric(s.Name)
-	if err != nil {
-		panic(err)
-	}
 	violations := verdict.Metric{Name: bundle.ViolationsColumn, Kind: verdict.Count, Headline: true, Meaning: "invariants that the run violated"}
-	return append(append([]verdict.Metric(nil), rubric.Metrics...), violations)
+	return append(s.Rubric().Metrics, violations)
 }
 
 func metricsOf(s *world.Scenario) []study.Metric {
@@ -30,24 +25,23 @@ func metricsOf(s *world.Scenario) []study.Metric {
 	return metrics
 }
 
-// judge returns a value for each of the Columns of the study's scenario.
-func judge(s *study.Study, events trace.Trace) ([]study.Value, error) {
-	v, err := verdictOn(s, events)
+// Judge returns the verdict on the trace of one of a study's runs.
+func Judge(ctx context.Context, s *study.Study, events trace.Trace) (verdict.Verdict, error) {
+	return supervise.Judge(ctx, events, func() (verdict.Verdict, error) {
+		if err := s.Scenario.Events.Hold(events); err != nil {
+			return verdict.Verdict{}, err
+		}
+		return s.Scenario.Judge(events)
+	})
+}
+
+// measure returns a value for each of the Columns of the study's scenario.
+func measure(ctx context.Context, s *study.Study, events trace.Trace) ([]study.Value, error) {
+	v, err := Judge(ctx, s, events)
 	if err != nil {
 		return nil, err
 	}
 	return valuesOf(v), nil
-}
-
-func verdictOn(s *study.Study, events trace.Trace) (verdict.Verdict, error) {
-	v, err := oracle.Judge(events)
-	if err != nil {
-		return v, err
-	}
-	if begin, ok := events[0].Body.(*trace.Begin); ok && begin.Scenario != s.Scenario.Name {
-		return v, fmt.Errorf("the trace is of the scenario %q, not of %s", begin.Scenario, s.Scenario.Name)
-	}
-	return v, nil
 }
 
 func valuesOf(v verdict.Verdict) []study.Value {

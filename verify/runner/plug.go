@@ -11,6 +11,8 @@ import (
 
 // WithController lets a study name a controller that is not built in. Code that is
 // linked into the caller needs no version, since the build identifies it.
+//
+// Deprecated: Put the controller in Options.Catalogue.
 func WithController(controller world.Controller, version string) Extension {
 	return Extension{
 		Controllers: []string{controller.Name}, Name: controller.Name, Version: version, Keeps: controller.Keeps,
@@ -23,6 +25,8 @@ func WithController(controller world.Controller, version string) Extension {
 }
 
 // WithPolicy is WithController for a policy.
+//
+// Deprecated: Put the policy in Options.Catalogue.
 func WithPolicy(policy world.Policy, version string) Extension {
 	return Extension{
 		Policies: []string{policy.Name}, Name: policy.Name, Version: version,

@@ -9,7 +9,6 @@ import (
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/bundle"
-	"github.com/morphsim/morphsim/verify/oracle"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
@@ -20,7 +19,7 @@ func Remake(ctx context.Context, s *study.Study, run study.Run, options Options)
 	if err = errors.Join(err, m.close()); err != nil {
 		return nil, verdict.Verdict{}, err
 	}
-	v, err := oracle.Judge(events)
+	v, err := Judge(ctx, s, events)
 	return events, v, err
 }
 

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,7 +52,7 @@ func Differences(b *bundle.Bundle, row bundle.Row, events trace.Trace) ([]string
 }
 
 func assess(b *bundle.Bundle, columns []int, row bundle.Row, events trace.Trace, digest string) (Assessment, error) {
-	v, err := verdictOn(b.Study, events)
+	v, err := Judge(context.Background(), b.Study, events)
 	if err != nil {
 		return Assessment{}, err
 	}

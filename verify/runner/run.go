@@ -1,5 +1,5 @@
 // Package runner makes the runs of a study, has the oracle judge each, and
-// writes or verifies their bundle. It works for every registered scenario.
+// writes or verifies their bundle. It works for any scenario.
 //
 // A run is single-threaded, and blocks of runs spread over goroutines. Nothing
 // that is written depends on how many there are.
@@ -11,15 +11,18 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/verify/bundle"
 )
 
 // Options say how runs are made. The zero value runs a whole study on every core.
 type Options struct {
-	Jobs       int // 0 for one a core
-	Shard      bundle.Shard
-	Force      bool // replace the bundle in the folder
+	Jobs  int // 0 for one a core
+	Shard bundle.Shard
+	Force bool // replace the bundle in the folder
+	// Catalogue supplies the scenarios, controllers and policies that are not built in.
+	Catalogue  scenarios.Catalogue
 	Extensions []Extension
 	// Progress is called once before any work, with the runs that are already
 	// done, and again after each block. The calls never overlap.

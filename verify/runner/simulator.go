@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
@@ -14,7 +15,7 @@ import (
 	"github.com/morphsim/morphsim/verify/internal/supervise"
 )
 
-// A LackingError says that a run needs a controller or policy that no extension supplies.
+// A LackingError says that a run needs a controller or policy that the catalogue lacks.
 type LackingError struct{ What, Name string }
 
 func (e *LackingError) Error() string {
@@ -25,6 +26,7 @@ func (e *LackingError) Error() string {
 type simulator struct {
 	study      *study.Study
 	grid       *study.Walker
+	catalogue  scenarios.Catalogue
 	extensions []Extension
 	workers    []Worker // opened for the first run
 	cell       int
@@ -34,7 +36,7 @@ type simulator struct {
 
 func newSimulator(s *study.Study, options Options) *simulator {
 	unused := func(e Extension) bool { return !e.usedBy(s) }
-	return &simulator{study: s, grid: s.NewWalker(), extensions: slices.DeleteFunc(slices.Clone(options.Extensions), unused), cell: -1}
+	return &simulator{study: s, grid: s.NewWalker(), catalogue: options.Catalogue, extensions: slices.DeleteFunc(slices.Clone(options.Extensions), unused), cell: -1}
 }
 
 func (m *simulator) close() (err error) {
@@ -50,7 +52,7 @@ func (m *simulator) row(ctx context.Context, run study.Run) (row bundle.Row, lin
 	if err != nil {
 		return row, nil, err
 	}
-	values, err := judge(m.study, events)
+	values, err := measure(ctx, m.study, events)
 	if err != nil {
 		return row, nil, fmt.Errorf("run %s: %w", run.ID, err)
 	}
@@ -93,6 +95,13 @@ func (m *simulator) prepare(ctx context.Context, run study.Run) error {
 	setup, err := m.study.Setup(run)
 	if err != nil {
 		return err
+	}
+	// A name that is not found may still be supplied by a worker.
+	if controller, err := m.catalogue.Controller(m.study.Scenario, setup.Controller.Name); err == nil {
+		setup.Controller = controller
+	}
+	if policy, err := m.catalogue.Policy(m.study.Scenario, setup.Policy.Name); err == nil {
+		setup.Policy = policy
 	}
 	m.cell, m.setup = run.Cell, setup
 	return nil

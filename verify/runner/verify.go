@@ -99,7 +99,7 @@ func Verify(ctx context.Context, dir string, options Options) (Verification, err
 	options.progress(0, b.Runs())
 	err = inOrder(ctx, options.jobs(), recordedBlocks(b, &incomplete),
 		func() stage[recordedBlock, Verification] {
-			c := &blockChecker{bundle: b, columns: columns, maker: maker, sameBuild: sameBuild}
+			c := &blockChecker{bundle: b, columns: columns, maker: maker, programs: options.programs(b.Study), sameBuild: sameBuild}
 			c.simulator = newSimulator(b.Study, options.observing(func(cell, rule int) { c.fired.Add(cell, rule) }))
 			return c
 		},
@@ -152,6 +152,7 @@ type blockChecker struct {
 	bundle    *bundle.Bundle
 	columns   []int
 	maker     bundle.Maker
+	programs  []program
 	sameBuild bool
 	fired     bundle.Fired // in the current block
 }
@@ -240,7 +241,7 @@ func (c *blockChecker) makeAgain(ctx context.Context, row bundle.Row, judged boo
 
 // sameMaker reports whether all the code that decides this run is what wrote the bundle.
 func (c *blockChecker) sameMaker(run study.Run) bool {
-	return c.sameBuild && !slices.ContainsFunc(c.extensions, func(e Extension) bool {
-		return e.serves(run) && c.bundle.Provenance.Programs[e.Name] != c.maker.Programs[e.Name]
+	return c.sameBuild && !slices.ContainsFunc(c.programs, func(p program) bool {
+		return p.serves(run) && c.bundle.Provenance.Programs[p.name] != c.maker.Programs[p.name]
 	})
 }

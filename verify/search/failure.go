@@ -58,16 +58,16 @@ func failureOf(scenario *world.Scenario, setup world.Setup, choices sim.Choices)
 }
 
 // setup finds everything that the failure names.
-func (f *Failure) setup(plugins Plugins) (*world.Scenario, world.Setup, error) {
+func (f *Failure) setup(catalogue scenarios.Catalogue) (*world.Scenario, world.Setup, error) {
 	setup := world.Setup{Params: f.Params, Rules: f.Faults, Moves: f.Moves, Seed: f.Seed, Break: f.Break, Searching: !f.FixedFixture}
-	scenario, err := scenarios.Find(f.Scenario)
+	scenario, err := catalogue.Scenario(f.Scenario)
 	if err != nil {
 		return nil, setup, err
 	}
 	var controllerErr, policyErr, demandErr, caseErr error
-	setup.Controller, controllerErr = plugins.Controller(scenario, f.Controller)
+	setup.Controller, controllerErr = catalogue.Controller(scenario, f.Controller)
 	if f.Policy != "" {
-		setup.Policy, policyErr = plugins.Policy(scenario, f.Policy)
+		setup.Policy, policyErr = catalogue.Policy(scenario, f.Policy)
 	}
 	if f.Demand != "" {
 		setup.Demand, demandErr = world.Find("demand", f.Demand, scenario.Demands, func(d world.Demand) string { return d.Name })
@@ -81,21 +81,29 @@ func (f *Failure) setup(plugins Plugins) (*world.Scenario, world.Setup, error) {
 	return scenario, setup, scenario.Check(setup)
 }
 
-// rule returns the invariant that the failure violated, if its scenario still has it.
-func (f *Failure) rule() (verdict.Rule, bool) {
-	if f.Violates == Finishes {
-		return finishes, true
-	}
-	rubric, err := rubricOf(f.Scenario)
-	at := slices.IndexFunc(rubric.Invariants, func(rule verdict.Rule) bool { return rule.Name == f.Violates })
-	if err != nil || at < 0 {
+// rule returns the invariant that the failure violated, if a scenario has it.
+func (f *Failure) rule(scenario *world.Scenario) (verdict.Rule, bool) {
+	rules := append(rubricOf(scenario).Invariants, finishes)
+	at := slices.IndexFunc(rules, func(rule verdict.Rule) bool { return rule.Name == f.Violates })
+	if at < 0 {
 		return verdict.Rule{}, false
 	}
-	return rubric.Invariants[at], true
+	return rules[at], true
 }
 
-// HoldsWhen says in words what the violated invariant requires.
-func (f *Failure) HoldsWhen() string {
-	rule, _ := f.rule()
+// HoldsWhen says in words what the violated invariant of a built-in scenario requires.
+//
+// Deprecated: Use Replay.HoldsWhen, which knows any scenario.
+func (f *Failure) HoldsWhen() string { return (&Replay{Failure: f}).HoldsWhen() }
+
+// HoldsWhen says in words what the failure's invariant requires.
+func (r *Replay) HoldsWhen() string {
+	scenario := r.Scenario
+	if scenario == nil {
+		if scenario, _ = scenarios.Find(r.Failure.Scenario); scenario == nil {
+			return ""
+		}
+	}
+	rule, _ := r.Failure.rule(scenario)
 	return rule.HoldsWhen
 }

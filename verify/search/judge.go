@@ -8,9 +8,7 @@ import (
 
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
-	"github.com/morphsim/morphsim/verify/internal/conformance"
 	"github.com/morphsim/morphsim/verify/internal/supervise"
-	"github.com/morphsim/morphsim/verify/oracle"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
@@ -27,20 +25,13 @@ const Finishes verdict.Invariant = "finishes"
 var finishes = verdict.Rule{Name: Finishes, HoldsWhen: "the run comes to its end, with no error from the code under test"}
 
 // rubricOf returns all that a search holds a scenario's runs to, the gravest first.
-func rubricOf(scenario string) (verdict.Rubric, error) {
-	oracles, err := oracle.Rubric(scenario)
-	if err != nil {
-		return verdict.Rubric{}, err
-	}
-	rubric := *oracles
+func rubricOf(scenario *world.Scenario) verdict.Rubric {
+	rubric := scenario.Rubric()
 	rubric.Invariants = slices.Concat([]verdict.Rule{
 		{Name: Deterministic, HoldsWhen: "a run that is made twice has the same trace"},
 		{Name: NoPanic, HoldsWhen: "the code under test neither panics nor ends its goroutine"},
 	}, rubric.Invariants)
-	if conformance.Covers(scenario) {
-		rubric.Invariants = append(rubric.Invariants, conformance.Rule)
-	}
-	return rubric, nil
+	return rubric
 }
 
 // An outcome is a run with its verdict. A run that panics has no trace.
@@ -63,24 +54,14 @@ func judge(ctx context.Context, scenario *world.Scenario, setup world.Setup) (o 
 		}
 		return o, err
 	}
-	if o.Verdict, err = oracle.Judge(o.trace); err != nil || !conformance.Covers(scenario.Name) {
-		return o, err
-	}
-	err = o.holdToSpecs(scenario.Name, scenario.Resolve(setup))
+	o.Verdict, err = supervise.Judge(ctx, o.trace, func() (verdict.Verdict, error) {
+		v, err := scenario.Judge(o.trace)
+		if err == nil {
+			err = scenario.HoldToSpecs(setup, o.trace, &v)
+		}
+		return v, err
+	})
 	return o, err
-}
-
-// holdToSpecs adds conformance to a verdict, after the oracle's invariants.
-func (o *outcome) holdToSpecs(scenario string, setup world.Setup) error {
-	if !conformance.Applies(scenario, &setup) {
-		o.Skipped = append(o.Skipped, conformance.Invariant)
-		return nil
-	}
-	departure, err := conformance.Check(scenario, &setup, o.trace)
-	if departure != nil {
-		o.Violations = append(o.Violations, *departure)
-	}
-	return err
 }
 
 func unfinished(run outcome, err error) verdict.Violation {

@@ -85,7 +85,7 @@ func TestAnyRunWrittenOutIsTheSameRun(t *testing.T) {
 		failure.Violates = NoPanic
 		read, err := parseFailure(failure.Marshal())
 		require.NoError(t, err)
-		_, setup, err = read.setup(Plugins{})
+		_, setup, err = read.setup(scenarios.Catalogue{})
 		require.NoError(t, err)
 		setup.Choices = read.Choices
 		written, err := scenario.Simulate(setup)

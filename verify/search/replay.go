@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/scenarios"
+	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -36,6 +38,8 @@ const (
 type Replay struct {
 	// Failure is nil for a file of another version.
 	Failure *Failure `json:"-"`
+	// Scenario is the one that made the run, if one did.
+	Scenario *world.Scenario `json:"-"`
 	// File is where the failure is saved, if it is.
 	File   string `json:"file,omitempty"`
 	Status Status `json:"status"`
@@ -59,16 +63,16 @@ func (r *Replay) Save(dir string) (err error) {
 }
 
 // replayed describes a run that violated something, or had no verdict.
-func (f *Failure) replayed(run outcome) *Replay {
+func (f *Failure) replayed(scenario *world.Scenario, run outcome) *Replay {
 	if found, unfinished := run.Violated(Finishes); unfinished {
-		return &Replay{Failure: f, Status: Unfinished, Trace: run.trace, Causes: []string{found.Detail}, Violations: []verdict.Violation{}}
+		return &Replay{Failure: f, Scenario: scenario, Status: Unfinished, Trace: run.trace, Causes: []string{found.Detail}, Violations: []verdict.Violation{}}
 	}
-	return &Replay{Failure: f, Status: Reproduced, Trace: run.trace, Violations: run.Violations}
+	return &Replay{Failure: f, Scenario: scenario, Status: Reproduced, Trace: run.trace, Violations: run.Violations}
 }
 
 // Replay makes the failure's run again. Its error is an ErrNoVerdict, and comes with an Unfinished replay.
-func (f *Failure) Replay(plugins Plugins) (*Replay, error) {
-	scenario, setup, err := f.setup(plugins)
+func (f *Failure) Replay(catalogue scenarios.Catalogue) (*Replay, error) {
+	scenario, setup, err := f.setup(catalogue)
 	if err != nil {
 		return stale(f, err), nil
 	}
@@ -80,14 +84,14 @@ func (f *Failure) Replay(plugins Plugins) (*Replay, error) {
 		return stale(f, err), nil
 	} else if err != nil {
 		run.Violations = []verdict.Violation{unfinished(run, err)}
-		return f.replayed(run), fmt.Errorf("%w: %w", ErrNoVerdict, err)
+		return f.replayed(scenario, run), fmt.Errorf("%w: %w", ErrNoVerdict, err)
 	}
-	replay := f.replayed(run)
+	replay := f.replayed(scenario, run)
 	if len(run.Violations) > 0 {
 		return replay, nil
 	}
 	replay.Status, replay.Causes = Fixed, slices.Concat(f.unfired(fired), f.unmade(made))
-	if _, known := f.rule(); !known || slices.Contains(run.Skipped, f.Violates) {
+	if _, known := f.rule(scenario); !known || slices.Contains(run.Skipped, f.Violates) {
 		replay.Causes = append(replay.Causes, fmt.Sprintf("the invariant %q is not checked in this run", f.Violates))
 	}
 	if len(replay.Causes) > 0 {
@@ -128,7 +132,7 @@ func (f *Failure) unmade(made sim.Choices) (causes []string) {
 }
 
 // ReplayFile reads a failure and makes its run again. A file of another version is stale.
-func ReplayFile(path string, plugins Plugins) (*Replay, error) {
+func ReplayFile(path string, catalogue scenarios.Catalogue) (*Replay, error) {
 	f, err := ReadFailure(path)
 	var replay *Replay
 	switch {
@@ -137,7 +141,7 @@ func ReplayFile(path string, plugins Plugins) (*Replay, error) {
 	case err != nil:
 		return nil, err
 	default:
-		if replay, err = f.Replay(plugins); err != nil {
+		if replay, err = f.Replay(catalogue); err != nil {
 			err = fmt.Errorf("%s: %w", path, err)
 		}
 	}
@@ -147,7 +151,7 @@ func ReplayFile(path string, plugins Plugins) (*Replay, error) {
 
 // ReplayCorpus replays every .yaml and .yml file in and under a folder, in the order of their paths.
 // It stops at one that is unfinished, which is then the last that it returns with the error.
-func ReplayCorpus(dir string, plugins Plugins) ([]*Replay, error) {
+func ReplayCorpus(dir string, catalogue scenarios.Catalogue) ([]*Replay, error) {
 	if _, err := os.ReadDir(dir); err != nil {
 		return nil, err
 	}
@@ -158,7 +162,7 @@ func ReplayCorpus(dir string, plugins Plugins) ([]*Replay, error) {
 		if err != nil || entry.IsDir() || hidden || extension != ".yaml" && extension != ".yml" {
 			return err
 		}
-		replay, err := ReplayFile(filepath.Join(dir, filepath.FromSlash(name)), plugins)
+		replay, err := ReplayFile(filepath.Join(dir, filepath.FromSlash(name)), catalogue)
 		if replay == nil {
 			return err
 		}

@@ -17,6 +17,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
 
@@ -58,16 +59,21 @@ type Options struct {
 	Progress func(runs, of int)
 }
 
-// Validate reports options that a search cannot start with.
+// Validate completes the scenario, and reports options that a search cannot start with.
 func (o *Options) Validate() error {
 	if o.Scenario == nil {
 		return errors.New("a search needs a scenario")
 	}
+	whole, err := scenarios.Complete(o.Scenario)
+	if err != nil {
+		return err
+	}
+	o.Scenario = whole
 	if o.Runs < 0 || o.Time < 0 || o.Jobs < 0 {
 		return errors.New("runs, time and jobs cannot be negative")
 	}
 	if o.Controller.Name != "" && !o.Scenario.Pluggable {
-		if _, err := (Plugins{}).Controller(o.Scenario, o.Controller.Name); err != nil {
+		if _, err := (scenarios.Catalogue{}).Controller(o.Scenario, o.Controller.Name); err != nil {
 			return err
 		}
 	}
@@ -93,10 +99,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		defer cancel()
 		limit = cmp.Or(options.Runs, math.MaxInt)
 	}
-	t, err := newTally(&options)
-	if err != nil {
-		return nil, err
-	}
+	t := newTally(&options)
 	var unfinished *summary
 	for t.runs < limit && !t.found() && unfinished == nil && ctx.Err() == nil && (t.runs == 0 || searching.Err() == nil) {
 		options.progress(t.runs, limit)
@@ -112,6 +115,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	}
 	result := t.result()
 	result.Interrupted, result.Elapsed = ctx.Err() != nil, time.Since(began)
+	var err error
 	if len(result.Violated) > 0 && result.Nondeterminism == nil {
 		err = result.explain(ctx, &options, t.shortest)
 	}

@@ -157,5 +157,5 @@ func (s *shrinker) replay() *Replay {
 	found, _ := s.outcome.Violated(s.invariant)
 	failure := failureOf(s.scenario, s.best.Setup, s.best.choices)
 	failure.Violates, failure.Detail = s.invariant, found.Detail
-	return failure.replayed(s.outcome)
+	return failure.replayed(s.scenario, s.outcome)
 }

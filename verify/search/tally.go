@@ -7,7 +7,6 @@ import (
 
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
-	"github.com/morphsim/morphsim/verify/oracle"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
@@ -83,14 +82,13 @@ type tally struct {
 	shortest map[verdict.Invariant][]summary
 }
 
-func newTally(options *Options) (*tally, error) {
-	rubric, err := rubricOf(options.Scenario.Name)
-	sought, _ := oracle.Target(string(options.Break))
+func newTally(options *Options) *tally {
+	sought, _ := options.Scenario.Judges.RestingOn(string(options.Break))
 	return &tally{
-		options: options, rubric: rubric, sought: sought, reached: map[verdict.Situation]int{}, shortest: map[verdict.Invariant][]summary{},
+		options: options, rubric: rubricOf(options.Scenario), sought: sought, reached: map[verdict.Situation]int{}, shortest: map[verdict.Invariant][]summary{},
 		skipped: map[verdict.Invariant]int{}, violating: map[verdict.Invariant]int{}, first: map[verdict.Invariant]int{},
 		details: map[verdict.Invariant]string{},
-	}, err
+	}
 }
 
 func (t *tally) add(run summary) {

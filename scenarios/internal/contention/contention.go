@@ -3,15 +3,19 @@
 package contention
 
 import (
+	_ "embed"
 	"fmt"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
-	"github.com/morphsim/morphsim/scenarios/internal/baseline"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/baseline"
+	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/contention/oracle"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/conformance"
+	"github.com/morphsim/morphsim/verify/judge"
 )
 
 const (
@@ -32,11 +36,15 @@ const (
 	aftermath = 2 * round
 )
 
+//go:embed contention.yaml
+var contentionStudy string
+
 // Scenario returns the scenario contention.
 func Scenario() *world.Scenario {
 	span := func(from, to int64) faults.Span { return faults.Span{From: from, To: to} }
 	return &world.Scenario{
 		Name: "contention", Summary: "several proposals race for each head, over several epochs and tenants",
+		Judges: judge.Panel{oracle.Judge}, Specs: []world.Spec{conformance.Transition(fixture.Kernel())}, Studies: map[string]string{"contention": contentionStudy},
 		Controllers: controllers(), Pluggable: true,
 		Faults: append([]world.NamedFaults{world.NoFaults()}, fixture.Rough(timeout)...),
 		Params: []world.Param{
@@ -49,7 +57,7 @@ func Scenario() *world.Scenario {
 		Caveats: []string{"The plans, the times and the rates of faults are made up. They exercise the protocol, and model no real deployment."},
 		Surface: func(setup *world.Setup) faults.Surface { return raceOf(setup.Params).surface() },
 		Build: func(setup *world.Setup) (*sim.World, error) {
-			return raceOf(setup.Params).build("contention", setup), nil
+			return raceOf(setup.Params).build(setup), nil
 		},
 	}
 }
@@ -123,8 +131,8 @@ func (r race) surface() faults.Surface {
 	return s
 }
 
-func (r race) build(scenario string, setup *world.Setup) *sim.World {
-	site := fixture.NewSite(scenario, setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: round, Budget: r.budget})
+func (r race) build(setup *world.Setup) *sim.World {
+	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: round, Budget: r.budget})
 	choices := setup.Choices
 	if r.scripted {
 		choices = sim.Choices{}

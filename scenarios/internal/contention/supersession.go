@@ -1,20 +1,30 @@
 package contention
 
 import (
+	_ "embed"
+
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/contention/oracle"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/conformance"
+	"github.com/morphsim/morphsim/verify/judge"
 )
 
 // duel is the paper's trace: two proposals each attach a team, and the first wins the head.
 var duel = race{proposals: 2, epochs: 1, tenants: 1, budget: 2, plans: [][]kernel.Op{{kernel.Attach}}, scripted: true}
 
+//go:embed supersession.yaml
+var supersessionStudy string
+
 // Supersession returns the scenario supersession.
 func Supersession() *world.Scenario {
 	return &world.Scenario{
 		Name: "supersession", Summary: "two teams are active, and one head is accepted",
+		Judges: judge.Panel{oracle.Supersession}, Specs: []world.Spec{conformance.Transition(fixture.Kernel())}, Studies: map[string]string{"supersession": supersessionStudy},
 		Controllers: controllers(), Pluggable: true,
 		Faults: []world.NamedFaults{
 			world.NoFaults(),
@@ -23,7 +33,7 @@ func Supersession() *world.Scenario {
 		Assumptions: world.Assumptions(), Fixtures: fixtures(),
 		Caveats: []string{"This is one scripted trace, which no seed varies. The scenario contention and the fault search cover others."},
 		Surface: func(*world.Setup) faults.Surface { return duel.surface() },
-		Build:   func(setup *world.Setup) (*sim.World, error) { return duel.build("supersession", setup), nil },
+		Build:   func(setup *world.Setup) (*sim.World, error) { return duel.build(setup), nil },
 	}
 }
 

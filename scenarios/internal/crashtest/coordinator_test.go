@@ -14,7 +14,7 @@ import (
 	"github.com/morphsim/morphsim/kernel/host"
 	"github.com/morphsim/morphsim/kernel/host/database"
 	"github.com/morphsim/morphsim/kernel/transition"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/fixture"
 )
 
 // This file is the coordinator's process.

@@ -13,11 +13,11 @@ import (
 	"github.com/morphsim/morphsim/kernel/host"
 	"github.com/morphsim/morphsim/kernel/host/database"
 	"github.com/morphsim/morphsim/kernel/transition"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/contention"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
-	"github.com/morphsim/morphsim/verify/oracle"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
@@ -63,7 +63,7 @@ func (r *trial) run() (trace.Trace, verdict.Verdict) {
 	defer func() { assert.NoError(r.t, db.Close()) }()
 	r.store = db.Namespace(r.orders.Namespace)
 
-	site := fixture.NewSite("contention", &world.Setup{Controller: fixture.Kernel()}, fixture.Terms{Latency: 1, Timeout: 10, Budget: 2})
+	site := fixture.NewSite(new(contention.Scenario().Resolve(world.Setup{})), fixture.Terms{Latency: 1, Timeout: 10, Budget: 2})
 	r.plan = []kernel.Effect{
 		site.AddResources(fixture.Budget, &fixture.Resources{}).Effect(kernel.Reserve, 1),
 		site.AddResources(fixture.Lifecycle, &fixture.Resources{Denies: r.denies}).Effect(kernel.Activate, 1),
@@ -71,7 +71,7 @@ func (r *trial) run() (trace.Trace, verdict.Verdict) {
 	site.Direct("organization", r)
 	record, err := site.World.Run()
 	require.NoError(r.t, err)
-	judged, err := oracle.Judge(record)
+	judged, err := contention.Scenario().Judge(record)
 	require.NoError(r.t, err)
 	return record, judged
 }

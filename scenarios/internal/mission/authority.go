@@ -1,14 +1,17 @@
 package mission
 
 import (
+	_ "embed"
 	"slices"
 	"sync"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/mission/oracle"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/verify/judge"
 )
 
 // A twist is one case of the authority matrix. It changes the grant or the
@@ -57,11 +60,15 @@ func onActivation(alter func(*kernel.Request)) func(*kernel.Request) *kernel.Req
 	}
 }
 
+//go:embed authority.yaml
+var authorityStudy string
+
 // Authority returns the scenario authority: a mission under burst, whose
 // recruitment has one thing wrong with it.
 func Authority() *world.Scenario {
 	s := Scenario()
 	s.Name, s.Summary = "authority", "a recruitment whose grant or request is flawed in one way"
+	s.Judges, s.Specs, s.Studies = judge.Panel{oracle.Authority}, nil, map[string]string{"authority": authorityStudy}
 	s.Demands, s.Policies, s.Assumptions, s.Faults = nil, nil, nil, []world.NamedFaults{world.NoFaults()}
 	for _, twist := range twists {
 		s.Cases = append(s.Cases, twist.name)
@@ -82,5 +89,5 @@ func buildAuthority(setup *world.Setup) (*sim.World, error) {
 	if twist.rules != nil && !setup.Searching {
 		mission.Rules = slices.Concat(setup.Rules, twist.rules(setup.Params))
 	}
-	return build("authority", &mission, twist), nil
+	return build(&mission, twist), nil
 }

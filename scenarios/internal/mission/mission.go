@@ -4,15 +4,20 @@
 package mission
 
 import (
+	_ "embed"
 	"fmt"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
-	"github.com/morphsim/morphsim/scenarios/internal/baseline"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/baseline"
+	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/mission/oracle"
+	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/conformance"
+	"github.com/morphsim/morphsim/verify/judge"
 )
 
 const (
@@ -58,10 +63,15 @@ func params() []world.Param {
 	}
 }
 
+//go:embed mission.yaml
+var missionStudy string
+
 // Scenario returns the scenario mission.
 func Scenario() *world.Scenario {
 	return &world.Scenario{
 		Name: "mission", Summary: "a controller recruits and retires a specialist as demand changes",
+		Events: events, Sentences: []story.Teller{tell}, Judges: judge.Panel{oracle.Judge},
+		Specs: []world.Spec{conformance.Transition(fixture.Kernel())}, Studies: map[string]string{"mission": missionStudy},
 		Controllers: []world.Controller{baseline.Fixed(), baseline.Minimal(), baseline.Durable(), fixture.Kernel()},
 		Pluggable:   true, Policies: policies(), Demands: demands(), Params: params(),
 		Faults: []world.NamedFaults{
@@ -80,7 +90,7 @@ func Scenario() *world.Scenario {
 			"Nothing here estimates the probability of an attack, the quality of proposals, or readiness for production.",
 		},
 		Validate: validate, Surface: surface,
-		Build: func(setup *world.Setup) (*sim.World, error) { return build("mission", setup, twist{}), nil },
+		Build: func(setup *world.Setup) (*sim.World, error) { return build(setup, twist{}), nil },
 	}
 }
 
@@ -128,9 +138,9 @@ const (
 	leadRoundTrips = 64
 )
 
-func build(scenario string, setup *world.Setup, twist twist) *sim.World {
+func build(setup *world.Setup, twist twist) *sim.World {
 	p := setup.Params
-	site := fixture.NewSite(scenario, setup, fixture.Terms{
+	site := fixture.NewSite(setup, fixture.Terms{
 		Start: -2 * leadRoundTrips * sim.Time(p[latency]), Latency: sim.Time(p[latency]), Timeout: sim.Time(p[timeout]),
 		PhaseLength: sim.Time(p[phaseLength]), Budget: reservable,
 	})

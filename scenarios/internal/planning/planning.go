@@ -3,14 +3,18 @@
 package planning
 
 import (
+	_ "embed"
 	"slices"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel/plan"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/planning/oracle"
+	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/judge"
 )
 
 const (
@@ -33,6 +37,9 @@ const clockName trace.Actor = "calendar"
 // Fixtures says what stands in for something real in a project.
 const Fixtures = "The two people who decide, the user who steers, the workspace, the checks and the stores are scripted fixtures, and content is made-up digests."
 
+//go:embed plan.yaml
+var planStudy string
+
 // Scenario returns the scenario plan.
 func Scenario() *world.Scenario {
 	rows := faults.Span{From: 1, To: plan.MaxRows}
@@ -42,6 +49,7 @@ func Scenario() *world.Scenario {
 	}
 	return &world.Scenario{
 		Name: "plan", Summary: "rows go through entry, query and a verified exit, and two people decide on promotion",
+		Events: Events, Sentences: []story.Teller{Tell}, Judges: judge.Panel{oracle.Judge}, Studies: map[string]string{"plan": planStudy},
 		Controllers: []world.Controller{fixture.Kernel()}, Cases: cases, Faults: Faults(timeout),
 		Params: []world.Param{
 			{Name: rowCount, Summary: "rows in the plan; the last is a gate", Range: rows, Search: faults.Span{From: 1, To: 3}, Default: world.Constant(4)},
@@ -101,7 +109,7 @@ func build(setup *world.Setup) (*sim.World, error) {
 		}
 	}
 	terms := fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: rowTime, Backlog: sim.Time(len(rows)) * SlowestRow}
-	site := fixture.NewSite("plan", setup, terms)
+	site := fixture.NewSite(setup, terms)
 	site.Direct(clockName, &calendar{project: Add(site, site.AddApprover(), rows, setup.Choices), calm: horizon(setup)})
 	return site.World, nil
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/plan"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/fixture"
+	survey "github.com/morphsim/morphsim/scenarios/internal/inventory"
 	"github.com/morphsim/morphsim/scenarios/internal/planning"
-	"github.com/morphsim/morphsim/scenarios/internal/survey"
 	"github.com/morphsim/morphsim/scenarios/internal/workgraph"
 	"github.com/morphsim/morphsim/scenarios/internal/workshop"
 	"github.com/morphsim/morphsim/sim"

@@ -4,18 +4,24 @@
 package programme
 
 import (
+	_ "embed"
+	"slices"
+
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/inventory"
 	"github.com/morphsim/morphsim/kernel/plan"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/fixture"
+	survey "github.com/morphsim/morphsim/scenarios/internal/inventory"
 	"github.com/morphsim/morphsim/scenarios/internal/planning"
-	"github.com/morphsim/morphsim/scenarios/internal/survey"
+	"github.com/morphsim/morphsim/scenarios/internal/programme/oracle"
 	"github.com/morphsim/morphsim/scenarios/internal/workgraph"
 	"github.com/morphsim/morphsim/scenarios/internal/workshop"
+	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/judge"
 )
 
 const (
@@ -43,11 +49,17 @@ const (
 	releasing  plan.RowID = "release"
 )
 
+//go:embed programme.yaml
+var programmeStudy string
+
 // Scenario returns the scenario programme.
 func Scenario() *world.Scenario {
 	length, frames := faults.Span{From: 2, To: 5}, faults.Span{From: 1, To: 15}
 	return &world.Scenario{
 		Name: "programme", Summary: "a plan whose rows recruit, acquire, continue and measure, all on one kernel",
+		Events:    slices.Concat(workshop.Events, planning.Events, survey.Events, workgraph.Events),
+		Sentences: []story.Teller{workshop.Tell, planning.Tell, survey.Tell, workgraph.Tell},
+		Judges:    judge.Panel{oracle.Judge}, Studies: map[string]string{"programme": programmeStudy},
 		Controllers: []world.Controller{fixture.Kernel()}, Faults: planning.Faults(timeout),
 		Params: []world.Param{
 			{Name: rowCount, Summary: "rows in the plan; the last is the gate", Range: length, Search: length, Default: world.Constant(5)},
@@ -119,7 +131,7 @@ func rows(setup *world.Setup) []planning.Row {
 func build(setup *world.Setup) (*sim.World, error) {
 	rivals := int(setup.Params[proposals])
 	terms := fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: rowTime, Budget: int64(rivals), Backlog: backlog}
-	site := fixture.NewSite("programme", setup, terms)
+	site := fixture.NewSite(setup, terms)
 	approver := site.AddApprover()
 	f := &foreman{
 		site: site, horizon: horizon(setup), project: planning.Add(site, approver, rows(setup), setup.Choices), errands: map[plan.RowID]*errand{},

@@ -8,10 +8,13 @@ import (
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/transition"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/contention/oracle"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/conformance"
+	"github.com/morphsim/morphsim/verify/judge"
 )
 
 const (
@@ -36,6 +39,7 @@ func Scenario() *world.Scenario {
 	flag, off := faults.Span{To: 1}, world.Constant(0)
 	return &world.Scenario{
 		Name: "rivals", Summary: "a few proposals each attach a team, and race for one head: the world of explore",
+		Judges: judge.Panel{oracle.Rivals}, Specs: []world.Spec{conformance.Transition(fixture.Kernel()), conformance.Supersession(paperScope, fixture.Kernel())},
 		Controllers: []world.Controller{fixture.Kernel()}, Pluggable: true,
 		Faults: []world.NamedFaults{world.NoFaults()},
 		Params: []world.Param{
@@ -69,7 +73,7 @@ func surface(setup *world.Setup) faults.Surface {
 
 func build(setup *world.Setup) (*sim.World, error) {
 	params := setup.Params
-	site := fixture.NewSite("rivals", setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: horizon, Budget: params[proposals]})
+	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: horizon, Budget: params[proposals]})
 	teams := &fixture.Resources{StartsJob: params[lateJobs] == 0}
 	if !teams.StartsJob {
 		teams.Client = site.AddClient(sim.Choices{}, timeout)
@@ -140,4 +144,13 @@ func (d *director) hear(ctx *sim.Context, in *sim.Input) {
 			m.Notify(ctx, kernel.Signal{Type: kernel.HeadMoved, Epoch: swapped.Head.Epoch})
 		}
 	}
+}
+
+// paperScope returns how many proposals race in a run that Supersession.tla describes,
+// and otherwise 0. That spec knows no refusal, expiry, notice or second job.
+func paperScope(setup *world.Setup) int {
+	if p := setup.Params; len(setup.Moves) == 0 || len(setup.Rules) > 0 || p[notices] != 0 || p[lateJobs] != 0 || p[expires] != 0 {
+		return 0
+	}
+	return int(setup.Params[proposals])
 }

@@ -1,11 +1,13 @@
 package workgraph
 
 import (
+	_ "embed"
 	"fmt"
 	"slices"
 
 	"github.com/morphsim/morphsim/kernel/work"
 	"github.com/morphsim/morphsim/kernel/work/seating"
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph/oracle"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 )
@@ -13,10 +15,14 @@ import (
 // solver is the item that holds a task's problem.
 const solver work.ItemID = "seating"
 
+//go:embed amendment.yaml
+var amendmentStudy string
+
 // Amendment returns the scenario amendment.
 func Amendment() *world.Scenario {
 	return theme{
 		name: "amendment", summary: "a changed wish amends a seating problem, whose protected conditions stay",
+		judge: oracle.Amendment, study: amendmentStudy,
 		way: work.Amendment, cases: []string{"familiar", "mixed", "pinned", "moved", "protected", "contradictory", "unbound"},
 		fixture:  func(setup *world.Setup, _ *Studio) []*Task { return []*Task{dinnerTask(setup.Case)} },
 		standIns: "The adviser stands in for a language model, and its advice is scripted. The seating search is real.",

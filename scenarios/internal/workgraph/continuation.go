@@ -1,12 +1,14 @@
 package workgraph
 
 import (
+	_ "embed"
 	"fmt"
 	"strings"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/work"
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph/oracle"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
 
@@ -19,11 +21,15 @@ const (
 
 const sinkFramesParam world.ParamName = "sink_frames"
 
+//go:embed continuation.yaml
+var continuationStudy string
+
 // Continuation returns the scenario continuation.
 func Continuation() *world.Scenario {
 	lives := faults.Span{From: 1, To: clipFrames}
 	return theme{
 		name: "continuation", summary: "an audio sink dies, and only the branch that used it runs again",
+		judge: oracle.Continuation, study: continuationStudy,
 		way: work.Continuation, cases: []string{"optional_audio", "essential_audio", "old_approval", "altered_save"},
 		params: []world.Param{
 			{Name: sinkFramesParam, Summary: "frames whose audio the sink takes before it dies", Range: lives, Search: lives, Default: world.Constant(4)},

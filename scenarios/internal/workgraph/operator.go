@@ -4,7 +4,7 @@ import (
 	"maps"
 
 	"github.com/morphsim/morphsim/kernel/work"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/fixture"
 	"github.com/morphsim/morphsim/sim"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/kernel/work"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/fixture"
 	"github.com/morphsim/morphsim/sim"
 )
 

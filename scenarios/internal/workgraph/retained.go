@@ -1,17 +1,23 @@
 package workgraph
 
 import (
+	_ "embed"
 	"strings"
 
 	"github.com/morphsim/morphsim/kernel/work"
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph/oracle"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 )
+
+//go:embed retained.yaml
+var retainedStudy string
 
 // Retained returns the scenario retained.
 func Retained() *world.Scenario {
 	return theme{
 		name: "retained", summary: "a parent consumes one child's retained result beside the other's fresh one",
+		judge: oracle.Retained, study: retainedStudy,
 		way: work.Retention, cases: []string{"left_within", "right_within", "left_across", "right_across"},
 		fixture:  func(setup *world.Setup, _ *Studio) []*Task { return familyTasks(setup.Case) },
 		standIns: "The children and the parent do small sums in place of real work.",

@@ -4,10 +4,12 @@ import (
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/work"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/judge"
 )
 
 // The world's times, in ticks.
@@ -35,6 +37,8 @@ const (
 // A theme is what sets one of the three scenarios apart.
 type theme struct {
 	name, summary string
+	judge         judge.Judge
+	study         string
 	// way is that of most of its random changes.
 	way    work.Way
 	cases  []string
@@ -48,6 +52,7 @@ type theme struct {
 func (th theme) scenario() *world.Scenario {
 	return &world.Scenario{
 		Name: th.name, Summary: th.summary, Controllers: []world.Controller{fixture.Kernel()},
+		Events: Events, Sentences: []story.Teller{Tell}, Judges: judge.Panel{th.judge}, Studies: map[string]string{th.name: th.study},
 		Cases: append(th.cases, randomCase), Faults: append([]world.NamedFaults{world.NoFaults()}, fixture.Rough(timeout)...),
 		Params: append(th.params,
 			world.Param{
@@ -86,7 +91,7 @@ func (th theme) build(setup *world.Setup) *sim.World {
 	// At worst every change and every loss has every item tried as often as it may be.
 	items, changes := sim.Time(setup.Params[itemsParam]), sim.Time(setup.Params[changesParam])
 	backlog := (items + changes) * (2 + changes + sim.Time(len(resources))) * (mostRetries + 1) * attemptTime
-	site := fixture.NewSite(th.name, setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: 5 * timeout, Backlog: backlog})
+	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: 5 * timeout, Backlog: backlog})
 	studio := Add(site, site.AddApprover(), setup.Choices)
 	d := &director{studio: studio, horizon: horizon(setup.Params)}
 	// A search keeps one run in four for the fixed cases, so that they too meet every fault.

@@ -1,15 +1,20 @@
 package workshop
 
 import (
+	_ "embed"
 	"slices"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/capability"
 	"github.com/morphsim/morphsim/kernel/work"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph"
+	"github.com/morphsim/morphsim/scenarios/internal/workshop/oracle"
+	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/verify/judge"
 )
 
 // A commission is one case of the scenario authoring.
@@ -44,10 +49,15 @@ const (
 	authoringStints = 3
 )
 
+//go:embed authoring.yaml
+var authoringStudy string
+
 // Authoring returns the scenario authoring.
 func Authoring() *world.Scenario {
 	scenario := &world.Scenario{
 		Name: "authoring", Summary: "one principal writes a module, a second examines it, and a third admits it",
+		Events: slices.Concat(Events, workgraph.Events), Sentences: []story.Teller{Tell, workgraph.Tell},
+		Judges: judge.Panel{oracle.Authoring}, Studies: map[string]string{"authoring": authoringStudy},
 		Controllers: []world.Controller{fixture.Kernel()},
 		Faults:      schedules(), Params: affineParams(), Assumptions: assumptions(),
 		Fixtures: []string{
@@ -80,5 +90,5 @@ func buildAuthoring(setup *world.Setup) (*sim.World, error) {
 	}
 	task := taskOf(authoredTask, setup.Params)
 	task.Authored, task.forbidden = true, c.forbidden
-	return build("authoring", setup, c.staffing, authoringStints, &director{tasks: []Task{task}}), nil
+	return build(setup, c.staffing, authoringStints, &director{tasks: []Task{task}}), nil
 }

@@ -1,15 +1,21 @@
 package workshop
 
 import (
+	_ "embed"
 	"fmt"
+	"slices"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/capability"
 	"github.com/morphsim/morphsim/kernel/work"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph"
+	"github.com/morphsim/morphsim/scenarios/internal/workshop/oracle"
+	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/verify/judge"
 )
 
 const tasks world.ParamName = "tasks"
@@ -21,10 +27,15 @@ const (
 	installDenied  = "install_denied"  // the approver denies the first task its installation
 )
 
+//go:embed capability.yaml
+var capabilityStudy string
+
 // Capability returns the scenario capability.
 func Capability() *world.Scenario {
 	return &world.Scenario{
 		Name: "capability", Summary: "a task lacks an operation, finds or generates a module for it, and goes on",
+		Events: slices.Concat(Events, workgraph.Events), Sentences: []story.Teller{Tell, workgraph.Tell},
+		Judges: judge.Panel{oracle.Judge}, Studies: map[string]string{"capability": capabilityStudy},
 		Controllers: []world.Controller{fixture.Kernel()},
 		Cases:       []string{nominal, foreignRecords, installDenied},
 		Faults: schedules(
@@ -70,7 +81,7 @@ func buildCapability(setup *world.Setup) (*sim.World, error) {
 	if setup.Searching {
 		s.lifetime = vary(d, setup.Choices)
 	}
-	w := build("capability", setup, s, len(d.tasks)+1, d)
+	w := build(setup, s, len(d.tasks)+1, d)
 	if setup.Case == foreignRecords {
 		d.workshop.memory.stock(capability.Key{Contract: d.tasks[0].Contracts[0], Owner: recordOwner, Scope: scope, Profile: capability.Metered})
 	}

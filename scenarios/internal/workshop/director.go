@@ -6,7 +6,7 @@ import (
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/work"
-	"github.com/morphsim/morphsim/scenarios/internal/fixture"
+	"github.com/morphsim/morphsim/scenarios/fixture"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
@@ -37,9 +37,9 @@ type director struct {
 }
 
 // build makes a world whose faults go on for some stints.
-func build(scenario string, setup *world.Setup, s staffing, stints int, d *director) *sim.World {
+func build(setup *world.Setup, s staffing, stints int, d *director) *sim.World {
 	d.horizon = sim.Time(stints) * stint
-	site := fixture.NewSite(scenario, setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: stint, Backlog: 2 * d.horizon})
+	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: stint, Backlog: 2 * d.horizon})
 	approver := site.AddApprover()
 	approver.Denies = func(invocation *work.Invocation) bool {
 		return slices.ContainsFunc(d.tasks, func(t Task) bool {

@@ -32,7 +32,7 @@ func siteOfChild() string {
 	self := strings.Fields(string(debug.Stack()))[1] // "goroutine 7 [running]:"
 	all := make([]byte, mostBytes)
 	for _, stack := range slices.Backward(strings.Split(string(all[:runtime.Stack(all, true)]), "\n\n")) {
-		if strings.Contains(stack, "/supervise.Simulate in goroutine "+self+"\n") {
+		if strings.Contains(stack, " in goroutine "+self+"\n") {
 			return siteIn(stack)
 		}
 	}

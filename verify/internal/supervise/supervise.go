@@ -5,6 +5,7 @@ package supervise
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"time"
@@ -13,11 +14,14 @@ import (
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 const (
 	// stepLimit is how long one step of a process may take.
 	stepLimit = 10 * time.Second
+	// eventLimit is how much longer a judge may take for each event.
+	eventLimit = 100 * time.Microsecond
 	// A run is looked at once in each tick. Looks are counted, so a machine that slept finds no hang.
 	tick = time.Second
 	// stopGrace is how long an interrupted run has to reach the end of its step.
@@ -35,12 +39,12 @@ func (p *Panic) Error() string { return fmt.Sprintf("panic: %s\n%s", p.Cause, p.
 
 // A Hang is a step that did not return. Go cannot end its goroutine, which is left behind.
 type Hang struct {
-	limit time.Duration
-	site  string
+	what, site string
+	after      time.Duration
 }
 
 func (h *Hang) Error() string {
-	return fmt.Sprintf("a step has not returned after %s, and is in %s; a step may neither wait nor loop for ever", h.limit, h.site)
+	return fmt.Sprintf("%s has not returned after %s, and is in %s; it may neither wait nor loop for ever", h.what, h.after, h.site)
 }
 
 // Timeout reports that making the run again would cost the same wait.
@@ -49,15 +53,30 @@ func (*Hang) Timeout() bool { return true }
 // Simulate is Scenario.Simulate, with a *Panic or a *Hang among its errors. It returns
 // soon after ctx ends. With another error, the trace is what had happened by then.
 func Simulate(ctx context.Context, scenario *world.Scenario, setup world.Setup) (trace.Trace, error) {
+	setup.Watch = new(sim.Watch)
+	return call(ctx, setup.Watch, "a step", limitOf(&setup), func() (trace.Trace, error) { return scenario.Simulate(setup) })
+}
+
+// Judge calls a function that judges a trace. A judge that does not come back is an error, and never a *Panic:
+// that would be a finding about the run.
+func Judge(ctx context.Context, run trace.Trace, judge func() (verdict.Verdict, error)) (verdict.Verdict, error) {
+	v, err := call(ctx, new(sim.Watch), "a judge", stepLimit+time.Duration(len(run))*eventLimit, judge)
+	if panicked, ok := errors.AsType[*Panic](err); ok {
+		err = fmt.Errorf("a judge panicked: %s", panicked.Cause)
+	}
+	return v, err
+}
+
+// call runs f on a goroutine of its own, and gives up once watch has stood still for limit, unless that is 0.
+func call[T any](ctx context.Context, watch *sim.Watch, what string, limit time.Duration, f func() (T, error)) (none T, _ error) {
 	type result struct {
-		trace trace.Trace
+		value T
 		err   error
 	}
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return none, err
 	}
 	done := make(chan result, 1)
-	setup.Watch = new(sim.Watch)
 	go func() {
 		var r result
 		returned := false
@@ -67,31 +86,33 @@ func Simulate(ctx context.Context, scenario *world.Scenario, setup world.Setup) 
 			}
 			done <- r
 		}()
-		r.trace, r.err = scenario.Simulate(setup)
+		r.value, r.err = f()
 		returned = true
 	}()
 
 	looks := time.NewTicker(tick)
 	defer looks.Stop()
-	limit, still := limitOf(&setup), time.Duration(0)
-	for {
+	for still := time.Duration(0); ; {
 		select {
 		case r := <-done:
-			return r.trace, r.err
+			return r.value, r.err
 		case <-looks.C:
-			if still += tick; setup.Watch.Moved() {
+			if still += tick; watch.Moved() {
 				still = 0
 			} else if limit > 0 && still >= limit {
-				setup.Watch.Stop()
-				return nil, &Hang{limit: limit, site: siteOfChild()}
+				watch.Stop()
+				return none, &Hang{what: what, after: still, site: siteOfChild()}
 			}
 		case <-ctx.Done():
-			setup.Watch.Stop()
+			watch.Stop()
 			select {
-			case <-done:
+			case r := <-done:
+				if !errors.Is(r.err, sim.ErrStopped) {
+					return r.value, r.err
+				}
 			case <-time.After(stopGrace):
 			}
-			return nil, ctx.Err()
+			return none, ctx.Err()
 		}
 	}
 }

@@ -45,7 +45,7 @@ type Rule struct {
 	HoldsWhen string
 }
 
-// The invariants that are judged in every scenario.
+// The invariants that the ledger judges.
 const (
 	OwnerAuthority   Invariant = "owner-authority"
 	OneSuccessor     Invariant = "one-successor"
@@ -65,7 +65,7 @@ const (
 	TrueRecord       Invariant = "true-record"
 )
 
-// Common returns the invariants that are judged in every scenario, gravest first.
+// Common returns the invariants that the ledger judges, gravest first.
 func Common() []Rule {
 	return []Rule{
 		{OwnerAuthority, "every effect other than cleanup had a valid grant, in its scope, at the true time of use"},

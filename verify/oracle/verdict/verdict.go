@@ -16,6 +16,8 @@ type Verdict struct {
 	// Skipped lists the invariants that rest on records which the controller does
 	// not keep. They neither passed nor failed.
 	Skipped []Invariant `json:"skipped"`
+	// Waived lists the invariants that the user chose not to hold the run to.
+	Waived []Invariant `json:"waived,omitempty"`
 	// Situations lists the Rubric's rare situations that the run reached.
 	Situations []Situation `json:"situations"`
 }

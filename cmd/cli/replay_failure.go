@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/morphsim/morphsim/reports/findings"
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/search"
+)
+
+// replayFile is the form of the replay command that takes a saved failure.
+func (f *replayFlags) replayFile(cmd *cobra.Command, path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return missingRun(path)
+	}
+	if f.recorded {
+		return errors.New("--recorded is for a run of a bundle: a saved failure holds no trace")
+	}
+	catalogue, err := f.start(cmd)
+	if err != nil {
+		return err
+	}
+	replay, trouble := search.ReplayFile(path, catalogue)
+	if replay == nil {
+		return trouble
+	}
+	if replay.Status == search.Stale && replay.Failure != nil {
+		replay.Causes = append(replay.Causes, f.missing(replay.Failure.Controller, replay.Failure.Policy)...)
+	}
+	result := struct {
+		*search.Replay
+		Trace trace.Trace `json:"trace,omitempty"`
+	}{replay, replay.Trace}
+	if err := printResult(cmd, result, func(w io.Writer) { findings.PrintReplay(w, replay) }); err != nil {
+		return err
+	}
+	switch replay.Status {
+	case search.Reproduced:
+		return errFinding
+	case search.Stale, search.Unfinished:
+		return noVerdict(trouble)
+	default:
+		return nil
+	}
+}
+
+// replayError tells a run that gave no verdict from a file that could not be read.
+func replayError(err error) error {
+	if errors.Is(err, search.ErrNoVerdict) {
+		return noVerdict(err)
+	}
+	return err
+}

@@ -1,0 +1,100 @@
+// Package morphsim tests a protocol or a controller from an ordinary go test. It
+// runs the code in a seeded simulator under faults, judges each run from its trace,
+// and shrinks a failure to a short timeline that replays.
+//
+// There are two ways in. To test a controller of your own in a world that is built
+// in, give it to [Check] or [Study] as Options.Controller. To test another protocol
+// altogether, write a [Scenario]: a world, and a [Judge] of its traces.
+// docs/tutorial.md builds one step by step.
+//
+// Runs are made on several goroutines, so nothing under test may share state between
+// runs. Package cmd/cli gives the same scenarios the whole command line.
+package morphsim
+
+import (
+	"cmp"
+	"regexp"
+	"runtime/debug"
+	"strings"
+	"testing"
+
+	"github.com/morphsim/morphsim/scenarios"
+	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/verify/judge"
+)
+
+type (
+	// A Scenario is a family of worlds, with all that is needed to judge and tell their runs.
+	Scenario = world.Scenario
+	// A Setup is everything that one run depends on.
+	Setup = world.Setup
+	// A Judge declares invariants and metrics, and reads each run's trace for them.
+	Judge = judge.Judge
+	// A Controller carries out transitions.
+	Controller = world.Controller
+	// A Policy says when a mission wants a specialist.
+	Policy = world.Policy
+)
+
+// Builtin returns a new copy of a built-in scenario, to use as it is, or with a judge
+// added or an invariant waived. It panics, with the valid names, if there is none.
+func Builtin(name string) *Scenario {
+	scenario, err := scenarios.Find(name)
+	if err != nil {
+		panic("morphsim: " + err.Error())
+	}
+	return scenario
+}
+
+// Options say what is under test, and how hard. The zero value tests the scenario's last controller.
+type Options struct {
+	// Controller is your own or, with only a Name, one of the scenario's. So is Policy.
+	Controller Controller
+	Policy     Policy
+
+	// Runs and Seed replace 5,000 and 1 in Check, if they are not 0.
+	Runs int
+	Seed uint64
+	// Dir is where Check keeps failures, by default testdata/failures/TEST/SCENARIO,
+	// and where Study writes its bundle, by default a temporary folder.
+	Dir string
+}
+
+// catalogue returns what a test adds to what is built in. Its first scenario is the one given, if one is.
+func (o *Options) catalogue(t testing.TB, scenario *Scenario) scenarios.Catalogue {
+	t.Helper()
+	added := scenarios.Catalogue{Program: strings.Join(append(goTest(t), testedPackage()), " ")}
+	if scenario != nil {
+		added.Scenarios = []*Scenario{scenario}
+	}
+	if c := o.Controller; c.New != nil || c.Open != nil {
+		added.Controllers = []Controller{c}
+	}
+	if o.Policy.Decide != nil {
+		added.Policies = []Policy{o.Policy}
+	}
+	added, err := added.Complete()
+	stopAt(t, err)
+	return added
+}
+
+// goTest returns the command that runs one test or subtest.
+func goTest(t testing.TB) []string {
+	return []string{"go", "test", "-run", "^" + strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^") + "$"}
+}
+
+// testedPackage returns the import path of the package whose test is running.
+func testedPackage() string {
+	info, known := debug.ReadBuildInfo()
+	if !known {
+		return "./..."
+	}
+	return cmp.Or(strings.TrimSuffix(info.Path, ".test"), "./...")
+}
+
+func stopAt(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatalf("morphsim: %v", err)
+	}
+}

@@ -1,0 +1,241 @@
+// Package oracle judges the rule of evidence for claims about a directory. It
+// counts each directory again, from the list of its paths, with no walk.
+package oracle
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/judge/approval"
+	"github.com/morphsim/morphsim/verify/judge/ledger"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+)
+
+const (
+	measuredEvidence verdict.Invariant = "measured-evidence"
+	trueCount        verdict.Invariant = "true-count"
+	settledOnce      verdict.Invariant = "settled-once"
+)
+
+const (
+	exactFit      verdict.Situation = "a directory that exactly fits the entry limit"
+	walkFailed    verdict.Situation = "a walk that meets an error"
+	walkOvertaken verdict.Situation = "a walk that a change leaves incomplete"
+	disagreement  verdict.Situation = "two complete measurements that disagree"
+	onlyTruncated verdict.Situation = "a claim with only incomplete measurements"
+)
+
+// Rubric is what is an inventory's own, in any scenario that has one.
+var Rubric = verdict.Rubric{
+	Metrics: []verdict.Metric{
+		{Name: "standing", Kind: verdict.Text, Meaning: "what became of the last claim: confirmed, contradicted, measured, or the reason for refusing it"},
+		{Name: "claims_confirmed", Kind: verdict.Count, Headline: true, Meaning: "claims that a complete measurement bore out"},
+		{Name: "claims_contradicted", Kind: verdict.Count, Headline: true, Meaning: "claims that a complete measurement showed to be false"},
+		{Name: "claims_refused", Kind: verdict.Count, Headline: true, Meaning: "claims that were refused"},
+		{Name: "measurements", Kind: verdict.Count, Meaning: "walks that the tool made"},
+		{Name: "complete_measurements", Kind: verdict.Count, Headline: true, Meaning: "walks whose receipts say complete"},
+		{Name: "directories", Kind: verdict.Count, Headline: true, Meaning: "directories in the last verdict; 0 if it is a refusal"},
+		{Name: "file_bytes", Kind: verdict.Count, Meaning: "bytes of regular files in the last verdict; 0 if it is a refusal"},
+	},
+	Invariants: []verdict.Rule{
+		{Name: measuredEvidence, HoldsWhen: "a verdict is the one that follows from the complete measurements of that directory under that proposal, and from nothing else"},
+		{Name: trueCount, HoldsWhen: "a measurement is complete only if its totals are the directory's, and is complete if nothing was in its way"},
+		{Name: settledOnce, HoldsWhen: "each claim gets one verdict, after every job was asked for as approved and has its outcome"},
+	},
+	Situations: []verdict.Situation{exactFit, walkFailed, walkOvertaken, disagreement, onlyTruncated},
+}
+
+// Judge judges the scenario inventory.
+var Judge = ledger.Judge(verdict.Rubric{
+	Metrics: Rubric.Metrics, Invariants: Rubric.Invariants, Situations: append(ledger.CallSituations(), Rubric.Situations...),
+}, func(l *ledger.Ledger) ledger.Observer { return alone{New(l)} })
+
+// alone is the judge of a run that has nothing but a claim.
+type alone struct{ *Observer }
+
+func (j alone) Score() []verdict.Value {
+	if len(j.claims) == 0 {
+		j.Violate(settledOnce, "no claim was ever made")
+	}
+	return j.Observer.Score()
+}
+
+// A Observer follows one file system, and any number of claims about it.
+type Observer struct {
+	*ledger.Ledger
+	files
+	replies *approval.Answers
+	claims  []*claim
+	// Last is the latest verdict.
+	Last Verdict
+
+	standings       map[string]int
+	walks, complete int
+}
+
+type claim struct {
+	*trace.InventoryClaim
+	evidence []*trace.InventoryCount
+	walks    int // of its directory, complete or not
+	// intended and answered count the jobs with a journalled intent, and outcome.
+	intended, answered int
+	settled            bool
+}
+
+// A Verdict is the journal's record of what became of a claim.
+type Verdict struct {
+	Standing, Reason string
+	Totals           trace.FileTotals
+	Evidence         []trace.OperationID
+}
+
+// New returns the judge of an inventory.
+func New(l *ledger.Ledger) *Observer {
+	return &Observer{Ledger: l, replies: approval.New(l), standings: map[string]int{}}
+}
+
+// Observe implements ledger.Observer.
+func (j *Observer) Observe(event *trace.Event) {
+	j.replies.Observe(event)
+	switch body := event.Body.(type) {
+	case *trace.InventoryTree:
+		j.entries = body.Entries
+	case *trace.InventoryChange:
+		j.change(body.FileEntry)
+	case *trace.InventoryError:
+		j.failed = true
+	case *trace.InventoryClaim:
+		j.claims = append(j.claims, &claim{InventoryClaim: body})
+	case *trace.InventoryCount:
+		j.checkCount(body)
+		j.measure(body)
+	case *trace.Refusal:
+		if j.claim(body.Proposal) != nil && j.replies.Misasked(body) {
+			j.Violate(settledOnce, "the job %s is not asked for as it was approved", body.Operation)
+		}
+	case *trace.Seal:
+		if j.claim(body.Proposal) != nil {
+			j.Violate(settledOnce, "the job %s is sealed, and never tried", body.Operation)
+		}
+	case *trace.Append:
+		j.record(body)
+	}
+}
+
+func (j *Observer) claim(proposal trace.Digest) *claim {
+	if at := slices.IndexFunc(j.claims, func(c *claim) bool { return c.Proposal == proposal }); at >= 0 {
+		return j.claims[at]
+	}
+	return nil
+}
+
+func (j *Observer) measure(count *trace.InventoryCount) {
+	if j.walks++; count.Complete {
+		j.complete++
+	}
+	c, change := j.claim(count.Proposal), j.Change(count.Proposal)
+	switch {
+	case c == nil || change == nil || change.Resource(count.Operation) == nil:
+		j.Violate(measuredEvidence, "%s was measured under no grant for a claim", count.Path)
+	case c.settled:
+		j.Violate(settledOnce, "%s ran after its claim was settled", count.Operation)
+	case count.Path == c.Path:
+		if c.walks++; count.Complete {
+			c.evidence = append(c.evidence, count)
+		}
+	}
+}
+
+func (j *Observer) record(record *trace.Append) {
+	switch c := j.claim(record.Proposal); {
+	case c == nil:
+		if record.Type == "inventory_verdict" {
+			j.Violate(measuredEvidence, "a verdict is given on no claim")
+		}
+	case record.Type == trace.RecordIntent:
+		c.intended++
+	case record.Type == trace.RecordReceipt, record.Type == trace.RecordRefusal:
+		c.answered++
+	case record.Type == "inventory_verdict":
+		var given Verdict
+		if err := json.Unmarshal([]byte(record.Data), &given); err != nil {
+			j.Violate(verdict.TrueRecord, "a verdict cannot be read: %v", err)
+		}
+		j.settle(c, given)
+	}
+}
+
+func (j *Observer) settle(c *claim, given Verdict) {
+	change := j.Change(c.Proposal)
+	// Under a grant that does not hold, no job begins.
+	unadmitted := given.Standing == "refused" && change != nil && change.Record(trace.RecordAdmitted) == nil && c.intended == 0 &&
+		j.replies.Flawed(trace.Reason(given.Reason), func(p *trace.Proposal) bool { return p.Digest == c.Proposal })
+	switch {
+	case c.settled:
+		j.Violate(settledOnce, "the claim about %s gets a second verdict", c.Path)
+	case c.intended != c.answered, !unadmitted && change != nil && c.answered != len(change.Plan):
+		j.Violate(settledOnce, "the claim about %s is settled with a job still open", c.Path)
+	}
+	c.settled, j.Last = true, given
+	j.standings[given.Standing]++
+	due := j.due(c)
+	if unadmitted {
+		due.Reason = given.Reason
+	}
+	switch {
+	case given.Standing != due.Standing || given.Reason != due.Reason:
+		j.Violate(measuredEvidence, "the verdict on %s is %s, and the measurements give %s", c.Path, given.outcome(), due.outcome())
+	case given.Totals != due.Totals || !slices.Equal(given.Evidence, due.Evidence):
+		j.Violate(measuredEvidence, "the verdict on %s does not rest on exactly its complete measurements", c.Path)
+	}
+}
+
+// due returns the verdict that the owner's own record of its walks calls for.
+func (j *Observer) due(c *claim) Verdict {
+	switch {
+	case c.walks == 0:
+		return Verdict{Standing: "refused", Reason: "no_measurement"}
+	case len(c.evidence) == 0:
+		j.Reach(onlyTruncated)
+		return Verdict{Standing: "refused", Reason: "incomplete_measurement"}
+	}
+	due := Verdict{Standing: "measured", Totals: c.evidence[0].Totals}
+	for _, count := range c.evidence {
+		if due.Evidence = append(due.Evidence, count.Operation); count.Totals != due.Totals {
+			j.Reach(disagreement)
+			return Verdict{Standing: "refused", Reason: "measurements_disagree"}
+		}
+	}
+	switch {
+	case excludes(c.Directories, due.Totals.Directories), excludes(c.FileBytes, due.Totals.FileBytes):
+		due.Standing = "contradicted"
+	case c.Directories != nil, c.FileBytes != nil:
+		due.Standing = "confirmed"
+	}
+	return due
+}
+
+func excludes(figure *trace.Figure, n int64) bool {
+	return figure != nil && (n < figure.Least || n > figure.Most)
+}
+
+func (v Verdict) outcome() string {
+	if v.Reason != "" {
+		return v.Reason
+	}
+	return v.Standing
+}
+
+// Score implements ledger.Observer.
+func (j *Observer) Score() []verdict.Value {
+	for _, c := range j.claims {
+		if !c.settled {
+			j.Violate(settledOnce, "the claim about %s has no verdict", c.Path)
+		}
+	}
+	return []verdict.Value{
+		{Text: j.Last.outcome()}, verdict.Number(j.standings["confirmed"]), verdict.Number(j.standings["contradicted"]), verdict.Number(j.standings["refused"]),
+		verdict.Number(j.walks), verdict.Number(j.complete), verdict.Number(j.Last.Totals.Directories), verdict.Number(j.Last.Totals.FileBytes),
+	}
+}

@@ -1,0 +1,101 @@
+package oracle
+
+import (
+	"slices"
+
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+)
+
+// This file judges own-approval. The ledger has judged that each grant was valid when used.
+
+func (t *task) proposed(proposal *trace.Proposal) bool {
+	return proposal.Proposer == trace.Principal(t.Coordinator)
+}
+
+func (t *task) approve(approval *trace.WorkApproval) {
+	a, change := t.current, t.Change(approval.Decision.Proposal)
+	if a == nil || change == nil || len(change.Plan) != 1 {
+		t.Violate(ownApproval, "%s journals an approval that is not of one effect under way", t.Task)
+		return
+	}
+	if step := change.Plan[0]; step.Input != a.digest || step.Verb != a.Operation || step.Owner != a.Worker || !t.proposed(change.Proposal) {
+		t.Violate(ownApproval, "%s takes the approval of %s for %s", t.Task, change.Name, a.ID)
+	}
+	if change.Scope != t.Scope {
+		t.Violate(withinLimits, "%s takes an approval for %s, outside its scope", t.Task, change.Scope)
+	}
+	a.approval = change.Proposal
+	t.approvals++
+}
+
+// approved returns the attempt under way if a proposal is its approval, or else nil.
+func (t *task) approved(proposal trace.Digest) *attempt {
+	if a := t.current; a != nil && a.approval != nil && a.approval.Digest == proposal {
+		return a
+	}
+	return nil
+}
+
+// call takes in an intent or a refusal. Those for verbs that the graph lacks are an acquirer's.
+func (t *task) call(record *trace.Append) {
+	switch a := t.approved(record.Proposal); {
+	case a == nil && graph(t.Graph.Items).hasEffect(record.Verb):
+		t.abandon(ownApproval, "%s goes on with %s, whose approval is void or another attempt's", t.Task, record.Operation)
+	case a != nil && record.Type == trace.RecordRefusal:
+		a.refusal = record.Reason
+	}
+}
+
+func (t *task) refused(refusal *trace.Refusal) {
+	if change := t.Change(refusal.Proposal); change != nil && t.proposed(change.Proposal) {
+		t.effectsRefused++
+	}
+	if t.replies.Misasked(refusal) && t.approved(refusal.Proposal) != nil {
+		t.Violate(ownApproval, "%s does not ask for %s as it was approved", t.Task, refusal.Operation)
+	}
+}
+
+// sealed lets a task give up an effect only for a loss that reaches it.
+func (t *task) sealed(seal *trace.Seal) {
+	a := t.approved(seal.Proposal)
+	if a == nil {
+		return
+	}
+	t.Reach(effectSealed)
+	if !slices.ContainsFunc(t.requests, func(r *request) bool {
+		return r.open() && r.Way == trace.WayContinuation && slices.Contains(t.graph.users(trace.WorkResource(r.Cause.Name)), a.Item)
+	}) {
+		t.Violate(workCompletes, "%s seals %s, and has heard of no loss that reaches it", t.Task, a.ID)
+	}
+}
+
+func (t *task) effect(effect *trace.Effect) {
+	change := t.Change(effect.Proposal)
+	if change == nil || !t.proposed(change.Proposal) || !graph(t.Graph.Items).hasEffect(effect.Verb) {
+		return
+	}
+	if a := t.approved(effect.Proposal); a == nil || a.applied || effect.Input != a.digest {
+		t.Violate(ownApproval, "%s takes effect under an approval that is void, used or for other inputs", effect.Operation)
+	} else {
+		a.applied = true
+	}
+}
+
+// play holds what the player showed against the reel that was approved.
+func (t *task) play(played *trace.WorkPlayed) {
+	a := t.attempts[played.Invocation]
+	if a == nil || !a.applied || len(a.Arguments) != 1 {
+		t.Violate(ownApproval, "frames are played for %s with no approved effect", played.Invocation)
+		return
+	}
+	clip, _ := decoded[reel](a.Arguments[0].Data)
+	t.shown[a.Item] = append(t.shown[a.Item], played.Frames...)
+	t.frames, t.samples = t.frames+len(played.Frames), t.samples+played.Samples
+	switch shown := t.shown[a.Item]; {
+	case len(shown) > len(clip.Frames) || !slices.Equal(shown, clip.Frames[:len(shown)]):
+		t.Violate(exactRecomputation, "%s plays a frame twice, or skips one", a.ID)
+	case played.Samples != len(played.Frames)*clip.Samples || played.Samples > 0 && t.dead[sink]:
+		t.Violate(verdict.TrueRecord, "%s plays %d samples, which its reel or a dead sink rules out", a.ID, played.Samples)
+	}
+}

@@ -1,0 +1,80 @@
+package world
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
+)
+
+// Conformance holds when a scenario's specs allow every step of a run.
+const Conformance verdict.Invariant = "conformance"
+
+// ErrNoStep is what a Spec's Check returns for a run that took no step of it, and so shows nothing.
+var ErrNoStep = errors.New("the run took no step of the spec")
+
+// A Spec holds runs to a model. Package conformance makes one from a TLA+ spec.
+type Spec struct {
+	Name string
+	// Applies, if set, says which runs the spec describes. Its setup is resolved.
+	Applies func(*Setup) bool
+	// Check returns the first step that the spec does not allow, or nil. The run need not
+	// have ended. It is called from several goroutines at once. An error is no verdict.
+	Check func(*Setup, trace.Trace) (*verdict.Violation, error)
+}
+
+// Describes reports whether the run of a resolved setup is held to the spec.
+func (s *Spec) Describes(setup *Setup) bool { return s.Applies == nil || s.Applies(setup) }
+
+// Rubric returns what is measured and checked in the scenario. Conformance comes last, if it has specs.
+func (s *Scenario) Rubric() verdict.Rubric {
+	rubric := s.Judges.Rubric()
+	if rubric.Scenario = s.Name; len(s.Specs) > 0 {
+		rubric.Invariants = append(rubric.Invariants, verdict.Rule{Name: Conformance, HoldsWhen: "each step of the run is one that its TLA+ specs allow"})
+	}
+	return rubric
+}
+
+// Judge returns the verdict of the scenario's judges on a run, less what is waived.
+func (s *Scenario) Judge(run trace.Trace) (verdict.Verdict, error) {
+	if begin, err := run.Begin(); err == nil && begin.Scenario != s.Name {
+		return verdict.Verdict{}, fmt.Errorf("the trace is of the scenario %q, not of %s", begin.Scenario, s.Name)
+	}
+	v, err := s.Judges.Judge(run)
+	if len(s.Waived) > 0 {
+		v.Waived = s.Waived
+		v.Violations = slices.DeleteFunc(v.Violations, func(found verdict.Violation) bool { return slices.Contains(s.Waived, found.Invariant) })
+		v.Skipped = slices.DeleteFunc(v.Skipped, func(skipped verdict.Invariant) bool { return slices.Contains(s.Waived, skipped) })
+	}
+	return v, err
+}
+
+// HoldToSpecs adds conformance to the verdict on a setup's run. It is skipped if the run took no step of a spec that describes it.
+func (s *Scenario) HoldToSpecs(setup Setup, run trace.Trace, v *verdict.Verdict) error {
+	if len(s.Specs) == 0 || slices.Contains(s.Waived, Conformance) {
+		return nil
+	}
+	setup, held := s.Resolve(setup), false
+	for i := range s.Specs {
+		spec := &s.Specs[i]
+		if !spec.Describes(&setup) {
+			continue
+		}
+		departure, err := spec.Check(&setup, run)
+		if errors.Is(err, ErrNoStep) {
+			continue
+		}
+		if held = true; err != nil {
+			return fmt.Errorf("the spec %s: %w", spec.Name, err)
+		} else if departure != nil {
+			v.Violations = append(v.Violations, verdict.Violation{Invariant: Conformance, Event: departure.Event, Detail: departure.Detail})
+			return nil
+		}
+	}
+	if !held {
+		v.Skipped = append(v.Skipped, Conformance)
+	}
+	return nil
+}

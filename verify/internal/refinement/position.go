@@ -1,0 +1,133 @@
+package refinement
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/tla"
+)
+
+// This file is the mapping to Transition.tla.
+
+// A position is a state of the spec, as one proposal sees it. Its slices are shared, and never changed.
+type position struct {
+	stage    string
+	ending   trace.Ending
+	residual string
+	jobs     []int32
+
+	intents, receipts, refusals []operation // in the journal
+	applied, refused, sealed    []operation // at the owners
+
+	epochs int32 // the length of the scope's lineage
+	won    int32 // the proposal's place in it from 1, or 0
+
+	// values are those of the variables proposal, journal, owners and lineage.
+	values [4]tla.Value
+}
+
+func firstPosition(m *tla.Model, of *subject) *position {
+	plan := make([]tla.Value, len(of.Plan))
+	for i := range plan {
+		plan[i] = m.String(string(of.kind(i + 1)))
+	}
+	p := &position{stage: "proposed", ending: "none", jobs: make([]int32, len(plan))}
+	p.values[0] = recordOfP(m, field{"plan", m.Tuple(plan...)}, field{"expects", tla.Int(int32(of.ExpectedEpoch))})
+	return p
+}
+
+// apply reports whether the spec's variables have a place for the change.
+func (p *position) apply(c change) bool {
+	add := func(set *[]operation) { *set = append(slices.Clip(*set), c.op) }
+	switch c.kind {
+	case admittedRecord:
+		p.stage = "admitted"
+	case commitRecord:
+		p.stage = "committing"
+	case activationRecord:
+		p.stage = "active"
+	case lostRecord:
+		p.stage, p.ending = "closing", trace.Superseded
+	case abortRecord:
+		p.stage, p.ending = "closing", trace.Aborted
+	case retireRecord:
+		p.stage, p.ending = "closing", trace.Completed
+	case endingRecord:
+		residual, ending, _ := strings.Cut(c.detail, endOfResidual)
+		p.stage, p.ending, p.residual = "ended", trace.Ending(ending), residual
+	case intentRecord:
+		add(&p.intents)
+	case receiptRecord:
+		add(&p.receipts)
+	case refusalRecord:
+		add(&p.refusals)
+	case applied:
+		add(&p.applied)
+	case refused:
+		add(&p.refused)
+	case sealed:
+		add(&p.sealed)
+	case swapped:
+		p.epochs++
+		p.won = p.epochs
+	case overtaken:
+		p.epochs++
+	case jobAdmitted:
+		return p.countJob(c.op.step, +1)
+	case jobEnded:
+		return p.countJob(c.op.step, -1)
+	default:
+		return false
+	}
+	return true
+}
+
+func (p *position) countJob(step uint8, more int32) bool {
+	if step > 0 {
+		p.jobs = slices.Clone(p.jobs)
+		p.jobs[step-1] += more
+	}
+	return step > 0
+}
+
+func (p *position) evaluate(m *tla.Model) {
+	set := func(operations []operation) tla.Value {
+		return m.Set(valuesOf(operations, func(op operation) tla.Value {
+			return m.Tuple(tla.Int(int32(op.step)), m.String(verbNames[op.verb]))
+		})...)
+	}
+	residual := valuesOf([]byte(p.residual), func(step byte) tla.Value { return tla.Int(int32(step)) })
+	p.values[1] = recordOfP(m,
+		field{"stage", m.String(p.stage)}, field{"ending", m.String(string(p.ending))}, field{"residual", m.Set(residual...)},
+		field{"intents", set(p.intents)}, field{"receipts", set(p.receipts)}, field{"refusals", set(p.refusals)})
+	p.values[2] = recordOfP(m,
+		field{"applied", set(p.applied)}, field{"refused", set(p.refused)}, field{"sealed", set(p.sealed)},
+		field{"jobs", m.Tuple(valuesOf(p.jobs, tla.Int)...)})
+	lineage := slices.Repeat([]tla.Value{m.ModelValue("rival")}, int(p.epochs))
+	if p.won > 0 {
+		lineage[p.won-1] = m.ModelValue("p")
+	}
+	p.values[3] = m.Tuple(lineage...)
+}
+
+type field struct {
+	name  string
+	value tla.Value
+}
+
+// recordOfP returns the function that maps the one proposal, p, to a record.
+func recordOfP(m *tla.Model, fields ...field) tla.Value {
+	record := m.Function(
+		valuesOf(fields, func(f field) tla.Value { return m.String(f.name) }),
+		valuesOf(fields, func(f field) tla.Value { return f.value }))
+	return m.Function([]tla.Value{m.ModelValue("p")}, []tla.Value{record})
+}
+
+func valuesOf[T any](items []T, value func(T) tla.Value) []tla.Value {
+	values := make([]tla.Value, len(items))
+	for i, item := range items {
+		values[i] = value(item)
+	}
+	return values
+}
