@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
 	"github.com/morphsim/morphsim/kernel/work"
 )
 
@@ -66,7 +67,7 @@ func (p *protocol) enact(view *kernel.View, wanted effect, final kernel.Reason) 
 	if answer == nil {
 		return nil, next
 	}
-	return nil, write(approvalRecord, approval{effect: wanted, Grant: answer.Grant, Refusal: answer.Refusal, At: view.Now})
+	return nil, fold.Write(approvalRecord, approval{effect: wanted, Grant: answer.Grant, Refusal: answer.Refusal, At: view.Now})
 }
 
 // insist returns the next step towards all of some effects, in order, if any is left.

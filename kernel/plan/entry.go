@@ -1,6 +1,9 @@
 package plan
 
-import "github.com/morphsim/morphsim/kernel"
+import (
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
+)
 
 // SteerSignal carries a [Steer].
 const SteerSignal kernel.SignalType = "steer"
@@ -67,5 +70,5 @@ func (p *protocol) enter(view *kernel.View) kernel.Step {
 			entry.Steers = append(entry.Steers, steer.Note)
 		}
 	}
-	return write(entryRecord, entry)
+	return fold.Write(entryRecord, entry)
 }

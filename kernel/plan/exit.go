@@ -1,6 +1,9 @@
 package plan
 
-import "github.com/morphsim/morphsim/kernel"
+import (
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
+)
 
 // A mismatch ends one attempt at a row, with every check that passed in it.
 type mismatch struct {
@@ -33,7 +36,7 @@ func (p *protocol) work(view *kernel.View) kernel.Step {
 	if submission == nil {
 		return next
 	}
-	return write(submissionRecord, submission)
+	return fold.Write(submissionRecord, submission)
 }
 
 // exit validates a submission, freezes exactly what was validated, and only then
@@ -56,7 +59,7 @@ func (p *protocol) exit(view *kernel.View) kernel.Step {
 	if next, pending := p.insist(view, refreshes(l.content, l.row.submission.Content)); pending {
 		return next
 	}
-	return write(exitRecord, exit{
+	return fold.Write(exitRecord, exit{
 		Checkpoint: checkpoint{Row: row.ID, Parent: l.checkpoint, Content: l.row.content},
 		Lesson:     l.row.submission.Lesson,
 	})
@@ -93,11 +96,11 @@ func (p *protocol) check(view *kernel.View, check Check) kernel.Step {
 	if result.Check != check {
 		result.Check, result.Grade = check, Skipped
 	}
-	return write(checkRecord, result)
+	return fold.Write(checkRecord, result)
 }
 
 func (p *protocol) stayActive(view *kernel.View, reason kernel.Reason) kernel.Step {
-	return write(mismatchRecord, mismatch{Row: p.active().ID, Reason: reason, At: view.Now})
+	return fold.Write(mismatchRecord, mismatch{Row: p.active().ID, Reason: reason, At: view.Now})
 }
 
 // refreshes lists one effect for each store that changed. Each also removes what it supersedes.

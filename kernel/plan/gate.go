@@ -1,6 +1,9 @@
 package plan
 
-import "github.com/morphsim/morphsim/kernel"
+import (
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
+)
 
 // An Outcome is how a gate ended.
 type Outcome string
@@ -31,21 +34,21 @@ type candidate struct {
 func (p *protocol) gate(view *kernel.View) kernel.Step {
 	l := &p.ledger
 	if l.row.offer == nil {
-		return write(offerRecord, Offer{
+		return fold.Write(offerRecord, Offer{
 			Row:       p.active().ID,
 			Candidate: digest("candidate", candidate{Plan: p.Plan.Digest(), Accepted: l.row.entry.Accepted, Checkpoint: l.checkpoint}),
 			Bundle:    digest("bundle", l.lessons[l.bundled:]),
 		})
 	}
 	if ruling, pending := p.nextRuling(); pending {
-		return write(rulingRecord, ruling)
+		return fold.Write(rulingRecord, ruling)
 	}
 	first, second := l.row.rulings[OnCandidate], l.row.rulings[OnLessons]
 	switch {
 	case first == nil || second == nil:
 		return kernel.Hold("", kernel.Encode(l.row.offer))
 	case first.Choice != Approve || second.Choice != Approve:
-		return write(stampRecord, Stamp{Offer: *l.row.offer, Outcome: Withheld})
+		return fold.Write(stampRecord, Stamp{Offer: *l.row.offer, Outcome: Withheld})
 	}
 	return p.promote(view)
 }
@@ -65,14 +68,14 @@ func (p *protocol) promote(view *kernel.View) kernel.Step {
 		case accepted == nil:
 			return next
 		case *accepted != head:
-			return write(stampRecord, Stamp{Offer: offer, Outcome: Overtaken})
+			return fold.Write(stampRecord, Stamp{Offer: offer, Outcome: Overtaken})
 		}
-		return write(swappedRecord, head.Ref())
+		return fold.Write(swappedRecord, head.Ref())
 	}
 	version := Version{Head: head.Ref(), Candidate: offer.Candidate, Bundle: offer.Bundle, Content: l.content}
 	summary := Summary{Head: version.Head, Changes: changes(l.promoted, l.content)}
 	if next, pending := p.insist(view, []effect{{Archive, Deposit, kernel.Encode(version)}, {Archive, Summarise, kernel.Encode(summary)}}); pending {
 		return next
 	}
-	return write(stampRecord, Stamp{Offer: offer, Outcome: Promoted, Head: version.Head})
+	return fold.Write(stampRecord, Stamp{Offer: offer, Outcome: Promoted, Head: version.Head})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
 )
 
 // A plan's own records, beside the intents and outcomes of its effects.
@@ -114,44 +115,36 @@ func (l *ledger) take(record *kernel.Record) error {
 	}
 	switch record.Type {
 	case steerRecord:
-		return apply(record, l.addSteer)
+		return fold.Apply(record, l.addSteer)
 	case entryRecord:
-		return apply(record, l.row.addEntry)
+		return fold.Apply(record, l.row.addEntry)
 	case firingRecord:
 		l.row.firings, l.row.untried, l.row.rescoped = l.row.firings+1, Sources(), false
 	case findingRecord:
-		return apply(record, l.row.addFinding)
+		return fold.Apply(record, l.row.addFinding)
 	case submissionRecord:
-		return apply(record, l.row.addSubmission)
+		return fold.Apply(record, l.row.addSubmission)
 	case checkRecord:
-		return apply(record, func(result CheckResult) { l.row.results = append(l.row.results, result) })
+		return fold.Apply(record, func(result CheckResult) { l.row.results = append(l.row.results, result) })
 	case mismatchRecord:
-		return apply(record, l.row.addMismatch)
+		return fold.Apply(record, l.row.addMismatch)
 	case approvalRecord:
-		return apply(record, l.addApproval)
+		return fold.Apply(record, l.addApproval)
 	case exitRecord:
-		return apply(record, l.addExit)
+		return fold.Apply(record, l.addExit)
 	case offerRecord:
-		return apply(record, func(offer Offer) { l.row.offer, l.row.rulings = &offer, map[Subject]*Ruling{} })
+		return fold.Apply(record, func(offer Offer) { l.row.offer, l.row.rulings = &offer, map[Subject]*Ruling{} })
 	case rulingRecord:
-		return apply(record, func(ruling Ruling) { l.row.rulings[ruling.Subject] = &ruling })
+		return fold.Apply(record, func(ruling Ruling) { l.row.rulings[ruling.Subject] = &ruling })
 	case swappedRecord:
 		l.row.swapped = true
 	case stampRecord:
-		return apply(record, l.addStamp)
+		return fold.Apply(record, l.addStamp)
 	case resultRecord:
 		l.ended = true
 	default:
 	}
 	return nil
-}
-
-func apply[T any](record *kernel.Record, add func(T)) error {
-	data, err := kernel.Decode[T](record.Data)
-	if err == nil {
-		add(data)
-	}
-	return err
 }
 
 func (l *ledger) addSteer(steer Steer) {

@@ -75,14 +75,14 @@ func (p *protocol) Next(view *kernel.View) kernel.Step {
 	case l.ended:
 		return kernel.End(kernel.Encode(l.result))
 	case l.index == len(p.Plan.Rows) || l.result.Halted != nil:
-		return write(resultRecord, l.result)
+		return fold.Write(resultRecord, l.result)
 	case l.row.exited:
 		return p.gate(view)
 	case l.row.submission != nil:
 		return p.exit(view)
 	}
 	if steer, pending := p.nextSteer(); pending {
-		return write(steerRecord, steer)
+		return fold.Write(steerRecord, steer)
 	}
 	switch {
 	case l.row.entry == nil:
@@ -91,17 +91,13 @@ func (p *protocol) Next(view *kernel.View) kernel.Step {
 		return p.fallBack(view)
 	}
 	if firing, due := l.row.nextFiring(); due {
-		return write(firingRecord, firing)
+		return fold.Write(firingRecord, firing)
 	}
 	return p.work(view)
 }
 
 // active returns the row that is active, or next to be.
 func (p *protocol) active() *Row { return &p.Plan.Rows[p.ledger.index] }
-
-func write[T any](recordType kernel.RecordType, data T) kernel.Step {
-	return kernel.Write(&kernel.Record{Type: recordType, Data: kernel.Encode(data)})
-}
 
 // ask puts a query to an owner, and returns the answer or else the step towards it.
 // A refusal, or an answer that cannot be read, is asked for again after a timeout,

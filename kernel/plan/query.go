@@ -1,6 +1,9 @@
 package plan
 
-import "github.com/morphsim/morphsim/kernel"
+import (
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
+)
 
 // maxFirings is a row's first mid-query and its one refire.
 const maxFirings = 2
@@ -43,7 +46,7 @@ func (p *protocol) fallBack(view *kernel.View) kernel.Step {
 	if hits == nil {
 		return next
 	}
-	return write(findingRecord, finding{Source: source, Hits: *hits})
+	return fold.Write(findingRecord, finding{Source: source, Hits: *hits})
 }
 
 // lookUp holds a source to the plan's bound, whatever the source returns.

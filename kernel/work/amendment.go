@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
 	"github.com/morphsim/morphsim/kernel/work/seating"
 )
 
@@ -126,7 +127,7 @@ func (p *protocol) validate(change *Change) kernel.Step {
 	if standing := l.items[change.Item].result; standing != nil {
 		id = cmp.Or(id, standing.Invocation)
 	}
-	return write(VerdictRecord, Verdict{Change: change.ID, Way: Validation, Answer: id, Refusal: current.judge(l.history[id])})
+	return fold.Write(VerdictRecord, Verdict{Change: change.ID, Way: Validation, Answer: id, Refusal: current.judge(l.history[id])})
 }
 
 func (current *posed) judge(made *attempt) *Refusal {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
 )
 
 // pursue takes the attempt under way towards its result or its failure.
@@ -38,7 +39,7 @@ func (p *protocol) seekApproval(view *kernel.View, a *attempt) kernel.Step {
 	case approval.Grant == nil:
 		return a.fail(approval.Refusal, !approval.Denied)
 	default:
-		return write(ApprovalRecord, approval.Grant)
+		return fold.Write(ApprovalRecord, approval.Grant)
 	}
 }
 
@@ -67,14 +68,14 @@ func (a *attempt) conclude(payload kernel.Payload) kernel.Step {
 	case err != nil || !fill(a.Outputs, outcome.Outputs):
 		return a.fail(BadOutput, false)
 	}
-	return write(ResultRecord, Result{Outputs: outcome.Outputs, Provenance: Provenance{
+	return fold.Write(ResultRecord, Result{Outputs: outcome.Outputs, Provenance: Provenance{
 		Task: a.Task, Revision: a.Revision, Item: a.Item, Invocation: a.ID,
 		Result: digestOf("outputs", outcome.Outputs), Admission: a.Admission, Artifact: a.Artifact,
 	}})
 }
 
 func (a *attempt) fail(reason kernel.Reason, passing bool) kernel.Step {
-	return write(FailureRecord, Failure{Item: a.Item, Invocation: a.ID, Reason: reason, Passing: passing})
+	return fold.Write(FailureRecord, Failure{Item: a.Item, Invocation: a.ID, Reason: reason, Passing: passing})
 }
 
 // fill reports whether values are exactly what ports declare.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
 )
 
 // ChangeSignal is the type of the signal that carries a Change.
@@ -103,7 +104,7 @@ func (p *protocol) consider(view *kernel.View, change *Change) kernel.Step {
 }
 
 func (c *Change) refuse(refusal *Refusal) kernel.Step {
-	return write(VerdictRecord, Verdict{Change: c.ID, Way: c.Way, Refusal: refusal})
+	return fold.Write(VerdictRecord, Verdict{Change: c.ID, Way: c.Way, Refusal: refusal})
 }
 
 // revise journals an accepted change, if the task has a revision left for it.
@@ -116,5 +117,5 @@ func (p *protocol) revise(change *Change, revision Revision) kernel.Step {
 	if revision.Number > p.Limits.Revisions {
 		return change.refuse(refuse(TooManyRevisions))
 	}
-	return write(RevisionRecord, revision)
+	return fold.Write(RevisionRecord, revision)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
 )
 
 // A ledger is what a task's journal adds up to.
@@ -78,13 +79,13 @@ func (l *ledger) take(record *kernel.Record) error {
 	switch record.Type {
 	case RevisionRecord:
 		l.parent = record.Data.Digest()
-		return apply(record, l.onRevision)
+		return fold.Try(record, l.addRevision)
 	case VerdictRecord:
-		return apply(record, func(v *Verdict) error { l.verdicts = append(l.verdicts, *v); return nil })
+		return fold.Apply(record, func(v Verdict) { l.verdicts = append(l.verdicts, v) })
 	case InvocationRecord:
-		return apply(record, func(i *Invocation) error { return l.onInvocation(i, record.Data) })
+		return fold.Try(record, func(i Invocation) error { return l.addInvocation(i, record.Data) })
 	case ApprovalRecord:
-		return apply(record, l.onApproval)
+		return fold.Try(record, l.addApproval)
 	case kernel.ReceiptRecord, kernel.RefusalRecord:
 		l.unsettled--
 	case kernel.IntentRecord:
@@ -93,33 +94,25 @@ func (l *ledger) take(record *kernel.Record) error {
 			a.intended = true
 		}
 	case ResultRecord:
-		return apply(record, l.onResult)
+		return fold.Try(record, l.addResult)
 	case FailureRecord:
-		return apply(record, l.onFailure)
+		return fold.Apply(record, l.addFailure)
 	case NeedRecord:
-		return apply(record, func(n *Need) error { l.items[n.Item] = progress{need: n}; return nil })
+		return fold.Apply(record, func(n Need) { l.items[n.Item] = progress{need: &n} })
 	case InstallRecord:
-		return apply(record, func(i *Installation) error { l.installed[i.Operation] = i.Implementation; return nil })
+		return fold.Apply(record, func(i Installation) { l.installed[i.Operation] = i.Implementation })
 	case EndRecord:
-		return apply(record, func(e *ending) error { l.ended, l.refusal = true, e.Refusal; return nil })
+		return fold.Apply(record, func(e ending) { l.ended, l.refusal = true, e.Refusal })
 	default:
 	}
 	return nil
 }
 
-func apply[T any](record *kernel.Record, on func(*T) error) error {
-	data, err := kernel.Decode[T](record.Data)
-	if err != nil {
-		return err
-	}
-	return on(&data)
-}
-
-func (l *ledger) onRevision(revision *Revision) error {
+func (l *ledger) addRevision(revision Revision) error {
 	if revision.Format != Format {
 		return fmt.Errorf("it has format %d, and this build reads format %d", revision.Format, Format)
 	}
-	l.revision = revision
+	l.revision = &revision
 	if revision.Graph != nil {
 		l.graph = *revision.Graph
 	}
@@ -144,30 +137,30 @@ func (l *ledger) onRevision(revision *Revision) error {
 	return nil
 }
 
-func (l *ledger) onInvocation(invocation *Invocation, payload kernel.Payload) error {
+func (l *ledger) addInvocation(invocation Invocation, payload kernel.Payload) error {
 	if _, known := l.graph.Item(invocation.Item); !known || l.attempt != nil {
 		return errOutOfPlace
 	}
-	l.attempt = &attempt{Invocation: *invocation, payload: payload, place: l.read}
+	l.attempt = &attempt{Invocation: invocation, payload: payload, place: l.read}
 	l.attempts++
 	l.spent += invocation.Cost
 	return nil
 }
 
-func (l *ledger) onApproval(grant *kernel.Grant) error {
+func (l *ledger) addApproval(grant kernel.Grant) error {
 	if l.attempt == nil || len(grant.Proposal.Plan) != 1 {
 		return errOutOfPlace
 	}
-	l.attempt.grant = grant
+	l.attempt.grant = &grant
 	return nil
 }
 
-func (l *ledger) onResult(result *Result) error {
+func (l *ledger) addResult(result Result) error {
 	if l.attempt == nil || l.attempt.ID != result.Invocation || !fill(l.attempt.Outputs, result.Outputs) {
 		return errOutOfPlace
 	}
-	l.items[l.attempt.Item] = progress{result: result}
-	l.attempt.result = result
+	l.items[l.attempt.Item] = progress{result: &result}
+	l.attempt.result = &result
 	if l.attempt.answer() >= 0 {
 		l.history[result.Invocation] = l.attempt
 	}
@@ -175,10 +168,9 @@ func (l *ledger) onResult(result *Result) error {
 	return nil
 }
 
-func (l *ledger) onFailure(failure *Failure) error {
-	l.items[failure.Item] = progress{failure: failure, failures: l.items[failure.Item].failures + 1}
+func (l *ledger) addFailure(failure Failure) {
+	l.items[failure.Item] = progress{failure: &failure, failures: l.items[failure.Item].failures + 1}
 	l.attempt = nil
-	return nil
 }
 
 // resolve returns the arguments of an item whose sources all have results, in slot order.

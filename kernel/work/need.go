@@ -1,6 +1,9 @@
 package work
 
-import "github.com/morphsim/morphsim/kernel"
+import (
+	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
+)
 
 // A Need is an item that could run but has no implementation. It has no
 // invocation and no output, and costs nothing.
@@ -42,7 +45,7 @@ func (p *protocol) acquire(view *kernel.View, item *Item) (kernel.Step, bool) {
 	l := &p.ledger
 	need := l.items[item.ID].need
 	if need == nil {
-		return write(NeedRecord, Need{
+		return fold.Write(NeedRecord, Need{
 			Task: p.Task, Revision: l.revision.Number, Graph: l.graph.Digest(),
 			Item: item.ID, Operation: item.Operation, Arguments: l.resolve(item),
 		}), true
@@ -55,9 +58,9 @@ func (p *protocol) acquire(view *kernel.View, item *Item) (kernel.Step, bool) {
 	case acquired == nil:
 		return next, true
 	case acquired.Refusal != "":
-		return write(FailureRecord, Failure{Item: item.ID, Reason: acquired.Refusal}), true
+		return fold.Write(FailureRecord, Failure{Item: item.ID, Reason: acquired.Refusal}), true
 	}
-	return write(InstallRecord, Installation{Need: need.Digest(), Operation: need.Operation, Implementation: acquired.Implementation}), true
+	return fold.Write(InstallRecord, Installation{Need: need.Digest(), Operation: need.Operation, Implementation: acquired.Implementation}), true
 }
 
 func (p *protocol) implementation(operation Operation) (Implementation, bool) {

@@ -50,7 +50,3 @@ type Verdict struct {
 type ending struct {
 	Refusal *Refusal `json:"refusal,omitempty"`
 }
-
-func write[T any](recordType kernel.RecordType, data T) kernel.Step {
-	return kernel.Write(&kernel.Record{Type: recordType, Data: kernel.Encode(data)})
-}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/kernel/internal/fold"
 )
 
 // A State is where an item stands.
@@ -48,7 +49,7 @@ func (p *protocol) schedule(view *kernel.View) (kernel.Step, bool) {
 	for i := range items {
 		switch item := &items[i]; p.state(item) {
 		case ready:
-			return write(InvocationRecord, p.invoke(item)), true
+			return fold.Write(InvocationRecord, p.invoke(item)), true
 		case InNeed:
 			if step, found := p.acquire(view, item); found {
 				return step, true

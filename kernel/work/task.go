@@ -91,14 +91,14 @@ func (p *protocol) Next(view *kernel.View) kernel.Step {
 		return step
 	}
 	if view.Told(kernel.RetireSignal) {
-		return write(EndRecord, ending{})
+		return fold.Write(EndRecord, ending{})
 	}
 	return kernel.Hold("", kernel.Encode(p.report()))
 }
 
 func (p *protocol) begin() kernel.Step {
 	if refusal := p.Graph.Validate(p.Task); refusal != nil {
-		return write(EndRecord, ending{Refusal: refusal})
+		return fold.Write(EndRecord, ending{Refusal: refusal})
 	}
-	return write(RevisionRecord, Revision{Format: Format, Graph: &p.Graph})
+	return fold.Write(RevisionRecord, Revision{Format: Format, Graph: &p.Graph})
 }

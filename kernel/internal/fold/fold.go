@@ -1,5 +1,5 @@
-// Package fold keeps a protocol's ledger up with its journal. It takes in each record
-// a bounded number of times, however often the coordinator is restarted.
+// Package fold writes a protocol's records, and keeps its ledger up with them. It takes
+// in each record a bounded number of times, however often the coordinator is restarted.
 package fold
 
 import (

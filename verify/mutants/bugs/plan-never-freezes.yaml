@@ -6,6 +6,6 @@ edits:
       frozen, next := p.enact(
     replace: |
       if len(changes(l.content, l.row.submission.Content)) == 0 {
-        return write(exitRecord, exit{checkpoint{row.ID, l.checkpoint, l.row.content}, l.row.submission.Lesson})
+        return fold.Write(exitRecord, exit{checkpoint{row.ID, l.checkpoint, l.row.content}, l.row.submission.Lesson})
       }
       frozen, next := p.enact(

@@ -3,12 +3,12 @@ scenario: plan
 edits:
   - file: kernel/plan/gate.go
     find: |
-      ; pending { return next } return write(stampRecord, Stamp{Offer: offer, Outcome: Promoted
+      ; pending { return next } return fold.Write(stampRecord, Stamp{Offer: offer, Outcome: Promoted
     replace: |
       ; pending && !l.recoveredSwap {
         return next
       }
-      return write(stampRecord, Stamp{Offer: offer, Outcome: Promoted
+      return fold.Write(stampRecord, Stamp{Offer: offer, Outcome: Promoted
   - file: kernel/plan/ledger.go
     find: |
       ended bool

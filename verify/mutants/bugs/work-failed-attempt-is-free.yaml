@@ -3,9 +3,9 @@ scenario: retained
 edits:
   - file: kernel/work/ledger.go
     find: |
-      func (l *ledger) onFailure(failure *Failure) error {
+      func (l *ledger) addFailure(failure Failure) {
     replace: |
-      func (l *ledger) onFailure(failure *Failure) error {
+      func (l *ledger) addFailure(failure Failure) {
         if l.attempt != nil {
           l.spent -= l.attempt.Cost
         }

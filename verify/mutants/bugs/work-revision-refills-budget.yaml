@@ -3,6 +3,6 @@ scenario: retained
 edits:
   - file: kernel/work/ledger.go
     find: |
-      l.revision = revision
+      l.revision = &revision
     replace: |
-      l.revision, l.spent = revision, 0
+      l.revision, l.spent = &revision, 0

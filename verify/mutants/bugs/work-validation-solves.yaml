@@ -3,9 +3,9 @@ scenario: amendment
 edits:
   - file: kernel/work/amendment.go
     find: |
-      return write(VerdictRecord, Verdict{Change: change.ID, Way: Validation,
+      return fold.Write(VerdictRecord, Verdict{Change: change.ID, Way: Validation,
     replace: |
       if refusal := current.judge(l.history[id]); refusal != nil && refusal.Reason == DifferentProblem {
         return p.revise(change, Revision{Recompute: l.graph.Dependents(func(item *Item) bool { return item == current.item })})
       }
-      return write(VerdictRecord, Verdict{Change: change.ID, Way: Validation,
+      return fold.Write(VerdictRecord, Verdict{Change: change.ID, Way: Validation,
