@@ -66,7 +66,7 @@ func TestTheProgrammeTakesEveryKindOfFaultButWithdrawal(t *testing.T) {
 	programme, err := scenarios.Find("programme")
 	require.NoError(t, err)
 	setup := programme.Resolve(world.Setup{})
-	// Its foreman alone says when a specialist retires.
+	// Its director alone says when a specialist retires.
 	assert.ElementsMatch(t, faults.Actions(), append(programme.Surface(&setup).Actions, faults.Withdraw))
 }
 

@@ -20,7 +20,7 @@ func (a *Authoring) Acquire(view *kernel.View, need *work.Need) (*work.Acquisiti
 	return a.acquire(view, need, a.author)
 }
 
-func (a *Authoring) author(c *course) pending {
+func (a *Authoring) author(c *cursor) pending {
 	var failures []Report
 	for len(failures) <= MaxCorrections {
 		report, step := a.round(c, failures)
@@ -40,8 +40,8 @@ func (a *Authoring) author(c *course) pending {
 }
 
 // round takes one submission as far as it gets, and returns the last verdict on it.
-func (a *Authoring) round(c *course, failures []Report) (Report, pending) {
-	submission, step := c.commission(a.Author, OpAuthor, failures)
+func (a *Authoring) round(c *cursor, failures []Report) (Report, pending) {
+	submission, step := c.requestModule(a.Author, OpAuthor, failures)
 	if step != nil {
 		return Report{}, step
 	}

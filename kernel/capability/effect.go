@@ -17,7 +17,7 @@ type approval struct {
 // enact has an effect approved and made, and returns the owner's result or the last
 // reason for refusing it. It tries anew only when the last attempt is settled, and
 // never after the approver has said no.
-func enact[T Argument](c *course, owner kernel.Address, verb kernel.Op, argument T) (_ kernel.Payload, reason Reason, _ pending) {
+func enact[T Argument](c *cursor, owner kernel.Address, verb kernel.Op, argument T) (_ kernel.Payload, reason Reason, _ pending) {
 	for range max(c.Retries, 0) + 1 {
 		attempt := c.next
 		record := c.consume(ApprovalRecord)
@@ -47,7 +47,7 @@ func enact[T Argument](c *course, owner kernel.Address, verb kernel.Op, argument
 }
 
 // outcome returns the receipt or the refusal of the effect that a record approves, or nil.
-func (c *course) outcome(approved *kernel.Record) *kernel.Record {
+func (c *cursor) outcome(approved *kernel.Record) *kernel.Record {
 	if approved == nil || approved.Reason != "" {
 		return nil
 	}
@@ -61,7 +61,7 @@ func (c *course) outcome(approved *kernel.Record) *kernel.Record {
 
 // invocation names an attempt by its place in the journal, which tells it from every
 // other, after a crash too.
-func (c *course) invocation(attempt int, owner kernel.Address, verb kernel.Op, argument work.Value) *work.Invocation {
+func (c *cursor) invocation(attempt int, owner kernel.Address, verb kernel.Op, argument work.Value) *work.Invocation {
 	return &work.Invocation{
 		ID:   work.InvocationID(fmt.Sprintf("%s/%s/%s/%d", c.need.Task, c.need.Item, verb, attempt)),
 		Task: c.need.Task, Revision: c.need.Revision, Item: c.need.Item, Operation: work.Operation(verb),
@@ -70,7 +70,7 @@ func (c *course) invocation(attempt int, owner kernel.Address, verb kernel.Op, a
 	}
 }
 
-func (c *course) approve(invocation *work.Invocation) pending {
+func (c *cursor) approve(invocation *work.Invocation) pending {
 	sought, next := c.Seek(c.view, invocation)
 	if sought == nil {
 		return &next

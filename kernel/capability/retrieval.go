@@ -27,7 +27,7 @@ type finding struct {
 	Record *Record     `json:"record,omitempty"`
 }
 
-func (r *Retrieval) retrieve(c *course) pending {
+func (r *Retrieval) retrieve(c *cursor) pending {
 	key := Key{Contract: c.contract, Owner: r.Owner, Scope: r.Scope, Profile: Metered}
 	found, step := recall(c, SearchRecord, func() (finding, pending) { return c.search(key) })
 	if step != nil {
@@ -61,17 +61,17 @@ func (r *Retrieval) retrieve(c *course) pending {
 	return c.succeed(admission)
 }
 
-func (r *Retrieval) candidate(c *course, found finding) (Artifact, pending) {
+func (r *Retrieval) candidate(c *cursor, found finding) (Artifact, pending) {
 	if found.Record != nil {
 		return found.Record.Artifact, nil
 	}
-	submission, step := c.commission(r.Generator, OpGenerate, nil)
+	submission, step := c.requestModule(r.Generator, OpGenerate, nil)
 	return submission.Artifact, step
 }
 
 // search picks the one fresh record of the need's key, at the coordinator's own
 // time. Memory that has records but not exactly one such is bad, not empty.
-func (c *course) search(key Key) (finding, pending) {
+func (c *cursor) search(key Key) (finding, pending) {
 	found := finding{At: c.view.Now}
 	records, step := ask[[]Record](c, c.Memory, OpSearch, kernel.Encode(Query{Need: c.digest, Key: key}))
 	if step != nil {

@@ -4,8 +4,8 @@ import "github.com/morphsim/morphsim/kernel"
 
 // This file holds the stages that every acquirer takes, from a candidate to its installation.
 
-// commission has a module made. It is an effect, so no retry or crash makes two.
-func (c *course) commission(maker kernel.Address, verb kernel.Op, failures []Report) (Submission, pending) {
+// requestModule has a module made. It is an effect, so no retry or crash makes two.
+func (c *cursor) requestModule(maker kernel.Address, verb kernel.Op, failures []Report) (Submission, pending) {
 	brief := Brief{Need: c.digest, Contract: c.contract, Failures: failures}
 	result, reason, step := enact(c, maker, verb, brief)
 	switch {
@@ -18,7 +18,7 @@ func (c *course) commission(maker kernel.Address, verb kernel.Op, failures []Rep
 }
 
 // review gets leave to read exactly this artifact, and all of it.
-func (c *course) review(artifact Artifact) (Review, pending) {
+func (c *cursor) review(artifact Artifact) (Review, pending) {
 	return recall(c, ReviewRecord, func() (Review, pending) {
 		subject := Subject{Need: c.digest, Artifact: artifact}
 		review, step := ask[Review](c, c.Reviewer, OpReview, kernel.Encode(subject))
@@ -34,7 +34,7 @@ func (c *course) review(artifact Artifact) (Review, pending) {
 }
 
 // read returns the reviewed bytes. They are never journalled, so each trial reads them anew.
-func (c *course) read(review Review, trial kernel.Op) ([]byte, pending) {
+func (c *cursor) read(review Review, trial kernel.Op) ([]byte, pending) {
 	code, step := ask[[]byte](c, c.Memory, OpRead, kernel.Encode(Reading{Review: review, For: trial}))
 	switch {
 	case step != nil:
@@ -47,7 +47,7 @@ func (c *course) read(review Review, trial kernel.Op) ([]byte, pending) {
 }
 
 // try reads the reviewed bytes, and returns a judge's report on exactly those.
-func (c *course) try(judge kernel.Address, trial kernel.Op, review Review, cases int) (Report, pending) {
+func (c *cursor) try(judge kernel.Address, trial kernel.Op, review Review, cases int) (Report, pending) {
 	code, step := c.read(review, trial)
 	if step != nil {
 		return Report{}, step
@@ -62,12 +62,12 @@ func (c *course) try(judge kernel.Address, trial kernel.Op, review Review, cases
 	return report, step
 }
 
-func (c *course) admit(review Review) (Report, pending) {
+func (c *cursor) admit(review Review) (Report, pending) {
 	return recall(c, AdmissionRecord, func() (Report, pending) { return c.try(c.Runtime, OpAdmit, review, admissionCases) })
 }
 
 // install is the one step that changes the catalogue. No review or report permits it.
-func (c *course) install(artifact Artifact) pending {
+func (c *cursor) install(artifact Artifact) pending {
 	installation := Installation{Subject: Subject{Need: c.digest, Artifact: artifact}, Task: c.need.Task, Operation: c.need.Operation}
 	_, reason, step := enact(c, c.Runtime, OpInstall, installation)
 	if reason != "" {

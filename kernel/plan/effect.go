@@ -70,8 +70,8 @@ func (p *protocol) enact(view *kernel.View, wanted effect, final kernel.Reason) 
 	return nil, fold.Write(approvalRecord, approval{effect: wanted, Grant: answer.Grant, Refusal: answer.Refusal, At: view.Now})
 }
 
-// insist returns the next step towards all of some effects, in order, if any is left.
-func (p *protocol) insist(view *kernel.View, effects []effect) (kernel.Step, bool) {
+// enactAll returns the next step towards all of some effects, in order, if any is left.
+func (p *protocol) enactAll(view *kernel.View, effects []effect) (kernel.Step, bool) {
 	for _, wanted := range effects {
 		if outcome, next := p.enact(view, wanted, ""); outcome == nil {
 			return next, true

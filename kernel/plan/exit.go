@@ -56,7 +56,7 @@ func (p *protocol) exit(view *kernel.View) kernel.Step {
 	case !frozen.Applied():
 		return p.stayActive(view, frozen.Reason)
 	}
-	if next, pending := p.insist(view, refreshes(l.content, l.row.submission.Content)); pending {
+	if next, pending := p.enactAll(view, refreshes(l.content, l.row.submission.Content)); pending {
 		return next
 	}
 	return fold.Write(exitRecord, exit{

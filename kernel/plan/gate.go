@@ -74,7 +74,7 @@ func (p *protocol) promote(view *kernel.View) kernel.Step {
 	}
 	version := Version{Head: head.Ref(), Candidate: offer.Candidate, Bundle: offer.Bundle, Content: l.content}
 	summary := Summary{Head: version.Head, Changes: changes(l.promoted, l.content)}
-	if next, pending := p.insist(view, []effect{{Archive, Deposit, kernel.Encode(version)}, {Archive, Summarise, kernel.Encode(summary)}}); pending {
+	if next, pending := p.enactAll(view, []effect{{Archive, Deposit, kernel.Encode(version)}, {Archive, Summarise, kernel.Encode(summary)}}); pending {
 		return next
 	}
 	return fold.Write(stampRecord, Stamp{Offer: offer, Outcome: Promoted, Head: version.Head})

@@ -41,33 +41,33 @@ func (i *Item) problem() (slot int, problem Value) {
 	return slot, problem
 }
 
-// A posed problem is one that an item of the current graph holds.
-type posed struct {
+// An itemProblem is a problem that an item of the current graph holds.
+type itemProblem struct {
 	seating.Problem
 	item  *Item
 	slot  int
 	value Value
 }
 
-func (l *ledger) posedBy(id ItemID) (posed, *Refusal) {
+func (l *ledger) problemOf(id ItemID) (itemProblem, *Refusal) {
 	item, known := l.graph.Item(id)
 	if !known {
-		return posed{}, refuse(UnknownItem, id)
+		return itemProblem{}, refuse(UnknownItem, id)
 	}
 	slot, value := item.problem()
 	problem, ok := Decode[seating.Problem](value, TypeProblem)
 	if !ok {
-		return posed{}, refuse(TypeMismatch, id)
+		return itemProblem{}, refuse(TypeMismatch, id)
 	}
 	if refusal := problem.Validate(); refusal != nil {
-		return posed{}, refuseSeating(refusal)
+		return itemProblem{}, refuseSeating(refusal)
 	}
-	return posed{Problem: problem, item: item, slot: slot, value: value}, nil
+	return itemProblem{Problem: problem, item: item, slot: slot, value: value}, nil
 }
 
 // amend makes the adviser's amendments the solver's input, in a new revision.
 func (p *protocol) amend(view *kernel.View, change *Change) kernel.Step {
-	current, refusal := p.ledger.posedBy(change.Item)
+	current, refusal := p.ledger.problemOf(change.Item)
 	if refusal != nil {
 		return change.refuse(refusal)
 	}
@@ -77,7 +77,7 @@ func (p *protocol) amend(view *kernel.View, change *Change) kernel.Step {
 	if !answered {
 		return kernel.Ask(request)
 	}
-	amended, refusal := current.heed(reply, &consultation)
+	amended, refusal := current.applyAdvice(reply, &consultation)
 	if refusal != nil {
 		return change.refuse(refusal)
 	}
@@ -88,8 +88,8 @@ func (p *protocol) amend(view *kernel.View, change *Change) kernel.Step {
 	return p.revise(change, Revision{Graph: &graph, Recompute: graph.Dependents(func(other *Item) bool { return other == item })})
 }
 
-// heed returns the problem as the adviser's reply would have it.
-func (current *posed) heed(reply *kernel.Reply, consultation *Consultation) (Value, *Refusal) {
+// applyAdvice returns the problem as the adviser's reply would have it.
+func (current *itemProblem) applyAdvice(reply *kernel.Reply, consultation *Consultation) (Value, *Refusal) {
 	if reply.Outcome == kernel.Refused {
 		return Value{}, refuse(reply.Reason)
 	}
@@ -119,7 +119,7 @@ func (current *posed) heed(reply *kernel.Reply, consultation *Consultation) (Val
 // validate checks an answer that the journal already holds. It invokes nothing.
 func (p *protocol) validate(change *Change) kernel.Step {
 	l := &p.ledger
-	current, refusal := l.posedBy(change.Item)
+	current, refusal := l.problemOf(change.Item)
 	if refusal != nil {
 		return change.refuse(refusal)
 	}
@@ -130,7 +130,7 @@ func (p *protocol) validate(change *Change) kernel.Step {
 	return fold.Write(VerdictRecord, Verdict{Change: change.ID, Way: Validation, Answer: id, Refusal: current.judge(l.history[id])})
 }
 
-func (current *posed) judge(made *attempt) *Refusal {
+func (current *itemProblem) judge(made *attempt) *Refusal {
 	if made == nil || made.Item != current.item.ID {
 		return refuse(NoAnswer, current.item.ID)
 	}

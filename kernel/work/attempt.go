@@ -54,7 +54,7 @@ func (p *protocol) enact(view *kernel.View) kernel.Step {
 		return a.conclude(outcome.Receipt.Result)
 	case outcome != nil:
 		return a.fail(outcome.Reason, true)
-	case a.intended && p.undermined(view, a.Item):
+	case a.intended && p.affectedByLoss(view, a.Item):
 		return view.Seal(request)
 	}
 	return next

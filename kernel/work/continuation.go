@@ -34,8 +34,8 @@ func (p *protocol) loss(observed kernel.Observation, now kernel.Time) ([]ItemID,
 	return nil, &Refusal{Reason: reason, Names: []string{observed.Name}}
 }
 
-// undermined reports whether a loss that waits for its verdict affects an item.
-func (p *protocol) undermined(view *kernel.View, item ItemID) bool {
+// affectedByLoss reports whether a loss that waits for its verdict affects an item.
+func (p *protocol) affectedByLoss(view *kernel.View, item ItemID) bool {
 	return slices.ContainsFunc(p.asked(view), func(change *Change) bool {
 		if change.Way != Continuation {
 			return false

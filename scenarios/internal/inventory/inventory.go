@@ -76,9 +76,9 @@ func build(setup *world.Setup) (*sim.World, error) {
 	}
 	o := &operator{}
 	if setup.Searching {
-		o.Matter = Random(setup.Choices.Stream("matter"))
+		o.Case = Random(setup.Choices.Stream("matter"))
 	} else {
-		o.Matter = matterOf(name)
+		o.Case = caseOf(name)
 	}
 	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: timeout})
 	o.surveyor = AddSurveyor(site, o.Entries, setup.Choices)
@@ -88,7 +88,7 @@ func build(setup *world.Setup) (*sim.World, error) {
 
 // The operator makes the claim, and directs the world.
 type operator struct {
-	Matter
+	Case
 	surveyor *Surveyor
 }
 

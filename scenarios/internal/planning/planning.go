@@ -32,7 +32,7 @@ const (
 	SlowestRow = 3 * rowTime
 )
 
-const clockName trace.Actor = "calendar"
+const directorName trace.Actor = "calendar"
 
 // Fixtures says what stands in for something real in a project.
 const Fixtures = "The two people who decide, the user who steers, the workspace, the checks and the stores are scripted fixtures, and content is made-up digests."
@@ -110,23 +110,23 @@ func build(setup *world.Setup) (*sim.World, error) {
 	}
 	terms := fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: rowTime, Backlog: sim.Time(len(rows)) * SlowestRow}
 	site := fixture.NewSite(setup, terms)
-	site.Direct(clockName, &calendar{project: Add(site, site.AddApprover(), rows, setup.Choices), calm: horizon(setup)})
+	site.Direct(directorName, &director{project: Add(site, site.AddApprover(), rows, setup.Choices), calm: horizon(setup)})
 	return site.World, nil
 }
 
-// The calendar directs a world that has nothing but a project.
-type calendar struct {
+// The director runs a world that has nothing but a project.
+type director struct {
 	project *Project
 	calm    sim.Time
 }
 
-func (c *calendar) Step(ctx *sim.Context, in *sim.Input) {
+func (d *director) Step(ctx *sim.Context, in *sim.Input) {
 	switch swapped, isSwap := in.Message.(fixture.Swapped); {
 	case in.Kind == sim.Started:
-		ctx.SetTimer(0, c.calm)
+		ctx.SetTimer(0, d.calm)
 	case in.Kind == sim.TimedOut:
 		ctx.Calm()
 	case isSwap:
-		c.project.Swapped(swapped.Head)
+		d.project.Swapped(swapped.Head)
 	}
 }

@@ -24,8 +24,8 @@ var scope = kernel.Scope{Tenant: "project", Mission: "accepted"}
 // steers it and the two people who decide. It is the process that stands for those
 // people. The site's director passes it each fixture.Swapped, by way of Swapped.
 type Project struct {
-	// Labour is asked for the work of a row until it is done, and returns the digest of what it yielded.
-	Labour func(ctx *sim.Context, row plan.RowID) (yield kernel.Digest, done bool)
+	// Work is asked for the work of a row until it is done, and returns the digest of what it yielded.
+	Work func(ctx *sim.Context, row plan.RowID) (yield kernel.Digest, done bool)
 
 	site     *fixture.Site
 	approver *fixture.Approver
@@ -34,8 +34,8 @@ type Project struct {
 	director sim.ID
 	planner  *fixture.Member
 
-	// agenda holds what each timer does.
-	agenda  []func(*sim.Context)
+	// timers holds what each timer does.
+	timers  []func(*sim.Context)
 	reached int // how many rows have been entered
 	told    []told
 	gates
@@ -60,7 +60,7 @@ type entered struct {
 func Add(site *fixture.Site, approver *fixture.Approver, rows []Row, choices sim.Source) *Project {
 	p := &Project{
 		site: site, approver: approver, rows: rows,
-		Labour: func(*sim.Context, plan.RowID) (kernel.Digest, bool) { return kernel.Digest{}, true },
+		Work: func(*sim.Context, plan.RowID) (kernel.Digest, bool) { return kernel.Digest{}, true },
 		plan: &plan.Plan{
 			Name: "plan", Proposer: kernel.Principal(plannerName), Scope: scope, Instructions: mark("instructions"), MaxHits: maxHits,
 			CandidateDecider: maintainer.Issuer(), LessonsDecider: curator.Issuer(),
@@ -72,9 +72,9 @@ func Add(site *fixture.Site, approver *fixture.Approver, rows []Row, choices sim
 	for _, store := range stores[:len(stores)-1] {
 		p.plan.Base = append(p.plan.Base, plan.Part{Store: store, Digest: mark(store)})
 	}
-	desk := &workspace{project: p, admitted: p.plan.Base}
-	site.AddOwner(plan.Workspace, desk)
-	site.AddOwner(plan.Checker, &checker{workspace: desk})
+	space := &workspace{project: p, admitted: p.plan.Base}
+	site.AddOwner(plan.Workspace, space)
+	site.AddOwner(plan.Checker, &checker{workspace: space})
 	for _, name := range append(plan.Sources(), plan.Archive) {
 		site.AddOwner(name, &source{project: p, name: name})
 	}
@@ -98,14 +98,14 @@ func Surface() faults.Surface {
 
 // Step implements sim.Process.
 func (p *Project) Step(ctx *sim.Context, in *sim.Input) {
-	switch news, isEntry := in.Message.(entered); {
+	switch message, isEntry := in.Message.(entered); {
 	case in.Kind == sim.Started:
 		p.launch(ctx)
 	case in.Kind == sim.TimedOut:
-		p.agenda[in.Timer](ctx)
-	case isEntry && news.row >= p.reached:
-		p.reached = news.row + 1
-		p.scheduleSteers(ctx, news.row)
+		p.timers[in.Timer](ctx)
+	case isEntry && message.row >= p.reached:
+		p.reached = message.row + 1
+		p.scheduleSteers(ctx, message.row)
 		for ; len(p.told) > 0 && p.told[0].reached+rowsRepeated < p.reached; p.told = p.told[1:] {
 			p.planner.StopRepeating(p.told[0].signal)
 		}
@@ -144,8 +144,8 @@ func issuer(signer *fixture.Signer) trace.Issuer {
 }
 
 func (p *Project) after(ctx *sim.Context, wait sim.Time, do func(*sim.Context)) {
-	ctx.SetTimer(sim.TimerID(len(p.agenda)), wait)
-	p.agenda = append(p.agenda, do)
+	ctx.SetTimer(sim.TimerID(len(p.timers)), wait)
+	p.timers = append(p.timers, do)
 }
 
 func (p *Project) tell(ctx *sim.Context, signal kernel.Signal) {

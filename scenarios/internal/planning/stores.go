@@ -8,13 +8,13 @@ import (
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
-// A shelf takes the effects of a live store or of the archive. It makes whatever
+// A store takes the effects of the live index or of the archive. It makes whatever
 // was approved: which effects are right is the coordinator's duty, which the oracle judges.
-type shelf struct{ fixture.Trouble }
+type store struct{ fixture.Trouble }
 
 // Judge implements fixture.Service.
-func (s *shelf) Judge(request *kernel.Request) fixture.Ruling {
-	switch _, err := shelved(request); {
+func (s *store) Judge(request *kernel.Request) fixture.Ruling {
+	switch _, err := eventOf(request); {
 	case err != nil:
 		return fixture.Ruling{Refusal: kernel.WrongPlan}
 	case s.Failing:
@@ -24,14 +24,14 @@ func (s *shelf) Judge(request *kernel.Request) fixture.Ruling {
 }
 
 // Apply implements fixture.Service.
-func (s *shelf) Apply(ctx *sim.Context, request *kernel.Request) kernel.Payload {
-	event, _ := shelved(request) // Judge has read it
+func (s *store) Apply(ctx *sim.Context, request *kernel.Request) kernel.Payload {
+	event, _ := eventOf(request) // Judge has read it
 	ctx.Record(event)
 	return ""
 }
 
-// shelved returns the event of an effect, whose fields are those of its input.
-func shelved(request *kernel.Request) (trace.Body, error) {
+// eventOf returns the event of an effect, whose fields are those of its input.
+func eventOf(request *kernel.Request) (trace.Body, error) {
 	switch request.Op {
 	case plan.Deposit:
 		return plan.InputOf[*trace.PlanDeposit](request)
@@ -45,7 +45,7 @@ func shelved(request *kernel.Request) (trace.Body, error) {
 // A source answers lookups. The archive is one too, so that only the coordinator
 // stands between a query and it.
 type source struct {
-	shelf
+	store
 	project *Project
 	name    kernel.Address
 }

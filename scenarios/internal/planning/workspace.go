@@ -37,7 +37,7 @@ func (w *workspace) Query(ctx *sim.Context, request *kernel.Request) *kernel.Rep
 	case row < w.row, row == w.row && (brief.Attempt < w.attempt || w.frozen):
 		return request.Refuse(outdated)
 	default:
-		yield, done := w.project.Labour(ctx, brief.Entry.Row)
+		yield, done := w.project.Work(ctx, brief.Entry.Row)
 		if !done {
 			return request.Answer(kernel.NotYet)
 		}

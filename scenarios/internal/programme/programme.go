@@ -92,7 +92,7 @@ func surface(setup *world.Setup) faults.Surface {
 	workshop.Expose(&s)
 	s.Actions = append(s.Actions, faults.Prolong)
 	s.Owners = append(s.Owners, trace.Actor(fixture.Budget), trace.Actor(fixture.Lifecycle), trace.Actor(survey.SurveyorName))
-	s.Others = append(s.Others, foremanName, fixture.ClientName)
+	s.Others = append(s.Others, directorName, fixture.ClientName)
 	for _, op := range []kernel.Op{
 		kernel.Reserve, kernel.Activate, kernel.Checkpoint, kernel.Fence, kernel.Retire, kernel.Release, inventory.Survey,
 		kernel.Op(fixture.JobOp), kernel.Op(kernel.HeadMoved),
@@ -133,20 +133,20 @@ func build(setup *world.Setup) (*sim.World, error) {
 	terms := fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: rowTime, Budget: int64(rivals), Backlog: backlog}
 	site := fixture.NewSite(setup, terms)
 	approver := site.AddApprover()
-	f := &foreman{
-		site: site, horizon: horizon(setup), project: planning.Add(site, approver, rows(setup), setup.Choices), errands: map[plan.RowID]*errand{},
-		studio: workgraph.Add(site, approver, setup.Choices), shop: workshop.Open(site, approver, setup), matter: survey.Fixed(),
-		staff: staff{
+	d := &director{
+		site: site, horizon: horizon(setup), project: planning.Add(site, approver, rows(setup), setup.Choices), rows: map[plan.RowID]*rowWork{},
+		tasks: workgraph.Add(site, approver, setup.Choices), modules: workshop.Add(site, approver, setup), inventoryCase: survey.Fixed(),
+		recruitment: recruitment{
 			rivals: rivals, head: kernel.Genesis(staffScope), budget: site.AddResources(fixture.Budget, &fixture.Resources{}),
 			lifecycle: site.AddResources(fixture.Lifecycle, &fixture.Resources{Client: site.AddClient(setup.Choices, timeout)}),
 		},
 	}
 	if setup.Searching {
 		draws := setup.Choices.Stream("programme")
-		f.authored, f.studio.Flaky, f.matter = sim.OneIn(draws, 3), sim.OneIn(draws, 4), survey.Random(draws)
+		d.authored, d.tasks.Flaky, d.inventoryCase = sim.OneIn(draws, 3), sim.OneIn(draws, 4), survey.Random(draws)
 	}
-	f.studio.SinkFrames, f.project.Labour = int(setup.Params[sinkFrames]), f.labour
-	f.surveyor = survey.AddSurveyor(site, f.matter.Entries, setup.Choices)
-	site.Direct(foremanName, f)
+	d.tasks.SinkFrames, d.project.Work = int(setup.Params[sinkFrames]), d.workOn
+	d.surveyor = survey.AddSurveyor(site, d.inventoryCase.Entries, setup.Choices)
+	site.Direct(directorName, d)
 	return site.World, nil
 }

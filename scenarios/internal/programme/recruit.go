@@ -13,8 +13,8 @@ import (
 
 var staffScope = kernel.Scope{Tenant: "project", Mission: "staff"}
 
-// staff is what the foreman needs to recruit.
-type staff struct {
+// recruitment is what the director needs to recruit.
+type recruitment struct {
 	rivals            int
 	head              kernel.Head
 	budget, lifecycle *fixture.Owner
@@ -25,24 +25,24 @@ type staff struct {
 func bid(slot int) job { return job("recruit-" + string(rune('a'+slot))) }
 
 // recruit has several proposals for a specialist race for one head.
-func (f *foreman) recruit(ctx *sim.Context) {
-	e := f.current
-	for slot := range f.rivals {
-		name := bid(slot).name(e.try)
+func (d *director) recruit(ctx *sim.Context) {
+	w := d.current
+	for slot := range d.rivals {
+		name := bid(slot).name(w.try)
 		grant := fixture.Issue(ctx, kernel.Proposal{
-			Name: string(name), Proposer: kernel.Principal(name), Scope: staffScope, Expects: f.head.Ref(), Budget: 1, Expires: kernel.Never,
-			Plan: []kernel.Effect{f.budget.Effect(kernel.Reserve, 1), f.lifecycle.Effect(kernel.Activate, 1)},
+			Name: string(name), Proposer: kernel.Principal(name), Scope: staffScope, Expects: d.head.Ref(), Budget: 1, Expires: kernel.Never,
+			Plan: []kernel.Effect{d.budget.Effect(kernel.Reserve, 1), d.lifecycle.Effect(kernel.Activate, 1)},
 		})
-		e.members = append(e.members, f.site.LaunchTransition(ctx, grant, transition.Policy{}))
+		w.members = append(w.members, d.site.LaunchTransition(ctx, grant, transition.Policy{}))
 	}
 }
 
-func (f *foreman) headMoved(ctx *sim.Context, head *kernel.Head) {
+func (d *director) headMoved(ctx *sim.Context, head *kernel.Head) {
 	if head.Scope != staffScope {
 		return
 	}
-	f.head = *head
-	for _, member := range f.current.members {
+	d.head = *head
+	for _, member := range d.current.members {
 		if member.Grants[0].Decision.Proposal != head.Proposal && !member.Ended() {
 			member.Notify(ctx, kernel.Signal{Type: kernel.HeadMoved, Epoch: head.Epoch})
 		}
@@ -51,13 +51,13 @@ func (f *foreman) headMoved(ctx *sim.Context, head *kernel.Head) {
 
 // employ runs the row's task, for whose length the winner holds its specialist.
 // A second winner, which only a broken store allows, retires at once.
-func (f *foreman) employ(ctx *sim.Context, member *fixture.Member) {
-	switch e := f.current; {
-	case member == f.winner:
-	case f.winner != nil && slices.Contains(e.members, f.winner):
+func (d *director) employ(ctx *sim.Context, member *fixture.Member) {
+	switch w := d.current; {
+	case member == d.winner:
+	case d.winner != nil && slices.Contains(w.members, d.winner):
 		member.Retire(ctx)
 	default:
-		f.winner = member
-		f.start(ctx, workgraph.DinnerTask(work.TaskID(seatingJob.name(e.try))))
+		d.winner = member
+		d.start(ctx, workgraph.DinnerTask(work.TaskID(seatingJob.name(w.try))))
 	}
 }

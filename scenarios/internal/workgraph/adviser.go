@@ -14,14 +14,14 @@ type wish struct {
 	words      string
 	objective  seating.Objective
 	amendments []seating.Amendment
-	// mishear, if set, changes what the adviser takes itself to have been asked.
-	mishear func(*work.Consultation)
+	// alterRequest, if set, changes what the adviser takes itself to have been asked.
+	alterRequest func(*work.Consultation)
 }
 
 func anotherRequest(c *work.Consultation) { c.Wish = "something else" }
 func anotherProblem(c *work.Consultation) { c.Problem.Data = "{}" }
 
-// amend asks for a wish to be heeded in the problem of an item.
+// amend asks for a wish to be met in the problem of an item.
 func (t *Task) amend(ctx *sim.Context, item work.ItemID, w wish) {
 	t.wishes[t.Ask(ctx, work.Change{Way: work.Amendment, Cause: observed(ctx, "wish"), Item: item, Wish: w.words})] = w
 }
@@ -29,19 +29,19 @@ func (t *Task) amend(ctx *sim.Context, item work.ItemID, w wish) {
 // The adviser stands in for a language model. Its advice is scripted with each wish.
 type adviser struct {
 	fixture.Inert
-	studio *Studio
+	services *Services
 }
 
 // Query implements fixture.Querier.
 func (a *adviser) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply {
 	consultation, err := kernel.Decode[work.Consultation](request.Input)
-	task := a.studio.task(consultation.Task)
+	task := a.services.task(consultation.Task)
 	if err != nil || task == nil {
 		return request.Refuse(badInput)
 	}
 	w, heard := task.wishes[consultation.Change], consultation
-	if w.mishear != nil {
-		w.mishear(&heard)
+	if w.alterRequest != nil {
+		w.alterRequest(&heard)
 	}
 	advice := heard.Advise(w.objective, w.amendments...)
 	event := fixture.Mirror[trace.WorkAdvice](advice)

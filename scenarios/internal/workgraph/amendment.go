@@ -20,11 +20,11 @@ var amendmentStudy string
 
 // Amendment returns the scenario amendment.
 func Amendment() *world.Scenario {
-	return theme{
+	return variant{
 		name: "amendment", summary: "a changed wish amends a seating problem, whose protected conditions stay",
 		judge: oracle.Amendment, study: amendmentStudy,
 		way: work.Amendment, cases: []string{"familiar", "mixed", "pinned", "moved", "protected", "contradictory", "unbound"},
-		fixture:  func(setup *world.Setup, _ *Studio) []*Task { return []*Task{dinnerTask(setup.Case)} },
+		fixture:  func(setup *world.Setup, _ *Services) []*Task { return []*Task{dinnerTask(setup.Case)} },
 		standIns: "The adviser stands in for a language model, and its advice is scripted. The seating search is real.",
 	}.scenario()
 }
@@ -67,7 +67,7 @@ func dinnerTask(name string) *Task {
 	pinned := mixing("put 7 and 8 at table 2", seating.Add, pin("pin", 2, 7, 8))
 	moved := mixing("move 7 and 8 to table 1", seating.Replace, pin("pin", 1, 7, 8))
 	unbound := moved
-	unbound.mishear = anotherProblem
+	unbound.alterRequest = anotherProblem
 	wishes := map[string][]wish{
 		"mixed":         {mixed},
 		"pinned":        {mixed, pinned},

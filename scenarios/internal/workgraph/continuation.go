@@ -27,15 +27,15 @@ var continuationStudy string
 // Continuation returns the scenario continuation.
 func Continuation() *world.Scenario {
 	lives := faults.Span{From: 1, To: clipFrames}
-	return theme{
+	return variant{
 		name: "continuation", summary: "an audio sink dies, and only the branch that used it runs again",
 		judge: oracle.Continuation, study: continuationStudy,
 		way: work.Continuation, cases: []string{"optional_audio", "essential_audio", "old_approval", "altered_save"},
 		params: []world.Param{
 			{Name: sinkFramesParam, Summary: "frames whose audio the sink takes before it dies", Range: lives, Search: lives, Default: world.Constant(4)},
 		},
-		fixture: func(setup *world.Setup, studio *Studio) []*Task {
-			studio.SinkFrames = int(setup.Params[sinkFramesParam])
+		fixture: func(setup *world.Setup, services *Services) []*Task {
+			services.SinkFrames = int(setup.Params[sinkFramesParam])
 			task := MediaTask(mainTask, setup.Case == "essential_audio")
 			switch setup.Case {
 			case "old_approval":

@@ -64,7 +64,7 @@ func mixReel(invocation *work.Invocation) work.Outcome {
 
 // The player shows each item's reel once, from wherever that item last stopped.
 type player struct {
-	outlet
+	effectOwner
 	positions map[showing]int
 	// sunk counts the frames whose audio the sink has taken.
 	sunk int
@@ -95,7 +95,7 @@ func (p *player) play(ctx *sim.Context, invocation *work.Invocation) work.Outcom
 		ctx.Record(played)
 	}
 	if p.positions[show] < len(clip.Frames) {
-		p.studio.lose(ctx, Sink)
+		p.services.lose(ctx, Sink)
 		return work.Outcome{Failure: resourceLost}
 	}
 	return yields(text(fmt.Sprintf("%d frames of %d samples", p.positions[show], clip.Samples)))
@@ -107,5 +107,5 @@ func (p *player) sound(clip reel) bool {
 		return true
 	}
 	p.sunk++
-	return !p.studio.isLost(Sink) && (p.studio.SinkFrames == 0 || p.sunk <= p.studio.SinkFrames)
+	return !p.services.isLost(Sink) && (p.services.SinkFrames == 0 || p.sunk <= p.services.SinkFrames)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/morphsim/morphsim/kernel/work/seating"
 )
 
-// The operations of a studio. docs/work.md defines each.
+// The operations that the services carry out. docs/work.md defines each.
 const (
 	fold    work.Operation = "fold"
 	solve   work.Operation = "solve"

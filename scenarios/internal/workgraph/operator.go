@@ -14,27 +14,29 @@ const (
 	firstCue
 )
 
-// A commission tells the operator to start a task, and a mishap that a resource has died.
+// taskRequested tells the operator to start a task, and resourceDied that a resource has died.
 type (
-	commission struct {
+	taskRequested struct {
 		fixture.Wiring
 		task *Task
 	}
-	mishap struct{ fixture.Wiring }
+	resourceDied struct{ fixture.Wiring }
 )
 
 // Start has the operator run a task to its end. Its coordinator takes the task's name.
-func (s *Studio) Start(ctx *sim.Context, task *Task) { ctx.Tell(s.operator, commission{task: task}) }
+func (s *Services) Start(ctx *sim.Context, task *Task) {
+	ctx.Tell(s.operator, taskRequested{task: task})
+}
 
-// The operator is the director of every task of its studio.
-type operator struct{ *Studio }
+// The operator is the director of every task that uses its services.
+type operator struct{ *Services }
 
 // Step implements sim.Process.
 func (o operator) Step(ctx *sim.Context, in *sim.Input) {
 	switch message := in.Message.(type) {
-	case commission:
+	case taskRequested:
 		o.launch(ctx, message.task)
-	case mishap:
+	case resourceDied:
 		ctx.SetTimer(lossNoticed, sim.Between(o.lags, 0, o.site.Terms.Timeout))
 	}
 	if in.Kind == sim.TimedOut && in.Timer == lossNoticed {
@@ -55,7 +57,7 @@ func (o operator) launch(ctx *sim.Context, t *Task) {
 		Authority: o.approver.Authority(t.ID, t.Scope), Adviser: adviserName,
 	}
 	maps.Copy(config.Catalogue, t.Catalogue)
-	t.studio, t.timer = o.Studio, firstCue+sim.TimerID(len(o.tasks))
+	t.services, t.timer = o.Services, firstCue+sim.TimerID(len(o.tasks))
 	t.wishes, t.observations = map[work.ChangeID]wish{}, map[work.Resource]work.ChangeID{}
 	t.member = o.approver.LaunchTask(ctx, config)
 	t.member.Tamper = t.tamper

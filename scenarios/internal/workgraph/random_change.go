@@ -12,25 +12,25 @@ import (
 
 const mostRetries = 2
 
-// A whim draws each change when its cue comes, from what the task has reported by then.
-type whim struct {
+// randomChanges draws each change when its cue comes, from what the task has reported by then.
+type randomChanges struct {
 	sim.Stream
 	problem seating.Problem // zero if the graph has none
 }
 
 // randomTasks draws a graph, its limits, and a script in which most changes go one way.
-func randomTasks(way work.Way, setup *world.Setup, studio *Studio) []*Task {
-	shape, w := setup.Choices.Stream("work graph"), &whim{Stream: setup.Choices.Stream("work changes")}
+func randomTasks(way work.Way, setup *world.Setup, services *Services) []*Task {
+	shape, r := setup.Choices.Stream("work graph"), &randomChanges{Stream: setup.Choices.Stream("work changes")}
 	ways := []work.Way{way, way, way, way, work.Continuation, work.Retention}
 	var solving []work.Item
 	if problems := setup.Choices.Stream("work problem"); way == work.Amendment || sim.OneIn(problems, 6) {
-		w.problem = randomProblem(problems)
-		solving, ways = seatingItems(w.problem), append(ways, work.Amendment, work.Validation, work.Validation)
+		r.problem = randomProblem(problems)
+		solving, ways = seatingItems(r.problem), append(ways, work.Amendment, work.Validation, work.Validation)
 	}
 	task := NewTask(mainTask, randomItems(shape, int(setup.Params[itemsParam]), solving)...)
 
 	limits, items, changes := setup.Choices.Stream("work limits"), int64(len(task.Graph.Items)), int(setup.Params[changesParam])
-	studio.Flaky = sim.OneIn(limits, 4)
+	services.Flaky = sim.OneIn(limits, 4)
 	task.Limits.Retries = mostRetries - sim.Between(limits, 0, mostRetries)
 	task.Limits.Budget, task.Limits.Revisions = 1_000_000, changes+len(resources)
 	if sim.OneIn(limits, 6) {
@@ -46,7 +46,7 @@ func randomTasks(way work.Way, setup *world.Setup, studio *Studio) []*Task {
 
 	cues := setup.Choices.Stream("work cues")
 	for range changes {
-		cue := Cue{Do: w.changer(sim.Pick(cues, ways))}
+		cue := Cue{Do: r.changer(sim.Pick(cues, ways))}
 		if sim.OneIn(cues, 2) {
 			cue.After = sim.Between(cues, 1, sim.Time(items)*attemptTime/2)
 		}
@@ -55,78 +55,80 @@ func randomTasks(way work.Way, setup *world.Setup, studio *Studio) []*Task {
 	return []*Task{task}
 }
 
-func (w *whim) changer(way work.Way) func(*sim.Context, *Task) {
+func (r *randomChanges) changer(way work.Way) func(*sim.Context, *Task) {
 	switch way {
 	case work.Amendment:
-		return func(ctx *sim.Context, t *Task) { t.amend(ctx, w.target(t), randomWish(w, w.problem)) }
+		return func(ctx *sim.Context, t *Task) { t.amend(ctx, r.target(t), randomWish(r, r.problem)) }
 	case work.Validation:
-		return func(ctx *sim.Context, t *Task) { t.validate(ctx, w.target(t), w.earlier(t, solver).Invocation) }
+		return func(ctx *sim.Context, t *Task) { t.validate(ctx, r.target(t), r.earlier(t, solver).Invocation) }
 	case work.Continuation:
-		return w.lose
+		return r.lose
 	default:
-		return w.retain
+		return r.retain
 	}
 }
 
 // target is mostly the item that holds the problem.
-func (w *whim) target(t *Task) work.ItemID {
-	if sim.OneIn(w, 16) {
-		return sim.Pick(w, []work.ItemID{t.Graph.Items[0].ID, "nobody"})
+func (r *randomChanges) target(t *Task) work.ItemID {
+	if sim.OneIn(r, 16) {
+		return sim.Pick(r, []work.ItemID{t.Graph.Items[0].ID, "nobody"})
 	}
 	return solver
 }
 
 // earlier returns one of the results that an item has had, or the zero Result.
-func (w *whim) earlier(t *Task, id work.ItemID) work.Result {
+func (r *randomChanges) earlier(t *Task, id work.ItemID) work.Result {
 	results := []work.Result{{}}
 	for _, result := range t.history {
 		if result.Item == id {
 			results = append(results, result)
 		}
 	}
-	return sim.Pick(w, results)
+	return sim.Pick(r, results)
 }
 
 // lose mostly kills a resource that is in use. Otherwise it reports the loss of any, by an observation of any age.
-func (w *whim) lose(ctx *sim.Context, t *Task) {
-	alive := slices.DeleteFunc(slices.Clone(resources), func(r work.Resource) bool { return t.studio.isLost(r) || !uses(t.Graph, r) })
-	if len(alive) > 0 && !sim.OneIn(w, 5) {
-		t.Lose(ctx, sim.Pick(w, alive))
+func (r *randomChanges) lose(ctx *sim.Context, t *Task) {
+	alive := slices.DeleteFunc(slices.Clone(resources), func(resource work.Resource) bool {
+		return t.services.isLost(resource) || !uses(t.Graph, resource)
+	})
+	if len(alive) > 0 && !sim.OneIn(r, 5) {
+		t.Lose(ctx, sim.Pick(r, alive))
 		return
 	}
-	cause := observed(ctx, string(sim.Pick(w, resources)))
-	cause.At -= sim.Pick(w, []kernel.Time{0, 1, 4, -20}) * t.Limits.MaxAge / 2
+	cause := observed(ctx, string(sim.Pick(r, resources)))
+	cause.At -= sim.Pick(r, []kernel.Time{0, 1, 4, -20}) * t.Limits.MaxAge / 2
 	t.Ask(ctx, work.Change{Way: work.Continuation, Cause: cause})
 }
 
-func (w *whim) retain(ctx *sim.Context, t *Task) {
+func (r *randomChanges) retain(ctx *sim.Context, t *Task) {
 	graph := t.graph()
 	change := work.Change{Way: work.Retention, Cause: observed(ctx, "review")}
-	if edits := sim.Pick(w, [][]edit{nil, nil, nil, nil, revisions, revisions, revisions, revisions, flaws, widenings}); edits == nil {
-		change.Redo = []work.ItemID{sim.Pick(w, graph.Items).ID}
+	if edits := sim.Pick(r, [][]edit{nil, nil, nil, nil, revisions, revisions, revisions, revisions, flaws, widenings}); edits == nil {
+		change.Redo = []work.ItemID{sim.Pick(r, graph.Items).ID}
 	} else {
-		next := edited(w, graph, edits)
+		next := edited(r, graph, edits)
 		change.Graph = &next
 	}
 	if len(t.history) > 0 {
-		for range sim.Between(w, 0, 2) {
-			change.Retain = append(change.Retain, w.claim(t))
+		for range sim.Between(r, 0, 2) {
+			change.Retain = append(change.Retain, r.claim(t))
 		}
 	}
 	t.Ask(ctx, change)
 }
 
 // claim is mostly a result of the latest report, and otherwise an old, foreign or forged one.
-func (w *whim) claim(t *Task) work.Result {
-	old := sim.Pick(w, t.history)
+func (r *randomChanges) claim(t *Task) work.Result {
+	old := sim.Pick(r, t.history)
 	claim := t.result(old.Item)
-	switch sim.Between(w, 0, 11) {
+	switch sim.Between(r, 0, 11) {
 	case 9:
 		claim = old
 	case 10:
 		claim.Task = twinTask
 	case 11:
-		sim.Pick(w, forgeries)(&claim)
+		sim.Pick(r, forgeries)(&claim)
 	}
 	return claim
 }

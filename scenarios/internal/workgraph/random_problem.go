@@ -62,9 +62,9 @@ func randomWish(s sim.Stream, p seating.Problem) wish {
 	}
 	switch sim.Between(s, 0, 3) {
 	case 0:
-		w.mishear = anotherRequest
+		w.alterRequest = anotherRequest
 	case 1:
-		w.mishear = anotherProblem
+		w.alterRequest = anotherProblem
 	case 2:
 		w.amendments = append(w.amendments, seating.Amendment{Edit: seating.Add, Condition: pin("stranger", 1, seating.MaxGuests+1)})
 	default: // as many amendments as there may be, or one more

@@ -15,11 +15,11 @@ var retainedStudy string
 
 // Retained returns the scenario retained.
 func Retained() *world.Scenario {
-	return theme{
+	return variant{
 		name: "retained", summary: "a parent consumes one child's retained result beside the other's fresh one",
 		judge: oracle.Retained, study: retainedStudy,
 		way: work.Retention, cases: []string{"left_within", "right_within", "left_across", "right_across"},
-		fixture:  func(setup *world.Setup, _ *Studio) []*Task { return familyTasks(setup.Case) },
+		fixture:  func(setup *world.Setup, _ *Services) []*Task { return familyTasks(setup.Case) },
 		standIns: "The children and the parent do small sums in place of real work.",
 	}.scenario()
 }

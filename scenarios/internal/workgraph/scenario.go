@@ -34,8 +34,8 @@ const (
 	twinTask work.TaskID = "twin"
 )
 
-// A theme is what sets one of the three scenarios apart.
-type theme struct {
+// A variant is what sets one of the three scenarios apart.
+type variant struct {
 	name, summary string
 	judge         judge.Judge
 	study         string
@@ -44,17 +44,17 @@ type theme struct {
 	cases  []string
 	params []world.Param
 	// fixture returns the tasks of a fixed case, which run one after another.
-	fixture func(*world.Setup, *Studio) []*Task
+	fixture func(*world.Setup, *Services) []*Task
 	// standIns says what stands in for something real.
 	standIns string
 }
 
-func (th theme) scenario() *world.Scenario {
+func (v variant) scenario() *world.Scenario {
 	return &world.Scenario{
-		Name: th.name, Summary: th.summary, Controllers: []world.Controller{fixture.Kernel()},
-		Events: Events, Sentences: []story.Teller{Tell}, Judges: judge.Panel{th.judge}, Studies: map[string]string{th.name: th.study},
-		Cases: append(th.cases, randomCase), Faults: append([]world.NamedFaults{world.NoFaults()}, fixture.Rough(timeout)...),
-		Params: append(th.params,
+		Name: v.name, Summary: v.summary, Controllers: []world.Controller{fixture.Kernel()},
+		Events: Events, Sentences: []story.Teller{Tell}, Judges: judge.Panel{v.judge}, Studies: map[string]string{v.name: v.study},
+		Cases: append(v.cases, randomCase), Faults: append([]world.NamedFaults{world.NoFaults()}, fixture.Rough(timeout)...),
+		Params: append(v.params,
 			world.Param{
 				Name: itemsParam, Summary: "items in a random graph",
 				Range: faults.Span{From: 1, To: work.MaxItems}, Search: faults.Span{From: 1, To: 10}, Default: world.Constant(12),
@@ -65,10 +65,10 @@ func (th theme) scenario() *world.Scenario {
 			},
 		),
 		Assumptions: []world.Assumption{world.OwnerChecks, world.ClockBound, world.Deduplication},
-		Fixtures:    []string{"The operator, the approver, the worker, the disk, the store and the network are fixtures in a simulator.", th.standIns},
+		Fixtures:    []string{"The operator, the approver, the worker, the disk, the store and the network are fixtures in a simulator.", v.standIns},
 		Caveats:     []string{"Costs and times are made up. A task runs one item at a time, so the results say nothing of parallel work."},
 		Surface:     surface,
-		Build:       func(setup *world.Setup) (*sim.World, error) { return th.build(setup), nil },
+		Build:       func(setup *world.Setup) (*sim.World, error) { return v.build(setup), nil },
 	}
 }
 
@@ -87,18 +87,18 @@ func surface(setup *world.Setup) faults.Surface {
 	return s
 }
 
-func (th theme) build(setup *world.Setup) *sim.World {
+func (v variant) build(setup *world.Setup) *sim.World {
 	// At worst every change and every loss has every item tried as often as it may be.
 	items, changes := sim.Time(setup.Params[itemsParam]), sim.Time(setup.Params[changesParam])
 	backlog := (items + changes) * (2 + changes + sim.Time(len(resources))) * (mostRetries + 1) * attemptTime
 	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: 5 * timeout, Backlog: backlog})
-	studio := Add(site, site.AddApprover(), setup.Choices)
-	d := &director{studio: studio, horizon: horizon(setup.Params)}
+	services := Add(site, site.AddApprover(), setup.Choices)
+	d := &director{services: services, horizon: horizon(setup.Params)}
 	// A search keeps one run in four for the fixed cases, so that they too meet every fault.
 	if setup.Case == randomCase || setup.Searching && !sim.OneIn(setup.Choices.Stream("work fixture"), 4) {
-		d.tasks = randomTasks(th.way, setup, studio)
+		d.tasks = randomTasks(v.way, setup, services)
 	} else {
-		d.tasks = th.fixture(setup, studio)
+		d.tasks = v.fixture(setup, services)
 	}
 	site.Direct("household", d)
 	return site.World
@@ -106,9 +106,9 @@ func (th theme) build(setup *world.Setup) *sim.World {
 
 // The director starts each task when the one before has ended, and begins the calm.
 type director struct {
-	studio  *Studio
-	tasks   []*Task
-	horizon sim.Time
+	services *Services
+	tasks    []*Task
+	horizon  sim.Time
 }
 
 const calmBegins sim.TimerID = 0
@@ -136,6 +136,6 @@ func (d *director) startNext(ctx *sim.Context) {
 	}
 	self := ctx.Self()
 	d.tasks[0].Ended = func(ctx *sim.Context) { ctx.Tell(self, taskEnded{}) }
-	d.studio.Start(ctx, d.tasks[0])
+	d.services.Start(ctx, d.tasks[0])
 	d.tasks = d.tasks[1:]
 }

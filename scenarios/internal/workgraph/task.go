@@ -18,7 +18,7 @@ type Task struct {
 	Scope  kernel.Scope
 	Graph  work.Graph
 	Limits work.Limits
-	// Catalogue adds to the studio's operations, and Acquirer finds those that both lack.
+	// Catalogue adds to the services' operations, and Acquirer finds those that both lack.
 	Catalogue work.Catalogue
 	Acquirer  work.Acquirer
 	Script    []Cue
@@ -29,10 +29,10 @@ type Task struct {
 
 	tamper func(*kernel.Request) *kernel.Request
 
-	studio *Studio
-	member *fixture.Member
-	timer  sim.TimerID
-	timing bool // the timer runs for the next cue
+	services *Services
+	member   *fixture.Member
+	timer    sim.TimerID
+	timing   bool // the timer runs for the next cue
 	// asked lists every change, and history every result that a report has shown.
 	asked        []work.Change
 	history      []work.Result
@@ -81,8 +81,8 @@ func (t *Task) Redo(ctx *sim.Context, item work.ItemID, retain ...work.ItemID) {
 	t.Ask(ctx, change)
 }
 
-// Lose kills a resource, for every task of the studio.
-func (t *Task) Lose(ctx *sim.Context, resource work.Resource) { t.studio.lose(ctx, resource) }
+// Lose kills a resource, for every task that uses these services.
+func (t *Task) Lose(ctx *sim.Context, resource work.Resource) { t.services.lose(ctx, resource) }
 
 func observed(ctx *sim.Context, name string) kernel.Observation {
 	return kernel.Observation{Name: name, Digest: kernel.DigestOf([]byte(name)), At: kernel.Time(ctx.Now())}
@@ -133,7 +133,7 @@ func (t *Task) advance(ctx *sim.Context, due bool) {
 
 // observeLosses tells the task of each loss that concerns it, and again if the word came too late.
 func (t *Task) observeLosses(ctx *sim.Context) {
-	for _, resource := range t.studio.lost[:t.studio.noticed] {
+	for _, resource := range t.services.lost[:t.services.noticed] {
 		last, told := t.observations[resource]
 		verdict, _ := t.Report.Verdict(last)
 		if !told && uses(t.Graph, resource) || verdict.Refusal != nil && verdict.Refusal.Reason == kernel.StaleObservation {
@@ -149,5 +149,5 @@ func uses(graph work.Graph, resource work.Resource) bool {
 }
 
 func (t *Task) rests() bool {
-	return t.Report.Records > 0 && len(t.Report.Verdicts) == len(t.asked) && t.studio.noticed == len(t.studio.lost)
+	return t.Report.Records > 0 && len(t.Report.Verdicts) == len(t.asked) && t.services.noticed == len(t.services.lost)
 }

@@ -17,36 +17,36 @@ import (
 	"github.com/morphsim/morphsim/verify/judge"
 )
 
-// A commission is one case of the scenario authoring.
-type commission struct {
+// An authoringCase is one case of the scenario authoring.
+type authoringCase struct {
 	name string
-	staffing
+	config
 	forbidden kernel.Op
 }
 
 var (
-	seenSlip   = slip{flaw: wrongOnOne, examined: true}
-	unseenSlip = slip{flaw: wrongOnOne}
-	allSlips   = []slip{seenSlip, unseenSlip, {flaw: trapsOnOne, examined: true}, {flaw: trapsOnOne}, {flaw: spinsOnOne, examined: true}, {flaw: wrongExport}}
+	seenMistake   = mistake{flaw: wrongOnOne, examined: true}
+	unseenMistake = mistake{flaw: wrongOnOne}
+	allMistakes   = []mistake{seenMistake, unseenMistake, {flaw: trapsOnOne, examined: true}, {flaw: trapsOnOne}, {flaw: spinsOnOne, examined: true}, {flaw: wrongExport}}
 )
 
-var commissions = []commission{
+var authoringCases = []authoringCase{
 	{name: nominal},
-	{name: "fifteen_of_sixteen", staffing: staffing{slips: []slip{seenSlip}}},
-	{name: "unexamined_flaw", staffing: staffing{slips: []slip{unseenSlip}}},
-	{name: "three_corrections", staffing: staffing{slips: []slip{{flaw: wrongExport}, {flaw: spinsOnOne, examined: true}, seenSlip}}},
-	{name: "never_right", staffing: staffing{slips: slices.Repeat([]slip{seenSlip}, capability.MaxCorrections+1)}},
-	{name: "author_examines", staffing: staffing{examiner: "author"}},
-	{name: "author_admits", staffing: staffing{runtime: "author"}},
-	{name: "examiner_admits", staffing: staffing{runtime: "examiner"}},
+	{name: "fifteen_of_sixteen", config: config{mistakes: []mistake{seenMistake}}},
+	{name: "unexamined_flaw", config: config{mistakes: []mistake{unseenMistake}}},
+	{name: "three_corrections", config: config{mistakes: []mistake{{flaw: wrongExport}, {flaw: spinsOnOne, examined: true}, seenMistake}}},
+	{name: "never_right", config: config{mistakes: slices.Repeat([]mistake{seenMistake}, capability.MaxCorrections+1)}},
+	{name: "author_examines", config: config{examiner: "author"}},
+	{name: "author_admits", config: config{runtime: "author"}},
+	{name: "examiner_admits", config: config{runtime: "examiner"}},
 	{name: installDenied, forbidden: capability.OpInstall},
 	{name: "effect_denied", forbidden: opPublish},
 }
 
 const (
 	authoredTask work.TaskID = "task-1"
-	// authoringStints is long enough for four submissions.
-	authoringStints = 3
+	// authoringPhases is long enough for four submissions.
+	authoringPhases = 3
 )
 
 //go:embed authoring.yaml
@@ -65,30 +65,30 @@ func Authoring() *world.Scenario {
 		},
 		Caveats: []string{"Principals are told apart by their names. Nothing here shows that two names are not one person."},
 		Surface: func(*world.Setup) faults.Surface {
-			surface := surfaceOf(authoringStints, authoredTask)
+			surface := surfaceOf(authoringPhases, authoredTask)
 			expose(&surface, false, true)
 			return surface
 		},
 		Build: buildAuthoring,
 	}
-	for _, c := range commissions {
+	for _, c := range authoringCases {
 		scenario.Cases = append(scenario.Cases, c.name)
 	}
 	return scenario
 }
 
 func buildAuthoring(setup *world.Setup) (*sim.World, error) {
-	c, err := world.Find("case", setup.Case, commissions, func(c commission) string { return c.name })
+	c, err := world.Find("case", setup.Case, authoringCases, func(c authoringCase) string { return c.name })
 	if err != nil {
 		return nil, err
 	}
 	if setup.Searching {
-		// Further slips come first, so that every case also meets them.
-		for stream := setup.Choices.Stream("slips"); len(c.slips) <= capability.MaxCorrections && sim.OneIn(stream, 3); {
-			c.slips = append([]slip{sim.Pick(stream, allSlips)}, c.slips...)
+		// Further mistakes come first, so that every case also meets them.
+		for stream := setup.Choices.Stream("slips"); len(c.mistakes) <= capability.MaxCorrections && sim.OneIn(stream, 3); {
+			c.mistakes = append([]mistake{sim.Pick(stream, allMistakes)}, c.mistakes...)
 		}
 	}
 	task := taskOf(authoredTask, setup.Params)
 	task.Authored, task.forbidden = true, c.forbidden
-	return build(setup, c.staffing, authoringStints, &director{tasks: []Task{task}}), nil
+	return build(setup, c.config, authoringPhases, &director{tasks: []Task{task}}), nil
 }

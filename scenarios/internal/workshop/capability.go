@@ -71,7 +71,7 @@ func taskNames(p world.Params) []work.TaskID {
 }
 
 func buildCapability(setup *world.Setup) (*sim.World, error) {
-	d, s := &director{}, staffing{}
+	d, s := &director{}, config{}
 	for _, name := range taskNames(setup.Params) {
 		d.tasks = append(d.tasks, taskOf(name, setup.Params))
 	}
@@ -83,7 +83,7 @@ func buildCapability(setup *world.Setup) (*sim.World, error) {
 	}
 	w := build(setup, s, len(d.tasks)+1, d)
 	if setup.Case == foreignRecords {
-		d.workshop.memory.stock(capability.Key{Contract: d.tasks[0].Contracts[0], Owner: recordOwner, Scope: scope, Profile: capability.Metered})
+		d.services.memory.stock(capability.Key{Contract: d.tasks[0].Contracts[0], Owner: recordOwner, Scope: scope, Profile: capability.Metered})
 	}
 	return w, nil
 }
@@ -104,10 +104,10 @@ func vary(d *director, choices sim.Source) kernel.Time {
 		}
 	}
 	if stream = choices.Stream("overlap"); sim.OneIn(stream, 3) {
-		d.overlap = sim.Between(stream, 1, stint)
+		d.overlap = sim.Between(stream, 1, needTime)
 	}
 	if stream = choices.Stream("lifetime"); sim.OneIn(stream, 3) {
-		return kernel.Time(sim.Between(stream, stint/2, stint))
+		return kernel.Time(sim.Between(stream, needTime/2, needTime))
 	}
 	return kernel.Never
 }

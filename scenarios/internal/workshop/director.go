@@ -14,11 +14,11 @@ import (
 
 const directorName trace.Actor = "organization"
 
-// The worlds' times, in ticks. A stint is the phase of their rules, and about what one need takes.
+// The worlds' times, in ticks. needTime is about what one need takes, and the phase of their rules.
 const (
-	latency sim.Time = 2
-	timeout sim.Time = 20
-	stint            = MessagesPerNeed * latency
+	latency  sim.Time = 2
+	timeout  sim.Time = 20
+	needTime          = MessagesPerNeed * latency
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 
 // The director starts tasks one after another, and retires each when nothing more can run.
 type director struct {
-	workshop *Workshop
+	services *Services
 	horizon  sim.Time
 	tasks    []Task
 	// overlap, if it is not zero, is how long after a task the next one starts at the latest.
@@ -36,28 +36,28 @@ type director struct {
 	members []*fixture.Member
 }
 
-// build makes a world whose faults go on for some stints.
-func build(setup *world.Setup, s staffing, stints int, d *director) *sim.World {
-	d.horizon = sim.Time(stints) * stint
-	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: stint, Backlog: 2 * d.horizon})
+// build makes a world whose faults go on for some phases.
+func build(setup *world.Setup, s config, phases int, d *director) *sim.World {
+	d.horizon = sim.Time(phases) * needTime
+	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: needTime, Backlog: 2 * d.horizon})
 	approver := site.AddApprover()
 	approver.Denies = func(invocation *work.Invocation) bool {
 		return slices.ContainsFunc(d.tasks, func(t Task) bool {
 			return t.Name == invocation.Task && t.forbidden == kernel.Op(invocation.Operation)
 		})
 	}
-	d.workshop = open(site, approver, setup, s)
+	d.services = add(site, approver, setup, s)
 	site.Direct(directorName, d)
 	return site.World
 }
 
 // surfaceOf returns what is common to the surfaces of both worlds.
-func surfaceOf(stints int, tasks ...work.TaskID) faults.Surface {
+func surfaceOf(phases int, tasks ...work.TaskID) faults.Surface {
 	s := faults.Surface{
 		Owners: []trace.Actor{trace.Actor(kernel.Store), trace.Actor(fixture.ApproverName)},
 		Ops:    []trace.Op{trace.OpLoad, trace.OpAppend, trace.OpReconcile, trace.Op(work.Compute), trace.Op(work.Approve)},
 
-		Actions: faults.Common(), Horizon: sim.Time(stints) * stint, Timeout: timeout,
+		Actions: faults.Common(), Horizon: sim.Time(phases) * needTime, Timeout: timeout,
 	}
 	for _, task := range tasks {
 		s.Coordinators = append(s.Coordinators, trace.Actor(task))
@@ -91,7 +91,7 @@ func (d *director) startNext(ctx *sim.Context) {
 	if len(d.members) == len(d.tasks) {
 		return
 	}
-	d.members = append(d.members, d.workshop.Launch(ctx, d.tasks[len(d.members)]))
+	d.members = append(d.members, d.services.Launch(ctx, d.tasks[len(d.members)]))
 	if d.overlap > 0 {
 		ctx.SetTimer(nextStarts, d.overlap)
 	}

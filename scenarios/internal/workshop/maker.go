@@ -12,8 +12,8 @@ import (
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
-// A slip is a mistake that an author is scripted to make in one submission.
-type slip struct {
+// A mistake is one that an author is scripted to make in one submission.
+type mistake struct {
 	flaw flaw
 	// examined says whether the input that it is about is among the examiner's.
 	examined bool
@@ -25,11 +25,11 @@ type maker struct {
 	name   kernel.Principal
 	verb   kernel.Op
 	memory *memory
-	// slips spoil its first submissions for each need. The script, which is the
+	// mistakes spoil its first submissions for each need. The script, which is the
 	// harness's, knows the examiner's secret so that it can aim them.
-	slips  []slip
-	secret uint64
-	inputs sim.Stream
+	mistakes []mistake
+	secret   uint64
+	inputs   sim.Stream
 }
 
 func (m *maker) Judge(request *kernel.Request) fixture.Ruling {
@@ -43,8 +43,8 @@ func (m *maker) Apply(ctx *sim.Context, request *kernel.Request) kernel.Payload 
 	d := draft{contract: brief.Contract}
 	if _, struck := ctx.Fault(faults.Module, trace.Op(m.verb), ""); struck {
 		d.flaw, d.input = wrongOnOne, int32(m.inputs.Below(256))
-	} else if round := len(brief.Failures); round < len(m.slips) {
-		d.flaw, d.input = m.slips[round].flaw, m.aim(brief.Contract, m.slips[round].examined)
+	} else if round := len(brief.Failures); round < len(m.mistakes) {
+		d.flaw, d.input = m.mistakes[round].flaw, m.aim(brief.Contract, m.mistakes[round].examined)
 	}
 	code := m.memory.keep(d)
 	ctx.Record(&trace.ModuleSubmission{Need: trace.Digest(brief.Need), By: trace.Principal(m.name), Brief: told, Code: code})

@@ -46,18 +46,18 @@ const (
 )
 
 // Launch starts a task. Only the director calls it, and retires the member once it holds.
-func (w *Workshop) Launch(ctx *sim.Context, task Task) *fixture.Member {
+func (s *Services) Launch(ctx *sim.Context, task Task) *fixture.Member {
 	config := work.Config{
-		Task: task.Name, Graph: task.graph(), Authority: w.approver.Authority(task.Name, task.Scope),
-		Catalogue: work.Catalogue{opRelay: {Worker: deskName}, work.Operation(opPublish): {Worker: deskName}},
+		Task: task.Name, Graph: task.graph(), Authority: s.approver.Authority(task.Name, task.Scope),
+		Catalogue: work.Catalogue{opRelay: {Worker: echoName}, work.Operation(opPublish): {Worker: echoName}},
 	}
 	config.Limits = work.Limits{Budget: int64(len(config.Graph.Items) + retries), Retries: retries}
-	config.Acquirer = w.acquirer(&task, config.Authority)
+	config.Acquirer = s.acquirer(&task, config.Authority)
 	ctx.Record(task.event())
-	return w.approver.LaunchTask(ctx, config)
+	return s.approver.LaunchTask(ctx, config)
 }
 
-func (w *Workshop) acquirer(task *Task, authority work.Authority) work.Acquirer {
+func (s *Services) acquirer(task *Task, authority work.Authority) work.Acquirer {
 	site := capability.Site{
 		Authority: authority, Contracts: map[work.Operation]capability.Contract{},
 		Memory: memoryName, Reviewer: reviewerName, Runtime: runtimeName, Retries: retries,
@@ -68,7 +68,7 @@ func (w *Workshop) acquirer(task *Task, authority work.Authority) work.Acquirer 
 	if task.Authored {
 		return &capability.Authoring{Site: site, Author: authorName, Examiner: examinerName}
 	}
-	return &capability.Retrieval{Site: site, Generator: generatorName, Owner: recordOwner, Lifetime: w.lifetime}
+	return &capability.Retrieval{Site: site, Generator: generatorName, Owner: recordOwner, Lifetime: s.lifetime}
 }
 
 func operationOf(contract capability.Contract) work.Operation {
@@ -114,10 +114,10 @@ func (t *Task) event() *trace.CapabilityTask {
 	return event
 }
 
-// The desk carries out the items around a missing one. Each gives back what it gets.
-type desk struct{}
+// echo carries out the items around a missing one. Each gives back what it gets.
+type echo struct{}
 
-func (desk) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply {
+func (echo) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply {
 	return serve(ctx, request, work.Compute, relay)
 }
 
@@ -129,13 +129,13 @@ func relay(_ *sim.Context, invocation *work.Invocation) work.Outcome {
 	return outcome
 }
 
-func (desk) Judge(request *kernel.Request) fixture.Ruling {
+func (echo) Judge(request *kernel.Request) fixture.Ruling {
 	if request.Op != opPublish {
 		return fixture.Ruling{Refusal: kernel.WrongPlan}
 	}
 	return fixture.Ruling{}
 }
 
-func (desk) Apply(ctx *sim.Context, request *kernel.Request) kernel.Payload {
+func (echo) Apply(ctx *sim.Context, request *kernel.Request) kernel.Payload {
 	return serve(ctx, request, opPublish, relay).Output
 }

@@ -3,6 +3,6 @@ scenario: retained
 edits:
   - file: kernel/work/attempt.go
     find: |
-      p.undermined(view, a.Item):
+      p.affectedByLoss(view, a.Item):
     replace: |
       len(p.asked(view)) > 0:

@@ -49,26 +49,26 @@ var Rubric = verdict.Rubric{
 // Judge judges the scenario inventory.
 var Judge = ledger.Judge(verdict.Rubric{
 	Metrics: Rubric.Metrics, Invariants: Rubric.Invariants, Situations: append(ledger.CallSituations(), Rubric.Situations...),
-}, func(l *ledger.Ledger) ledger.Observer { return alone{New(l)} })
+}, func(l *ledger.Ledger) ledger.Observer { return claimObserver{New(l)} })
 
-// alone is the judge of a run that has nothing but a claim.
-type alone struct{ *Observer }
+// A claimObserver judges a run that has nothing but a claim.
+type claimObserver struct{ *Observer }
 
-func (j alone) Score() []verdict.Value {
+func (j claimObserver) Score() []verdict.Value {
 	if len(j.claims) == 0 {
 		j.Violate(settledOnce, "no claim was ever made")
 	}
 	return j.Observer.Score()
 }
 
-// A Observer follows one file system, and any number of claims about it.
+// An Observer follows one file system, and any number of claims about it.
 type Observer struct {
 	*ledger.Ledger
 	files
 	replies *approval.Answers
 	claims  []*claim
 	// Last is the latest verdict.
-	Last Verdict
+	Last ClaimOutcome
 
 	standings       map[string]int
 	walks, complete int
@@ -83,8 +83,8 @@ type claim struct {
 	settled            bool
 }
 
-// A Verdict is the journal's record of what became of a claim.
-type Verdict struct {
+// A ClaimOutcome is the journal's record of what became of a claim.
+type ClaimOutcome struct {
 	Standing, Reason string
 	Totals           trace.FileTotals
 	Evidence         []trace.OperationID
@@ -158,7 +158,7 @@ func (j *Observer) record(record *trace.Append) {
 	case record.Type == trace.RecordReceipt, record.Type == trace.RecordRefusal:
 		c.answered++
 	case record.Type == "inventory_verdict":
-		var given Verdict
+		var given ClaimOutcome
 		if err := json.Unmarshal([]byte(record.Data), &given); err != nil {
 			j.Violate(verdict.TrueRecord, "a verdict cannot be read: %v", err)
 		}
@@ -166,7 +166,7 @@ func (j *Observer) record(record *trace.Append) {
 	}
 }
 
-func (j *Observer) settle(c *claim, given Verdict) {
+func (j *Observer) settle(c *claim, given ClaimOutcome) {
 	change := j.Change(c.Proposal)
 	// Under a grant that does not hold, no job begins.
 	unadmitted := given.Standing == "refused" && change != nil && change.Record(trace.RecordAdmitted) == nil && c.intended == 0 &&
@@ -192,19 +192,19 @@ func (j *Observer) settle(c *claim, given Verdict) {
 }
 
 // due returns the verdict that the owner's own record of its walks calls for.
-func (j *Observer) due(c *claim) Verdict {
+func (j *Observer) due(c *claim) ClaimOutcome {
 	switch {
 	case c.walks == 0:
-		return Verdict{Standing: "refused", Reason: "no_measurement"}
+		return ClaimOutcome{Standing: "refused", Reason: "no_measurement"}
 	case len(c.evidence) == 0:
 		j.Reach(onlyTruncated)
-		return Verdict{Standing: "refused", Reason: "incomplete_measurement"}
+		return ClaimOutcome{Standing: "refused", Reason: "incomplete_measurement"}
 	}
-	due := Verdict{Standing: "measured", Totals: c.evidence[0].Totals}
+	due := ClaimOutcome{Standing: "measured", Totals: c.evidence[0].Totals}
 	for _, count := range c.evidence {
 		if due.Evidence = append(due.Evidence, count.Operation); count.Totals != due.Totals {
 			j.Reach(disagreement)
-			return Verdict{Standing: "refused", Reason: "measurements_disagree"}
+			return ClaimOutcome{Standing: "refused", Reason: "measurements_disagree"}
 		}
 	}
 	switch {
@@ -220,7 +220,7 @@ func excludes(figure *trace.Figure, n int64) bool {
 	return figure != nil && (n < figure.Least || n > figure.Most)
 }
 
-func (v Verdict) outcome() string {
+func (v ClaimOutcome) outcome() string {
 	if v.Reason != "" {
 		return v.Reason
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
-// A Observer follows the one plan of a run.
+// An Observer follows the one plan of a run.
 type Observer struct {
 	*ledger.Ledger
 	replies *approval.Answers

@@ -1,5 +1,5 @@
-// Package oracle judges the scenario that uses the whole kernel. It seats the
-// judges of plans, tasks, capabilities and inventories together, and adds the one
+// Package oracle judges the scenario that uses the whole kernel. It combines the
+// judges of plans, tasks, capabilities and inventories, and adds the one
 // rule that joins them.
 package oracle
 
@@ -50,18 +50,18 @@ func merged(lists ...[]verdict.Rule) (all []verdict.Rule) {
 	return all
 }
 
-// A deed is something that a row's work must have done.
-type deed string
+// A requirement is something that a row's work must have done.
+type requirement string
 
 const (
-	specialistWorked deed = "work while a winner's specialist was held"
-	moduleCalled     deed = "a call of an installed module"
-	continued        deed = "a continuation after a loss"
-	retained         deed = "a retained result"
-	measured         deed = "a verdict that rests on a measurement"
+	specialistWorked requirement = "work while a winner's specialist was held"
+	moduleCalled     requirement = "a call of an installed module"
+	continued        requirement = "a continuation after a loss"
+	retained         requirement = "a retained result"
+	measured         requirement = "a verdict that rests on a measurement"
 )
 
-var owed = map[trace.RowID][]deed{"recruit": {specialistWorked}, "acquire": {moduleCalled}, "continue": {continued, retained}, "measure": {measured}}
+var required = map[trace.RowID][]requirement{"recruit": {specialistWorked}, "acquire": {moduleCalled}, "continue": {continued, retained}, "measure": {measured}}
 
 type observer struct {
 	*ledger.Ledger
@@ -69,8 +69,8 @@ type observer struct {
 	inventory *inventory.Observer
 	others    []ledger.Observer
 
-	// done holds the deeds since the last entry, and launched how many coordinators there were by then.
-	done     map[deed]bool
+	// done holds the requirements met since the last entry, and launched how many coordinators there were by then.
+	done     map[requirement]bool
 	launched int
 
 	ways                  map[trace.WorkWay]int
@@ -78,7 +78,7 @@ type observer struct {
 }
 
 func newObserver(l *ledger.Ledger) ledger.Observer {
-	j := &observer{Ledger: l, plan: plan.New(l), inventory: inventory.New(l), done: map[deed]bool{}, ways: map[trace.WorkWay]int{}}
+	j := &observer{Ledger: l, plan: plan.New(l), inventory: inventory.New(l), done: map[requirement]bool{}, ways: map[trace.WorkWay]int{}}
 	j.others = []ledger.Observer{j.inventory, workgraph.New(l), capability.New(l)}
 	return j
 }
@@ -117,7 +117,7 @@ func (j *observer) record(record *trace.Append) {
 	case record.Ending == trace.Superseded:
 		j.superseded++
 	case record.Type == "plan_entry":
-		j.done, j.launched = map[deed]bool{}, len(j.Coordinators)
+		j.done, j.launched = map[requirement]bool{}, len(j.Coordinators)
 	case record.Type == "inventory_verdict":
 		j.done[measured] = len(j.inventory.Last.Evidence) > 0
 	case record.Type == "work_revision" && json.Unmarshal([]byte(record.Data), &revision) == nil:
@@ -128,7 +128,7 @@ func (j *observer) record(record *trace.Append) {
 }
 
 func (j *observer) checkRow(row trace.RowID) {
-	for _, due := range owed[row] {
+	for _, due := range required[row] {
 		if !j.done[due] {
 			j.Violate(rowsRestOnWork, "%s is submitted without %s", row, due)
 		}

@@ -12,8 +12,8 @@ const maxAmendments = 12
 
 func isProblem(input trace.WorkInput) bool { return input.Type == "problem" && input.Literal != nil }
 
-// posed returns the first problem among the literals of an item, which may be nil, or else the zero value.
-func posed(item *trace.WorkItem) trace.WorkValue {
+// problemOf returns the first problem among the literals of an item, which may be nil, or else the zero value.
+func problemOf(item *trace.WorkItem) trace.WorkValue {
 	if item != nil {
 		if slot := slices.IndexFunc(item.Inputs, isProblem); slot >= 0 {
 			return trace.WorkValue{Type: "problem", Data: *item.Inputs[slot].Literal}
@@ -26,8 +26,8 @@ func posed(item *trace.WorkItem) trace.WorkValue {
 func (t *task) checkProtected(next graph) {
 	for i := range t.Graph.Items {
 		item := &t.Graph.Items[i]
-		first, isPosed := decoded[problem](posed(item).Data)
-		if now, _ := decoded[problem](posed(next.item(item.ID)).Data); isPosed && !reflect.DeepEqual(first.Protected, now.Protected) {
+		first, hasProblem := decoded[problem](problemOf(item).Data)
+		if now, _ := decoded[problem](problemOf(next.item(item.ID)).Data); hasProblem && !reflect.DeepEqual(first.Protected, now.Protected) {
 			t.Violate(protectedSurvive, "%s no longer has the protected conditions that %s began with", item.ID, t.Task)
 		}
 	}
@@ -36,7 +36,7 @@ func (t *task) checkProtected(next graph) {
 // problemOf returns the valid problem of the item that a change names, or else objects.
 func (t *task) problemOf(r *ruling, asked *request) (item *trace.WorkItem, p problem, ok bool) {
 	item = t.graph.item(asked.Item)
-	p, ok = decoded[problem](posed(item).Data)
+	p, ok = decoded[problem](problemOf(item).Data)
 	return item, p, !r.object(item == nil, unknownItem, soundRevision) && !r.object(!ok, typeMismatch, soundRevision) && p.admissible(r)
 }
 
@@ -45,7 +45,7 @@ func (t *task) ruleOnAmendment(r *ruling, asked *request) {
 	if !ok {
 		return
 	}
-	current := digestOf("value", posed(item))
+	current := digestOf("value", problemOf(item))
 	at := slices.IndexFunc(t.advice, func(a *trace.WorkAdvice) bool { return a.Change == asked.ID && a.Consulted == current })
 	if r.object(at < 0, "no_advice", soundRevision) {
 		return
@@ -58,7 +58,7 @@ func (t *task) ruleOnAmendment(r *ruling, asked *request) {
 		return
 	}
 	amended, revised := encoded(p), *item
-	r.object(amended == posed(item).Data, nothingChanged, soundRevision)
+	r.object(amended == problemOf(item).Data, nothingChanged, soundRevision)
 	revised.Inputs = slices.Clone(item.Inputs)
 	revised.Inputs[slices.IndexFunc(item.Inputs, isProblem)].Literal = &amended
 	r.graph = slices.Clone(t.graph)
@@ -90,7 +90,7 @@ func (p *problem) admissible(r *ruling) bool {
 	if !r.object(p.contradicts(p.conditions()), contradiction, soundRevision) {
 		return true
 	}
-	r.culprits = func(refusal *trace.WorkRefusal) bool {
+	r.namesRight = func(refusal *trace.WorkRefusal) bool {
 		named := slices.DeleteFunc(p.conditions(), func(c trace.SeatingCondition) bool { return !slices.Contains(refusal.Names, c.Name) })
 		return len(named) == len(refusal.Names) && p.contradicts(named)
 	}
@@ -115,6 +115,6 @@ func (t *task) ruleOnValidation(r *ruling, asked *request) {
 		return
 	}
 	given, _ := decoded[answer](made.result.Outputs[at].Data)
-	r.object(!slices.ContainsFunc(made.Arguments, func(a trace.WorkArgument) bool { return a.WorkValue == posed(item) }), differentProblem, trueVerdict)
+	r.object(!slices.ContainsFunc(made.Arguments, func(a trace.WorkArgument) bool { return a.WorkValue == problemOf(item) }), differentProblem, trueVerdict)
 	r.object(!p.allows(given.Best), unsatisfiedCondition, trueVerdict)
 }

@@ -24,8 +24,8 @@ type ruling struct {
 	objections []objection
 	// excuses are reasons that the task's own clock may have given it.
 	excuses []trace.Reason
-	// culprits, if set, says whether a refusal names the right things.
-	culprits func(*trace.WorkRefusal) bool
+	// namesRight, if set, says whether a refusal names the right things.
+	namesRight func(*trace.WorkRefusal) bool
 
 	graph     graph // nil if it stays
 	lost      trace.WorkResource
@@ -47,7 +47,7 @@ func (r *ruling) object(holds bool, reason trace.Reason, invariant verdict.Invar
 
 func (r *ruling) allows(refusal *trace.WorkRefusal) bool {
 	raised := slices.ContainsFunc(r.objections, func(o objection) bool { return o.reason == refusal.Reason })
-	return slices.Contains(r.excuses, refusal.Reason) || raised && (r.culprits == nil || r.culprits(refusal))
+	return slices.Contains(r.excuses, refusal.Reason) || raised && (r.namesRight == nil || r.namesRight(refusal))
 }
 
 func (t *task) ask(change *trace.WorkChange) {
@@ -235,6 +235,6 @@ func (t *task) ruleOnSuccessor(r *ruling, next graph) {
 		r.object(!graph(t.Graph.Items).covers(&next[i]), scopeWidened, withinLimits)
 	}
 	for i := range t.graph {
-		r.object(posed(&t.graph[i]) != posed(next.item(t.graph[i].ID)), problemEdited, protectedSurvive)
+		r.object(problemOf(&t.graph[i]) != problemOf(next.item(t.graph[i].ID)), problemEdited, protectedSurvive)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
-// A Observer follows each task that a work_task event announces, and passes over all else.
+// An Observer follows each task that a work_task event announces, and passes over all else.
 type Observer struct {
 	*ledger.Ledger
 	replies *approval.Answers
@@ -52,7 +52,7 @@ func (j *Observer) Observe(event *trace.Event) {
 	case *trace.Append, *trace.Forget, *trace.Effect, *trace.Refusal, *trace.Seal:
 		for _, t := range j.tasks {
 			if !t.abandoned {
-				t.overhear(event.Body)
+				t.observeShared(event.Body)
 			}
 		}
 	}

@@ -136,4 +136,4 @@ func (t *task) output(id trace.WorkItemID) string {
 }
 
 // finalAnswer is the oracle's own, to the problem of the item seating, if that has been solved.
-func (t *task) finalAnswer() answer { return t.answers[posed(t.graph.item("seating")).Data] }
+func (t *task) finalAnswer() answer { return t.answers[problemOf(t.graph.item("seating")).Data] }

@@ -29,17 +29,17 @@ type answer struct {
 	Mixed    int64 `json:"mixed"`
 }
 
-// A company is a set of guests, with guest 1 as its lowest bit.
-type company uint
+// A guestSet has guest 1 as its lowest bit.
+type guestSet uint
 
-func companyOf(guests []int) (c company) {
+func guestSetOf(guests []int) (c guestSet) {
 	for _, guest := range guests {
 		c |= 1 << (guest - 1)
 	}
 	return c
 }
 
-func (c company) size() int { return bits.OnesCount(uint(c)) }
+func (s guestSet) size() int { return bits.OnesCount(uint(s)) }
 
 func (p *problem) conditions() []trace.SeatingCondition { return slices.Concat(p.Protected, p.Added) }
 
@@ -48,7 +48,7 @@ func (p *problem) wellFormed() bool {
 		return false
 	}
 	distinct := func(guests []int, atLeast int) bool {
-		return len(guests) >= atLeast && slices.Min(guests) >= 1 && slices.Max(guests) <= p.Tables*p.Seats && companyOf(guests).size() == len(guests)
+		return len(guests) >= atLeast && slices.Min(guests) >= 1 && slices.Max(guests) <= p.Tables*p.Seats && guestSetOf(guests).size() == len(guests)
 	}
 	return !slices.ContainsFunc(p.Acquaintances, func(pair [2]int) bool { return !distinct(pair[:], 2) }) &&
 		!slices.ContainsFunc(p.conditions(), func(c trace.SeatingCondition) bool {
@@ -62,13 +62,13 @@ func (p *problem) wellFormed() bool {
 // contradicts reports whether conditions are plainly at odds: those who must share a
 // table are too many, are pinned to two tables, or must also sit apart.
 func (p *problem) contradicts(conditions []trace.SeatingCondition) bool {
-	const guests = company(1<<maxGuests - 1) // the bits above stand for tables
-	var parties []company
+	const guests = guestSet(1<<maxGuests - 1) // the bits above stand for tables
+	var parties []guestSet
 	for _, c := range conditions {
 		if c.Rule == "apart" {
 			continue
 		}
-		party := companyOf(c.Guests)
+		party := guestSetOf(c.Guests)
 		if c.Rule == "pin" {
 			party |= 1 << (maxGuests + c.Table)
 		}
@@ -80,18 +80,18 @@ func (p *problem) contradicts(conditions []trace.SeatingCondition) bool {
 		parties = append(parties, party)
 	}
 	for _, c := range conditions {
-		joins := func(party company) bool { return (party & companyOf(c.Guests)).size() > 1 }
+		joins := func(party guestSet) bool { return (party & guestSetOf(c.Guests)).size() > 1 }
 		if c.Rule == "apart" && (len(c.Guests) > p.Tables || slices.ContainsFunc(parties, joins)) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(parties, func(party company) bool { return (party&guests).size() > p.Seats || (party&^guests).size() > 1 })
+	return slices.ContainsFunc(parties, func(party guestSet) bool { return (party&guests).size() > p.Seats || (party&^guests).size() > 1 })
 }
 
-// fits reports whether a company can have a table to itself.
-func (p *problem) fits(conditions []trace.SeatingCondition, table int, seated company) bool {
+// fits reports whether some guests can have a table to themselves.
+func (p *problem) fits(conditions []trace.SeatingCondition, table int, seated guestSet) bool {
 	return seated.size() == p.Seats && !slices.ContainsFunc(conditions, func(c trace.SeatingCondition) bool {
-		all := companyOf(c.Guests)
+		all := guestSetOf(c.Guests)
 		switch here := all & seated; c.Rule {
 		case "together":
 			return here != 0 && here != all
@@ -106,7 +106,7 @@ func (p *problem) fits(conditions []trace.SeatingCondition, table int, seated co
 // allows reports whether a seating, which gives each guest's table, is feasible.
 func (p *problem) allows(seating []int) bool {
 	for table := 1; table <= p.Tables; table++ {
-		var seated company
+		var seated guestSet
 		for guest, at := range seating {
 			if at == table {
 				seated |= 1 << guest
@@ -142,8 +142,8 @@ func (p *problem) solve() answer {
 		found.Seatings /= factorial(p.Seats)
 	}
 	conditions, seating := p.conditions(), make([]int, p.Tables*p.Seats)
-	var fill func(table int, standing company)
-	fill = func(table int, standing company) {
+	var fill func(table int, standing guestSet)
+	fill = func(table int, standing guestSet) {
 		if standing == 0 {
 			p.count(&found, seating)
 		}

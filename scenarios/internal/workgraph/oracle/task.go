@@ -61,8 +61,8 @@ func newTask(j *Observer, announced *trace.WorkTask) *task {
 
 func (t *task) coordinator() *ledger.Coordinator { return t.Ledger.Coordinator(t.Coordinator) }
 
-// overhear takes in an event that does not say which task, if any, it is about.
-func (t *task) overhear(body trace.Body) {
+// observeShared takes in an event that does not say which task, if any, it is about.
+func (t *task) observeShared(body trace.Body) {
 	switch body := body.(type) {
 	case *trace.Append:
 		if body.Journal == t.Journal {

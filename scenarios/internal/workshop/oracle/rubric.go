@@ -108,31 +108,31 @@ func judgeOf(measures []measure, situations []verdict.Situation) judge.Judge {
 		rubric.Metrics = append(rubric.Metrics, m.Metric)
 	}
 	return ledger.Judge(rubric, func(l *ledger.Ledger) ledger.Observer {
-		return &panel{tasks: workgraph.New(l), modules: newObserver(l), measures: measures}
+		return &combined{tasks: workgraph.New(l), modules: newObserver(l), measures: measures}
 	})
 }
 
-// A panel holds a task with a need to the rules of every task, and to this package's.
-type panel struct {
+// A combined observer holds a task with a need to the rules of every task, and to this package's.
+type combined struct {
 	tasks    *workgraph.Observer
 	modules  *observer
 	measures []measure
 }
 
-func (p *panel) Observe(event *trace.Event) {
-	p.tasks.Observe(event)
-	p.modules.Observe(event)
+func (c *combined) Observe(event *trace.Event) {
+	c.tasks.Observe(event)
+	c.modules.Observe(event)
 }
 
-func (p *panel) Score() []verdict.Value {
-	p.tasks.Score()
-	p.modules.Score()
-	if len(p.modules.tasks) == 0 {
-		p.modules.Violate(taskContinues, "no task ever started")
+func (c *combined) Score() []verdict.Value {
+	c.tasks.Score()
+	c.modules.Score()
+	if len(c.modules.tasks) == 0 {
+		c.modules.Violate(taskContinues, "no task ever started")
 	}
-	values := make([]verdict.Value, len(p.measures))
-	for i, m := range p.measures {
-		values[i] = m.take(p.modules)
+	values := make([]verdict.Value, len(c.measures))
+	for i, m := range c.measures {
+		values[i] = m.take(c.modules)
 	}
 	return values
 }

@@ -24,40 +24,40 @@ const (
 	reviewerName  kernel.Address = "reviewer"
 	examinerName  kernel.Address = "examiner"
 	runtimeName   kernel.Address = "runtime"
-	deskName      kernel.Address = "desk"
+	echoName      kernel.Address = "desk"
 )
 
-// A Workshop is the services of one site.
-type Workshop struct {
+// Services are those by which the tasks of one site meet their needs.
+type Services struct {
 	approver *fixture.Approver
 	memory   *memory
 	lifetime kernel.Time
 }
 
-// A staffing says who runs the services, and how well. The zero staffing is three
+// A config says who runs the services, and how well. The zero config is three
 // different principals, an author who makes no mistake, and records that last.
-type staffing struct {
+type config struct {
 	author, examiner, runtime kernel.Principal
-	slips                     []slip
+	mistakes                  []mistake
 	lifetime                  kernel.Time
 }
 
-// Open adds the services to a site that has an approver.
-func Open(site *fixture.Site, approver *fixture.Approver, setup *world.Setup) *Workshop {
-	return open(site, approver, setup, staffing{})
+// Add adds the services to a site that has an approver.
+func Add(site *fixture.Site, approver *fixture.Approver, setup *world.Setup) *Services {
+	return add(site, approver, setup, config{})
 }
 
-func open(site *fixture.Site, approver *fixture.Approver, setup *world.Setup, s staffing) *Workshop {
+func add(site *fixture.Site, approver *fixture.Approver, setup *world.Setup, s config) *Services {
 	m := &memory{drafts: map[kernel.Digest]draft{}}
 	secret, inputs := uint64(setup.Seed), setup.Choices.Stream("flawed inputs")
 	site.AddOwner(memoryName, m)
 	site.AddOwner(generatorName, &maker{name: "generator", verb: capability.OpGenerate, memory: m, inputs: inputs})
-	site.AddOwner(authorName, &maker{name: cmp.Or(s.author, "author"), verb: capability.OpAuthor, memory: m, slips: s.slips, secret: secret, inputs: inputs})
+	site.AddOwner(authorName, &maker{name: cmp.Or(s.author, "author"), verb: capability.OpAuthor, memory: m, mistakes: s.mistakes, secret: secret, inputs: inputs})
 	site.AddOwner(reviewerName, &reviewer{memory: m})
 	site.AddOwner(examinerName, &examiner{name: cmp.Or(s.examiner, "examiner"), secret: secret})
 	site.AddOwner(runtimeName, newRuntime(cmp.Or(s.runtime, "operator")))
-	site.AddOwner(deskName, desk{})
-	return &Workshop{approver: approver, memory: m, lifetime: cmp.Or(s.lifetime, kernel.Never)}
+	site.AddOwner(echoName, echo{})
+	return &Services{approver: approver, memory: m, lifetime: cmp.Or(s.lifetime, kernel.Never)}
 }
 
 // Expose adds to a surface what the services offer to faults.
@@ -66,7 +66,7 @@ func Expose(surface *faults.Surface) {
 }
 
 func expose(surface *faults.Surface, retrieves, authors bool) {
-	owners := []kernel.Address{memoryName, reviewerName, runtimeName, deskName}
+	owners := []kernel.Address{memoryName, reviewerName, runtimeName, echoName}
 	ops := []kernel.Op{capability.OpReview, capability.OpRead, capability.OpAdmit, capability.OpInstall}
 	surface.Actions = append(surface.Actions, faults.Corrupt, faults.Truncate, faults.Substitute)
 	if retrieves {

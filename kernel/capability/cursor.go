@@ -33,10 +33,10 @@ type Site struct {
 	Retries int
 }
 
-// A course is one pass over the records of a need. An acquirer is written as if it
+// A cursor makes one pass over the records of a need. An acquirer is written as if it
 // ran from start to end: each stage takes its result from the journal, and the
 // first that finds none there returns the step towards it.
-type course struct {
+type cursor struct {
 	*Site
 	view     *kernel.View
 	need     *work.Need
@@ -50,7 +50,7 @@ type course struct {
 // A pending is the step that must be taken before a stage has its result, or nil.
 type pending = *kernel.Step
 
-func (s *Site) acquire(view *kernel.View, need *work.Need, run func(*course) pending) (*work.Acquisition, kernel.Step) {
+func (s *Site) acquire(view *kernel.View, need *work.Need, run func(*cursor) pending) (*work.Acquisition, kernel.Step) {
 	c := s.begin(view, need)
 	acquisition, step := recall(c, OutcomeRecord, func() (none work.Acquisition, _ pending) {
 		input, integers := InputOf(need.Arguments)
@@ -70,8 +70,8 @@ func (s *Site) acquire(view *kernel.View, need *work.Need, run func(*course) pen
 
 // begin starts after the task's latest record of the need, so that a need which a
 // change has raised again is met afresh.
-func (s *Site) begin(view *kernel.View, need *work.Need) *course {
-	c := &course{Site: s, view: view, need: need, digest: need.Digest(), contract: s.Contracts[need.Operation]}
+func (s *Site) begin(view *kernel.View, need *work.Need) *cursor {
+	c := &cursor{Site: s, view: view, need: need, digest: need.Digest(), contract: s.Contracts[need.Operation]}
 	c.name = kernel.OperationID("need/" + hex.EncodeToString(c.digest[:8]))
 	payload := kernel.Encode(need)
 	for i, record := range slices.Backward(view.Journal) {
@@ -84,7 +84,7 @@ func (s *Site) begin(view *kernel.View, need *work.Need) *course {
 }
 
 // consume returns the need's next record of a type, and moves past it, or else returns nil.
-func (c *course) consume(recordType kernel.RecordType) *kernel.Record {
+func (c *cursor) consume(recordType kernel.RecordType) *kernel.Record {
 	for i, record := range c.view.Journal[c.next:] {
 		if record.Type == recordType && record.Operation == c.name {
 			c.next += i + 1
@@ -96,7 +96,7 @@ func (c *course) consume(recordType kernel.RecordType) *kernel.Record {
 
 // recall returns the need's next journalled result of a type. If there is none it
 // works towards one with learn, and journals that before anything can rest on it.
-func recall[T any](c *course, recordType kernel.RecordType, learn func() (T, pending)) (T, pending) {
+func recall[T any](c *cursor, recordType kernel.RecordType, learn func() (T, pending)) (T, pending) {
 	if record := c.consume(recordType); record != nil {
 		return decode[T](record.Data)
 	}
@@ -108,7 +108,7 @@ func recall[T any](c *course, recordType kernel.RecordType, learn func() (T, pen
 }
 
 // ask returns the answer to a query. If the query is refused, so is the need.
-func ask[T any](c *course, to kernel.Address, op kernel.Op, input kernel.Payload) (none T, _ pending) {
+func ask[T any](c *cursor, to kernel.Address, op kernel.Op, input kernel.Payload) (none T, _ pending) {
 	request := &kernel.Request{To: to, Op: op, Scope: c.Scope, Input: input}
 	reply, answered := c.view.Answer(request)
 	switch {
@@ -121,7 +121,7 @@ func ask[T any](c *course, to kernel.Address, op kernel.Op, input kernel.Payload
 }
 
 // answer reads what a service sent. One that makes no sense costs the need, and not the task.
-func answer[T any](c *course, payload kernel.Payload) (T, pending) {
+func answer[T any](c *cursor, payload kernel.Payload) (T, pending) {
 	value, err := kernel.Decode[T](payload)
 	if err != nil {
 		return value, c.refuse(work.Malformed)
@@ -140,15 +140,15 @@ func decode[T any](payload kernel.Payload) (T, pending) {
 	return value, nil
 }
 
-func (c *course) refuse(reason Reason) pending {
+func (c *cursor) refuse(reason Reason) pending {
 	return c.write(OutcomeRecord, kernel.Encode(work.Acquisition{Refusal: reason}), reason)
 }
 
-func (c *course) succeed(admission Report) pending {
+func (c *cursor) succeed(admission Report) pending {
 	installed := work.Implementation{Worker: c.Runtime, Artifact: admission.Artifact.Digest, Admission: admission.Digest()}
 	return c.write(OutcomeRecord, kernel.Encode(work.Acquisition{Implementation: installed}), "")
 }
 
-func (c *course) write(recordType kernel.RecordType, data kernel.Payload, reason Reason) pending {
+func (c *cursor) write(recordType kernel.RecordType, data kernel.Payload, reason Reason) pending {
 	return new(kernel.Write(&kernel.Record{Type: recordType, Operation: c.name, Reason: reason, Data: data}))
 }

@@ -14,11 +14,11 @@ import (
 )
 
 // acquire runs a task that lacks an operation. Each try has a scope of its own, and so no spoilt record in memory.
-func (f *foreman) acquire(ctx *sim.Context) {
-	name := moduleJob.name(f.current.try)
-	f.current.members = []*fixture.Member{f.shop.Launch(ctx, workshop.Task{
+func (d *director) acquire(ctx *sim.Context) {
+	name := moduleJob.name(d.current.try)
+	d.current.members = []*fixture.Member{d.modules.Launch(ctx, workshop.Task{
 		Name: work.TaskID(name), Scope: kernel.Scope{Tenant: "project", Mission: string(name)},
-		X: 31, Contracts: []capability.Contract{capability.DefaultAffine}, Authored: f.authored,
+		X: 31, Contracts: []capability.Contract{capability.DefaultAffine}, Authored: d.authored,
 	})}
 }
 
@@ -30,39 +30,39 @@ func albumTask(try int) *workgraph.Task {
 }
 
 // measure settles the operator's claim. After a refusal, one role measures with room to spare.
-func (f *foreman) measure(ctx *sim.Context) {
-	e, jobs := f.current, f.matter.Jobs
-	if e.try > 1 {
+func (d *director) measure(ctx *sim.Context) {
+	w, jobs := d.current, d.inventoryCase.Jobs
+	if w.try > 1 {
 		limits := inventory.Limits{MaxDepth: inventory.DepthCeiling, MaxEntries: inventory.EntriesCeiling}
-		jobs = []inventory.Job{{Role: "auditor", Path: f.matter.Claim.Path, Limits: limits}}
+		jobs = []inventory.Job{{Role: "auditor", Path: d.inventoryCase.Claim.Path, Limits: limits}}
 	}
-	e.members = []*fixture.Member{f.surveyor.Settle(ctx, claimJob.name(e.try), f.matter.Claim, jobs)}
+	w.members = []*fixture.Member{d.surveyor.Settle(ctx, claimJob.name(w.try), d.inventoryCase.Claim, jobs)}
 }
 
-// start hands a task to the studio.
-func (f *foreman) start(ctx *sim.Context, task *workgraph.Task) {
-	f.current.task, task.Ended = task, func(ctx *sim.Context) { ctx.Tell(f.id, taskEnded{}) }
-	f.studio.Start(ctx, task)
+// start hands a task to the operator.
+func (d *director) start(ctx *sim.Context, task *workgraph.Task) {
+	d.current.task, task.Ended = task, func(ctx *sim.Context) { ctx.Tell(d.id, taskEnded{}) }
+	d.tasks.Start(ctx, task)
 }
 
-func (f *foreman) finishTask(ctx *sim.Context) {
-	e := f.current
-	e.yield, e.task = yieldOf(&e.task.Report), nil
-	if e.row == recruiting {
-		f.winner.Retire(ctx)
+func (d *director) finishTask(ctx *sim.Context) {
+	w := d.current
+	w.yield, w.task = yieldOf(&w.task.Report), nil
+	if w.row == recruiting {
+		d.winner.Retire(ctx)
 	}
 }
 
 // collect takes the yield of a coordinator that has ended, if it has one.
-func (f *foreman) collect(member *fixture.Member) {
-	switch e := f.current; e.row {
+func (d *director) collect(member *fixture.Member) {
+	switch w := d.current; w.row {
 	case acquiring:
 		if report, err := kernel.Decode[work.Report](member.Status.Output); err == nil {
-			e.yield = yieldOf(&report)
+			w.yield = yieldOf(&report)
 		}
 	case measuring:
 		if verdict, err := kernel.Decode[inventory.Verdict](member.Status.Output); err == nil && verdict.Standing != inventory.Refused {
-			e.yield = kernel.Encode(verdict.Totals).Digest()
+			w.yield = kernel.Encode(verdict.Totals).Digest()
 		}
 	default:
 	}
@@ -70,8 +70,8 @@ func (f *foreman) collect(member *fixture.Member) {
 
 // yieldOf returns the result of a task's last item, if the task did all that it was asked.
 func yieldOf(report *work.Report) kernel.Digest {
-	spurned := slices.ContainsFunc(report.Verdicts, func(v work.Verdict) bool { return v.Way == work.Retention && v.Refusal != nil })
-	if !report.Complete() || spurned {
+	refused := slices.ContainsFunc(report.Verdicts, func(v work.Verdict) bool { return v.Way == work.Retention && v.Refusal != nil })
+	if !report.Complete() || refused {
 		return kernel.Digest{}
 	}
 	return report.Items[len(report.Items)-1].Result.Result

@@ -9,8 +9,8 @@ import (
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
-// A Matter is a file system, a claim about it, and the jobs that are to measure it.
-type Matter struct {
+// A Case is a file system, a claim about it, and the jobs that are to measure it.
+type Case struct {
 	Entries []trace.FileEntry
 	Claim   inventory.Claim
 	Jobs    []inventory.Job
@@ -60,39 +60,39 @@ func operatorsTree() []trace.FileEntry {
 
 // Fixed returns the operator's claim of 72 directories and 4.2 MiB, which is true.
 // The scout stops short, and the other two roles see everything.
-func Fixed() Matter {
+func Fixed() Case {
 	// 4.2 MiB is whatever lies from 83 twentieths of one to below 85.
-	m := Matter{Entries: operatorsTree(), Claim: inventory.Claim{
+	c := Case{Entries: operatorsTree(), Claim: inventory.Claim{
 		Path: root, Directories: &inventory.Figure{Least: 72, Most: 72}, FileBytes: &inventory.Figure{Least: 83<<20/20 + 1, Most: 85<<20/20 - 1},
 	}}
 	for _, role := range roles {
-		m.Jobs = append(m.Jobs, inventory.Job{Role: role, Path: root, Limits: inventory.DefaultLimits()})
+		c.Jobs = append(c.Jobs, inventory.Job{Role: role, Path: root, Limits: inventory.DefaultLimits()})
 	}
-	m.Jobs[0].Limits.MaxDepth = 0
-	return m
+	c.Jobs[0].Limits.MaxDepth = 0
+	return c
 }
 
-func matterOf(name string) Matter {
-	m := Fixed()
+func caseOf(name string) Case {
+	c := Fixed()
 	switch name {
 	case contradicted:
-		m.Entries = append(m.Entries, entry(root+"/.hidden", inventory.KindDirectory, 0))
+		c.Entries = append(c.Entries, entry(root+"/.hidden", inventory.KindDirectory, 0))
 	case truncated:
 		// Each stops one entry short, the pipe, with both of the operator's figures already reached.
-		for i := range m.Jobs {
-			m.Jobs[i].Limits = inventory.Limits{MaxDepth: 3, MaxEntries: len(m.Entries) - len(roots()) - 1, MaxSamples: inventory.SamplesCeiling}
+		for i := range c.Jobs {
+			c.Jobs[i].Limits = inventory.Limits{MaxDepth: 3, MaxEntries: len(c.Entries) - len(roots()) - 1, MaxSamples: inventory.SamplesCeiling}
 		}
 	case unmeasured:
-		m.Jobs = nil
+		c.Jobs = nil
 	case unstated:
-		m.Claim = inventory.Claim{Path: root}
+		c.Claim = inventory.Claim{Path: root}
 	}
-	return m
+	return c
 }
 
 // Random draws a small tree, a claim that is true or nearly, and limits close to the tree's size.
-func Random(draws sim.Stream) Matter {
-	m := Matter{Entries: roots(), Claim: inventory.Claim{Path: root}}
+func Random(draws sim.Stream) Case {
+	c := Case{Entries: roots(), Claim: inventory.Claim{Path: root}}
 	directories, bytes, deepest := []string{root}, int64(0), 0
 	size := sim.Between(draws, 0, 24)
 	for n := range size {
@@ -107,17 +107,17 @@ func Random(draws sim.Stream) Matter {
 			made.Size = sim.Between[int64](draws, 0, 3) << 10
 		default:
 		}
-		m.Entries, bytes, deepest = append(m.Entries, made), bytes+made.Size, max(deepest, strings.Count(path, "/")-1)
+		c.Entries, bytes, deepest = append(c.Entries, made), bytes+made.Size, max(deepest, strings.Count(path, "/")-1)
 	}
-	m.Claim.Directories, m.Claim.FileBytes = near(draws, int64(len(directories)-1)), near(draws, bytes)
+	c.Claim.Directories, c.Claim.FileBytes = near(draws, int64(len(directories)-1)), near(draws, bytes)
 	for _, role := range roles[:len(roles)-sim.Between(draws, 0, len(roles))] {
 		slack := func() int { return sim.Pick(draws, []int{1, 0, 0, -1}) }
-		m.Jobs = append(m.Jobs, inventory.Job{
+		c.Jobs = append(c.Jobs, inventory.Job{
 			Role: role, Path: sim.Pick(draws, []string{root, root, root, root, sibling}),
 			Limits: inventory.Limits{MaxDepth: max(deepest+slack(), 0), MaxEntries: max(size+slack(), 1), MaxSamples: sim.Between(draws, 0, 1)},
 		})
 	}
-	return m
+	return c
 }
 
 // near returns no figure, the true one, or one that is off by one.

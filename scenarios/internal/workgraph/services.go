@@ -1,6 +1,6 @@
 // Package workgraph holds the worlds amendment, continuation and retained, in which
-// the kernel runs a task and is asked to change it. Their fixtures make up a
-// Studio, which another world can add to a site of its own.
+// the kernel runs a task and is asked to change it. Their fixtures are the
+// Services, which another world can add to a site of its own.
 package workgraph
 
 import (
@@ -14,7 +14,7 @@ import (
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
-// The processes of a studio.
+// The names of the services.
 const (
 	workerName   kernel.Address = "worker"
 	playerName   kernel.Address = "player"
@@ -23,7 +23,7 @@ const (
 	operatorName trace.Actor    = "operator"
 )
 
-// The resources of a studio.
+// The resources that the services hold.
 const (
 	Sink    work.Resource = "sink"
 	Camera  work.Resource = "camera"
@@ -36,9 +36,9 @@ var resources = []work.Resource{Sink, Camera, Scanner, Mirror}
 // held says whose each resource is, in the order in which faults take them.
 var held = map[kernel.Address][]work.Resource{playerName: {Sink}, workerName: {Camera, Scanner}, diskName: {Mirror}}
 
-// A Studio is a worker, a media player, a disk and an adviser, with an operator
+// Services are a worker, a media player, a disk and an adviser, with an operator
 // who starts tasks, asks for their changes, and observes each lost resource.
-type Studio struct {
+type Services struct {
 	// SinkFrames, if it is not zero, is how many frames' audio the sink takes before it dies.
 	SinkFrames int
 	// Flaky makes some attempts fail in passing.
@@ -47,7 +47,7 @@ type Studio struct {
 	site     *fixture.Site
 	approver *fixture.Approver
 	operator sim.ID
-	luck     sim.Stream
+	failures sim.Stream
 	lags     sim.Stream
 
 	tasks []*Task
@@ -56,18 +56,18 @@ type Studio struct {
 	noticed int
 }
 
-// Add adds a studio to a site.
-func Add(site *fixture.Site, approver *fixture.Approver, choices sim.Source) *Studio {
-	s := &Studio{site: site, approver: approver, luck: choices.Stream("work failures"), lags: choices.Stream("work lags")}
-	site.AddOwner(workerName, &worker{bench: bench{s, workerName}, answers: map[kernel.Payload]kernel.Payload{}})
-	site.AddOwner(playerName, &player{outlet: outlet{bench{s, playerName}}, positions: map[showing]int{}})
-	site.AddOwner(diskName, &disk{outlet{bench{s, diskName}}})
-	site.AddOwner(adviserName, &adviser{studio: s})
+// Add adds the services to a site.
+func Add(site *fixture.Site, approver *fixture.Approver, choices sim.Source) *Services {
+	s := &Services{site: site, approver: approver, failures: choices.Stream("work failures"), lags: choices.Stream("work lags")}
+	site.AddOwner(workerName, &worker{executor: executor{s, workerName}, answers: map[kernel.Payload]kernel.Payload{}})
+	site.AddOwner(playerName, &player{effectOwner: effectOwner{executor{s, playerName}}, positions: map[showing]int{}})
+	site.AddOwner(diskName, &disk{effectOwner{executor{s, diskName}}})
+	site.AddOwner(adviserName, &adviser{services: s})
 	s.operator = site.World.Add(sim.Spec{Name: operatorName, Durable: operator{s}})
 	return s
 }
 
-// Expose adds a studio's processes, ops and fault to a surface. The store, the
+// Expose adds the services' processes, ops and fault to a surface. The store, the
 // approver and the tasks' coordinators are the caller's to add.
 func Expose(surface *faults.Surface) {
 	for _, owner := range []kernel.Address{workerName, playerName, diskName, adviserName} {
@@ -81,19 +81,19 @@ func Expose(surface *faults.Surface) {
 	surface.Actions = append(surface.Actions, faults.Lose)
 }
 
-func (s *Studio) task(id work.TaskID) *Task {
+func (s *Services) task(id work.TaskID) *Task {
 	if at := slices.IndexFunc(s.tasks, func(t *Task) bool { return t.ID == id }); at >= 0 {
 		return s.tasks[at]
 	}
 	return nil
 }
 
-func (s *Studio) isLost(resource work.Resource) bool { return slices.Contains(s.lost, resource) }
+func (s *Services) isLost(resource work.Resource) bool { return slices.Contains(s.lost, resource) }
 
-func (s *Studio) lose(ctx *sim.Context, resource work.Resource) {
+func (s *Services) lose(ctx *sim.Context, resource work.Resource) {
 	if !s.isLost(resource) {
 		s.lost = append(s.lost, resource)
 		ctx.Record(&trace.WorkLoss{Resource: trace.WorkResource(resource)})
-		ctx.Tell(s.operator, mishap{})
+		ctx.Tell(s.operator, resourceDied{})
 	}
 }

@@ -11,40 +11,40 @@ import (
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
-// Why an attempt fails at a bench.
+// Why an attempt fails at an executor.
 const (
 	resourceLost kernel.Reason = "resource_lost"
 	busy         kernel.Reason = "busy"
 	badInput     kernel.Reason = "bad_input"
 )
 
-// A bench is what the worker, the player and the disk share: each carries out
+// An executor is what the worker, the player and the disk share: each carries out
 // invocations, and has resources to lose.
-type bench struct {
-	studio *Studio
-	name   kernel.Address
+type executor struct {
+	services *Services
+	name     kernel.Address
 }
 
 // Step implements sim.Process.
-func (b bench) Step(ctx *sim.Context, in *sim.Input) {
+func (e executor) Step(ctx *sim.Context, in *sim.Input) {
 	if in.Kind != sim.Disturbed || in.Fault.Do != faults.Lose {
 		return
 	}
-	if at := slices.IndexFunc(held[b.name], func(r work.Resource) bool { return !b.studio.isLost(r) }); at >= 0 {
-		b.studio.lose(ctx, held[b.name][at])
+	if at := slices.IndexFunc(held[e.name], func(r work.Resource) bool { return !e.services.isLost(r) }); at >= 0 {
+		e.services.lose(ctx, held[e.name][at])
 	}
 }
 
 // run carries out the invocation in a payload, and records what came of it.
-func (b bench) run(ctx *sim.Context, payload kernel.Payload, do func(*work.Invocation) work.Outcome) kernel.Payload {
+func (e executor) run(ctx *sim.Context, payload kernel.Payload, do func(*work.Invocation) work.Outcome) kernel.Payload {
 	var outcome work.Outcome
 	invocation, err := kernel.Decode[work.Invocation](payload)
 	switch {
 	case err != nil:
 		outcome.Failure = badInput
-	case slices.ContainsFunc(invocation.Uses, b.studio.isLost):
+	case slices.ContainsFunc(invocation.Uses, e.services.isLost):
 		outcome.Failure = resourceLost
-	case b.studio.Flaky && sim.OneIn(b.studio.luck, 4):
+	case e.services.Flaky && sim.OneIn(e.services.failures, 4):
 		outcome.Failure, outcome.Passing = busy, true
 	default:
 		outcome = do(&invocation)
@@ -62,7 +62,7 @@ func (b bench) run(ctx *sim.Context, payload kernel.Payload, do func(*work.Invoc
 
 // The worker computes. It runs an invocation once, however often it is asked.
 type worker struct {
-	bench
+	executor
 	fixture.Inert
 	answers map[kernel.Payload]kernel.Payload
 }
@@ -77,11 +77,11 @@ func (w *worker) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply 
 	return reply
 }
 
-// An outlet is a bench whose invocations are effects.
-type outlet struct{ bench }
+// An effectOwner is an executor whose invocations are effects.
+type effectOwner struct{ executor }
 
 // Judge implements fixture.Service.
-func (o outlet) Judge(request *kernel.Request) fixture.Ruling {
+func (o effectOwner) Judge(request *kernel.Request) fixture.Ruling {
 	if catalogue[work.Operation(request.Op)].Worker != o.name {
 		return fixture.Ruling{Refusal: kernel.WrongPlan}
 	}
@@ -89,7 +89,7 @@ func (o outlet) Judge(request *kernel.Request) fixture.Ruling {
 }
 
 // The disk saves.
-type disk struct{ outlet }
+type disk struct{ effectOwner }
 
 // Apply implements fixture.Service.
 func (d *disk) Apply(ctx *sim.Context, request *kernel.Request) kernel.Payload {
