@@ -78,7 +78,7 @@ func replaySaved(t testing.TB, dir string, catalogue scenarios.Catalogue) []*sea
 			text.WriteString("\nThe saved failure " + replay.File + ", made again:\n")
 			findings.PrintReplay(&text, replay)
 		}
-		if replay.Status == search.Stale {
+		if replay.Status == search.Stale || replay.Status == search.Unavailable {
 			text.WriteString("Mend it or remove it.\n")
 		}
 	}

@@ -27,14 +27,15 @@ var layers = []struct {
 	{"sim", nil},
 	{"kernel", nil},
 	{"tla", nil},
-	{"faults", []string{"sim"}},
+	{"internal", nil},
+	{"faults", []string{"sim", "internal"}},
 	{"scenarios/story", nil},
-	{"scenarios", []string{"sim", "kernel", "tla", "faults", "verify/judge", "verify/oracle/verdict", "verify/conformance"}},
+	{"scenarios", []string{"internal", "sim", "kernel", "tla", "faults", "verify/judge", "verify/oracle/verdict", "verify/conformance"}},
 	{"verify/oracle/verdict", nil},
 	{"verify/judge", []string{"verify/oracle/verdict"}},
-	{"verify", []string{"sim", "kernel", "tla", "faults", "scenarios"}},
-	{"reports", []string{"sim", "kernel", "tla", "faults", "scenarios", "verify"}},
-	{"cmd", []string{"sim", "kernel", "tla", "faults", "scenarios", "verify", "reports"}},
+	{"verify", []string{"internal", "sim", "kernel", "tla", "faults", "scenarios"}},
+	{"reports", []string{"internal", "sim", "kernel", "tla", "faults", "scenarios", "verify"}},
+	{"cmd", []string{"internal", "sim", "kernel", "tla", "faults", "scenarios", "verify", "reports"}},
 	{"examples", []string{"sim", "kernel", "tla", "faults", "scenarios", "verify", "reports"}},
 }
 
@@ -97,7 +98,7 @@ func mayImport(path, imported string) bool {
 	if isOracle(path) {
 		return isOracle(own) || within(own, "sim/trace", "verify/judge", "verify/oracle/verdict")
 	}
-	if within(path, "scenarios/internal") && strings.Contains(own, "/internal/") && !within(own, "scenarios/internal") {
+	if within(path, "scenarios/internal") && strings.Contains("/"+own, "/internal/") && !within(own, "scenarios/internal") {
 		return false
 	}
 	for _, layer := range layers {

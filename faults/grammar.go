@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/morphsim/morphsim/internal/numeral"
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
@@ -110,7 +111,7 @@ func spanKey(name string, limits Span, field func(*Rule) *Optional[Span]) key {
 
 func wholeKey(name string, limits Span, field func(*Rule) *Optional[int64]) key {
 	format := func(n int64) string { return strconv.FormatInt(n, 10) }
-	return optionalKey(name, func(text string) (int64, error) { return parseWhole(text, limits) }, format, field)
+	return optionalKey(name, func(text string) (int64, error) { return numeral.Whole(text, limits.From, limits.To) }, format, field)
 }
 
 func optionalKey[T comparable](name string, parse func(string) (T, error), format func(T) string, field func(*Rule) *Optional[T]) key {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/morphsim/morphsim/internal/numeral"
 	"github.com/morphsim/morphsim/sim"
 )
 
@@ -64,29 +65,10 @@ func (s Span) String() string {
 
 // parseSpan reads "3" or "3..5", within limits.
 func parseSpan(text string, limits Span) (Span, error) {
-	from, to, isRange := strings.Cut(text, "..")
-	if !isRange {
-		to = from
-	}
-	low, err := parseWhole(from, limits)
+	written, err := numeral.ParseSpan(text, numeral.Parse)
 	if err != nil {
 		return Span{}, err
 	}
-	high, err := parseWhole(to, limits)
-	if err != nil {
-		return Span{}, err
-	}
-	if low > high {
-		return Span{}, fmt.Errorf("the range %s is reversed: write %d..%d", text, high, low)
-	}
-	return Span{From: low, To: high}, nil
-}
-
-// parseWhole reads a number in base ten, whatever zeros lead it.
-func parseWhole(text string, limits Span) (int64, error) {
-	n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
-	if err != nil || !limits.Contains(n) {
-		return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, limits.From, limits.To)
-	}
-	return n, nil
+	from, to, err := written.Whole(limits.From, limits.To)
+	return Span{From: from, To: to}, err
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/morphsim/morphsim/reports/internal/diagram"
 	"github.com/morphsim/morphsim/reports/timeline"
-	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/bundle"
 	"github.com/morphsim/morphsim/verify/runner"
@@ -26,7 +26,7 @@ func (r *report) drawSample(ctx context.Context) (map[int]*diagram.Diagram, erro
 			return nil, ctx.Err()
 		}
 		if err == nil {
-			diagrams[row.Index], err = draw(r.bundle.Study.Scenario, events)
+			diagrams[row.Index], err = draw(ctx, r.bundle.Study, row.Run, events)
 		}
 		if err != nil {
 			delete(diagrams, row.Index)
@@ -36,9 +36,9 @@ func (r *report) drawSample(ctx context.Context) (map[int]*diagram.Diagram, erro
 	return diagrams, nil
 }
 
-func draw(scenario *world.Scenario, events trace.Trace) (*diagram.Diagram, error) {
-	verdict, err := scenario.Judge(events)
-	if err != nil {
+func draw(ctx context.Context, s *study.Study, run study.Run, events trace.Trace) (*diagram.Diagram, error) {
+	verdict, err := runner.Judge(ctx, s, run, events)
+	if err != nil && s.Scenario.AtHand() == nil {
 		return nil, err
 	}
 	var findings []diagram.Finding
@@ -46,5 +46,5 @@ func draw(scenario *world.Scenario, events trace.Trace) (*diagram.Diagram, error
 		text := fmt.Sprintf("%s is violated: %s", violation.Invariant, timeline.Readable(events, violation.Detail))
 		findings = append(findings, diagram.Finding{Event: violation.Event - 1, Text: text})
 	}
-	return new(diagram.New(events, timeline.Of(scenario).Sentences(events), findings)), nil
+	return new(diagram.New(events, timeline.Of(s.Scenario).Sentences(events), findings)), nil
 }

@@ -52,7 +52,11 @@ func (r *report) warningTexts() (texts []string) {
 	return texts
 }
 
-func (r *report) skipped() (sentences []string) {
+func (r *report) skipped() []string {
+	sentences := r.study.Standards()
+	if err := r.study.Scenario.AtHand(); err != nil {
+		sentences = append(sentences, fmt.Sprintf("The diagrams mark no violation, since %v.", err))
+	}
 	for _, skipping := range r.bundle.Provenance.Skipped {
 		sentences = append(sentences, skipping.String())
 	}

@@ -31,6 +31,7 @@ func (c Catalogue) Complete() (Catalogue, error) {
 		if c.Scenarios[i], err = Complete(scenario); err != nil {
 			return c, err
 		}
+		c.Scenarios[i].Program = cmp.Or(c.Program, scenario.Program, "the program that defines "+scenario.Name)
 		if slices.ContainsFunc(c.Scenarios[:i], named(scenario.Name)) {
 			return c, fmt.Errorf("two scenarios are named %s", scenario.Name)
 		}

@@ -23,6 +23,7 @@ type check struct {
 	runs                       int
 	jobs                       jobsFlag
 	time                       time.Duration
+	waive                      []string
 	corpus                     string
 	junit                      junitFile
 	out                        failuresFlag
@@ -54,6 +55,7 @@ no verdict, or a saved failure no longer applies.`,
 	flags.StringVar(&c.controller, "controller", "", "the `NAME` of the controller under test (default: the kernel)")
 	flags.StringVar(&c.policy, "policy", "", "the `NAME` of the policy (default: each run draws one)")
 	flags.StringVar(&c.broken, "break", "", "make a fixture break an `ASSUMPTION`: "+assumptionNames())
+	flags.StringSliceVar(&c.waive, "waive", nil, "hold no run to an `INVARIANT`; may be repeated")
 	flags.Var(&c.seed, "seed", "the seed from which every run follows")
 	flags.Var((*decimalFlag)(&c.runs), "runs", fmt.Sprintf("how many runs to make of each scenario (default %d, or no limit with --time)", search.DefaultRuns))
 	flags.DurationVar(&c.time, "time", 0, "search for at most `D` in all, such as 90s or 2m")
@@ -84,6 +86,8 @@ func (c *check) run(cmd *cobra.Command, args []string) error {
 		return noVerdict(trouble)
 	case report.Saved(search.Stale) > 0:
 		return noVerdict(errors.New("a saved failure no longer applies: mend it or remove it"))
+	case report.Saved(search.Unavailable) > 0:
+		return noVerdict(errors.New("a saved failure needs code that this program lacks"))
 	}
 	return nil
 }

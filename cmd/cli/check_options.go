@@ -70,6 +70,10 @@ func (c *check) searches(args []string) ([]search.Options, error) {
 		}
 		among = []*world.Scenario{scenario}
 	}
+	among, err := waiving(among, c.waive)
+	if err != nil {
+		return nil, err
+	}
 	var searches []search.Options
 	var refusal error
 	for _, scenario := range among {

@@ -28,7 +28,7 @@ func diffCommand() *cobra.Command {
 			}
 			var bundles [2]*bundle.Bundle
 			for i, dir := range dirs {
-				if bundles[i], err = openBundle(dir); err != nil {
+				if bundles[i], err = openBundle(cmd, dir); err != nil {
 					return err
 				}
 			}

@@ -99,7 +99,7 @@ func (f *execFlags) missing(names ...string) (advice []string) {
 }
 
 func execAdvice(name string) string {
-	return fmt.Sprintf("if %s is a program, add --exec '%[1]s=COMMAND'", name)
+	return fmt.Sprintf("if %s is a program, add --exec '%[1]s=COMMAND'; if it is in Go, use the test or the program that has it", name)
 }
 
 // arguments returns the flags as another command would need them.

@@ -1,18 +1,21 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 // A decimalFlag is an integer flag that reads 010 as ten, where pflag's reads eight.
@@ -98,4 +101,23 @@ func assumptionNames() string {
 		names = append(names, string(assumption))
 	}
 	return strings.Join(names, ", ")
+}
+
+// waiving has each scenario waive those of some invariants that it has. Each must be one of some scenario's.
+func waiving(among []*world.Scenario, names []string) ([]*world.Scenario, error) {
+	among = slices.Clone(among)
+	for _, name := range names {
+		var found bool
+		var refusal error
+		for i, scenario := range among {
+			rule, err := world.Find("invariant", name, scenario.Rubric().Invariants, func(r verdict.Rule) string { return string(r.Name) })
+			if refusal = cmp.Or(refusal, err); err == nil {
+				among[i], found = scenario.Waiving(rule.Name), true
+			}
+		}
+		if !found {
+			return nil, fmt.Errorf("--waive: %w", refusal)
+		}
+	}
+	return among, nil
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/spf13/cobra"
+
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/verify/bundle"
 	"github.com/morphsim/morphsim/verify/runner"
@@ -31,8 +33,8 @@ func loadStudy(ctx context.Context, name string, catalogue study.Catalogue) (*st
 
 // readBundle opens a finished bundle. Only verify takes damage as a finding; to
 // every other command it is bad input.
-func readBundle(dir string) (*bundle.Bundle, error) {
-	b, err := bundle.Open(dir)
+func readBundle(cmd *cobra.Command, dir string) (*bundle.Bundle, error) {
+	b, err := bundle.OpenWith(dir, catalogueOf(cmd))
 	if _, isDamage := errors.AsType[*bundle.Damage](err); isDamage {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
@@ -40,8 +42,8 @@ func readBundle(dir string) (*bundle.Bundle, error) {
 }
 
 // openBundle is readBundle, and also requires every file to match the manifest.
-func openBundle(dir string) (*bundle.Bundle, error) {
-	b, err := readBundle(dir)
+func openBundle(cmd *cobra.Command, dir string) (*bundle.Bundle, error) {
+	b, err := readBundle(cmd, dir)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/morphsim/morphsim/reports/timeline"
+	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/bundle"
@@ -46,8 +48,8 @@ func replayCommand() *cobra.Command {
 }
 
 // missingRun answers a folder that comes with no run.
-func missingRun(dir string) error {
-	b, err := readBundle(dir)
+func missingRun(cmd *cobra.Command, dir string) error {
+	b, err := readBundle(cmd, dir)
 	if err != nil {
 		return err
 	}
@@ -68,6 +70,7 @@ type replayedRun struct {
 	Metrics    []replayedMetric    `json:"metrics"`
 	Violations []verdict.Violation `json:"violations"`
 	Skipped    []verdict.Invariant `json:"skipped"`
+	Waived     []verdict.Invariant `json:"waived,omitempty"`
 	Trace      trace.Trace         `json:"trace"`
 
 	timeline timeline.Timeline
@@ -79,7 +82,7 @@ type replayedMetric struct {
 }
 
 func (f *replayFlags) replayRun(cmd *cobra.Command, dir, id string) error {
-	b, err := readBundle(dir)
+	b, err := readBundle(cmd, dir)
 	if err != nil {
 		return err
 	}
@@ -95,7 +98,11 @@ func (f *replayFlags) replayRun(cmd *cobra.Command, dir, id string) error {
 	if err != nil {
 		return err
 	}
-	result, err := judgeReplayed(b, row, events)
+	if elsewhere := b.Study.Scenario.AtHand(); elsewhere != nil {
+		result := storedRun(b, row, events)
+		return noVerdict(errors.Join(printResult(cmd, result, result.print), fmt.Errorf("this is the run as it is stored; %w", elsewhere)))
+	}
+	result, err := judgeReplayed(cmd.Context(), b, row, events)
 	if err != nil {
 		return noVerdict(err)
 	}
@@ -111,9 +118,11 @@ func (f *replayFlags) replayRun(cmd *cobra.Command, dir, id string) error {
 }
 
 func (f *replayFlags) traceOf(cmd *cobra.Command, b *bundle.Bundle, run study.Run) (trace.Trace, error) {
-	if f.recorded {
+	if elsewhere := b.Study.Scenario.AtHand(); f.recorded || elsewhere != nil {
 		events, err := b.Trace(run)
-		if errors.Is(err, bundle.ErrNoTrace) {
+		if errors.Is(err, bundle.ErrNoTrace) && elsewhere != nil {
+			err = noVerdict(fmt.Errorf("%w, and %w", err, elsewhere))
+		} else if errors.Is(err, bundle.ErrNoTrace) {
 			err = fmt.Errorf("%w (traces: %s); without --recorded the run is made again", err, b.Study.Traces)
 		}
 		return events, err
@@ -129,15 +138,24 @@ func (f *replayFlags) traceOf(cmd *cobra.Command, b *bundle.Bundle, run study.Ru
 	return events, nil
 }
 
-func judgeReplayed(b *bundle.Bundle, row bundle.Row, events trace.Trace) (replayedRun, error) {
+// storedRun shows a run that this program cannot judge, with its row.
+func storedRun(b *bundle.Bundle, row bundle.Row, events trace.Trace) replayedRun {
+	result := replayedRun{Run: row.ID, Digest: row.Digest, Trace: events, Waived: b.Study.Scenario.Waived}
+	for i, metric := range b.Metrics {
+		result.Metrics = append(result.Metrics, replayedMetric{verdict.MetricName(metric.Name), metric.Format(row.Values[i])})
+	}
+	return result
+}
+
+func judgeReplayed(ctx context.Context, b *bundle.Bundle, row bundle.Row, events trace.Trace) (replayedRun, error) {
 	assessment, err := runner.Assess(b, row, events)
 	if err != nil {
 		return replayedRun{}, err
 	}
-	v, err := b.Study.Scenario.Judge(events)
+	v, err := runner.Judge(ctx, b.Study, row.Run, events)
 	result := replayedRun{
 		Run: row.ID, Digest: events.Digest().String(), Assessment: assessment, Trace: events,
-		timeline:   timeline.Of(b.Study.Scenario),
+		timeline: timeline.Of(b.Study.Scenario), Waived: v.Waived,
 		Violations: append([]verdict.Violation{}, v.Violations...), Skipped: append([]verdict.Invariant{}, v.Skipped...),
 	}
 	columns := runner.Columns(b.Study.Scenario)
@@ -159,7 +177,12 @@ func (r replayedRun) print(w io.Writer) {
 		fmt.Fprintf(w, "%s = %s\n", metric.Name, metric.Value)
 	}
 	violated := listInvariants(r.Violations, func(v verdict.Violation) verdict.Invariant { return v.Invariant })
-	fmt.Fprintf(w, "\nViolated: %s.\n", violated)
+	if fmt.Fprintln(w); r.Violations != nil {
+		fmt.Fprintf(w, "Violated: %s.\n", violated)
+	}
+	if len(r.Waived) > 0 {
+		fmt.Fprintf(w, "Waived: %s.\n", story.List(r.Waived))
+	}
 	if len(r.Skipped) > 0 {
 		fmt.Fprintf(w, "Not judged, since the controller keeps no such record: %s.\n", listInvariants(r.Skipped, func(i verdict.Invariant) verdict.Invariant { return i }))
 	}

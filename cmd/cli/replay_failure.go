@@ -15,7 +15,7 @@ import (
 // replayFile is the form of the replay command that takes a saved failure.
 func (f *replayFlags) replayFile(cmd *cobra.Command, path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return missingRun(path)
+		return missingRun(cmd, path)
 	}
 	if f.recorded {
 		return errors.New("--recorded is for a run of a bundle: a saved failure holds no trace")
@@ -28,7 +28,7 @@ func (f *replayFlags) replayFile(cmd *cobra.Command, path string) error {
 	if replay == nil {
 		return trouble
 	}
-	if replay.Status == search.Stale && replay.Failure != nil {
+	if replay.Status == search.Unavailable && replay.Failure != nil {
 		replay.Causes = append(replay.Causes, f.missing(replay.Failure.Controller, replay.Failure.Policy)...)
 	}
 	result := struct {
@@ -41,7 +41,7 @@ func (f *replayFlags) replayFile(cmd *cobra.Command, path string) error {
 	switch replay.Status {
 	case search.Reproduced:
 		return errFinding
-	case search.Stale, search.Unfinished:
+	case search.Stale, search.Unavailable, search.Unfinished:
 		return noVerdict(trouble)
 	default:
 		return nil

@@ -23,7 +23,7 @@ func reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			b, err := readBundle(args[0])
+			b, err := readBundle(cmd, args[0])
 			if err != nil {
 				return err
 			}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/verify/bundle"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 // counted writes a count with its noun, as in "1 cell" and "1,536 runs".
@@ -90,6 +91,7 @@ type studyResult struct {
 	Warnings  []study.Warning     `json:"warnings"`
 	Published string              `json:"published,omitempty"`
 	Skipped   []bundle.Skipping   `json:"skipped,omitempty"`
+	Waived    []verdict.Invariant `json:"waived,omitempty"`
 }
 
 func printSummary(cmd *cobra.Command, b *bundle.Bundle, resumed int) error {
@@ -99,7 +101,7 @@ func printSummary(cmd *cobra.Command, b *bundle.Bundle, resumed int) error {
 	} else if err != nil {
 		return fmt.Errorf("%s is damaged: %w", b.Dir, err)
 	}
-	result := studyResult{sizeOf(b.Study, b.Shard), b.Dir, resumed, summary.Totals, summary.Claims, summary.Warnings, b.Study.Published, b.Provenance.Skipped}
+	result := studyResult{sizeOf(b.Study, b.Shard), b.Dir, resumed, summary.Totals, summary.Claims, summary.Warnings, b.Study.Published, b.Provenance.Skipped, b.Study.Scenario.Waived}
 	err = printResult(cmd, result, func(w io.Writer) {
 		fmt.Fprintln(w, result.gridSize)
 		result.printDerived(w)
@@ -110,6 +112,9 @@ func printSummary(cmd *cobra.Command, b *bundle.Bundle, resumed int) error {
 		printWarnings(w, result.Warnings)
 		for _, s := range result.Skipped {
 			fmt.Fprintln(w, s)
+		}
+		for _, sentence := range b.Study.Standards() {
+			fmt.Fprintln(w, sentence)
 		}
 		if resumed > 0 {
 			fmt.Fprintf(w, "Resumed: the folder already held %s.\n", counted(resumed, "run"))

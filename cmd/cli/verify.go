@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/verify/bundle"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 	"github.com/morphsim/morphsim/verify/runner"
@@ -79,6 +80,9 @@ func printVerification(w io.Writer, dir string, v runner.Verification) {
 	list("differs", v.Divergent)
 	list("unchecked", v.Unchecked)
 	fmt.Fprintf(w, "%s: %s judged again from stored traces, %s made again and equal.\n", counted(v.Rows, "row"), grouped(int64(v.Judged)), grouped(int64(v.Remade)))
+	if len(v.Waived) > 0 {
+		fmt.Fprintf(w, "Waived: %s.\n", story.List(v.Waived))
+	}
 	if v.Revised.Count > 0 {
 		fmt.Fprintf(w, "It was judged by version %d of the rules, and version %d judges %s otherwise. That is not damage; run its study.yaml again for this build's verdicts.\n",
 			v.Rules, verdict.Rules, counted(v.Revised.Count, "run"))

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/morphsim/morphsim/reports/timeline"
+	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 	"github.com/morphsim/morphsim/verify/search"
 )
@@ -64,8 +65,14 @@ func PrintReplay(w io.Writer, r *search.Replay) {
 		printHeadline(w, r)
 	case search.Fixed:
 		fmt.Fprintf(w, "fixed: the run goes as saved, and violates neither %s nor anything else\n", r.Failure.Violates)
-	case search.Stale:
-		fmt.Fprintf(w, "stale: %s no longer applies\n  %s\n", r.File, strings.Join(r.Causes, "\n  "))
+	case search.Stale, search.Unavailable:
+		if r.Status == search.Unavailable {
+			fmt.Fprintf(w, "%s\n", r.Failure.Marshal())
+		}
+		fmt.Fprintf(w, "%s: %s %s\n  %s\n", r.Status, r.File, unmadeBecause[r.Status], strings.Join(r.Causes, "\n  "))
+	}
+	if len(r.Waived) > 0 {
+		fmt.Fprintf(w, "Waived: %s.\n", story.List(r.Waived))
 	}
 }
 

@@ -86,8 +86,8 @@ func (p Printer) corpusSuite(corpus []*search.Replay) suite {
 		switch replay.Status {
 		case search.Reproduced:
 			c.Failure = &remark{Message: headline(replay), Text: written(p.printSaved, replay)}
-		case search.Stale:
-			c.Error = &remark{Message: "the failure no longer applies", Text: strings.Join(replay.Causes, "\n")}
+		case search.Stale, search.Unavailable:
+			c.Error = &remark{Message: "the failure " + unmadeBecause[replay.Status], Text: strings.Join(replay.Causes, "\n")}
 		case search.Unfinished:
 			c.Error = &remark{Message: headline(replay), Text: written(p.printSaved, replay)}
 		case search.Fixed:
@@ -105,6 +105,8 @@ func (p Printer) searchSuite(r *search.Result) suite {
 		case check.Standing == search.Violated:
 			c.Failure = &remark{Message: fmt.Sprintf("violated in %s, first in run %d of seed %d", count(check.Violating, "run"), check.FirstRun, r.Seed)}
 			c.Failure.Text = written(func(w io.Writer, r *search.Result) { p.printFinding(w, r, check.Invariant) }, r)
+		case check.Standing == search.Waived:
+			c.Skipped = &remark{Message: "it is waived"}
 		case r.NoVerdict != "":
 			c.Skipped = &remark{Message: "the search had no verdict after " + count(r.Runs, "run")}
 		case r.Interrupted:

@@ -49,16 +49,21 @@ func (p Printer) Print(w io.Writer, r *Report) {
 	}
 }
 
+var unmadeBecause = map[search.Status]string{search.Stale: "no longer applies", search.Unavailable: "needs code that this program lacks"}
+
 func printCorpus(w io.Writer, r *Report) {
 	fmt.Fprintf(w, "corpus: %s: %d fixed, %d reproduced, %d stale",
 		count(len(r.Corpus), "saved failure"), r.Saved(search.Fixed), r.Saved(search.Reproduced), r.Saved(search.Stale))
 	if unfinished := r.Saved(search.Unfinished); unfinished > 0 {
 		fmt.Fprintf(w, ", %d with no verdict", unfinished)
 	}
+	if unavailable := r.Saved(search.Unavailable); unavailable > 0 {
+		fmt.Fprintf(w, ", %d unavailable", unavailable)
+	}
 	fmt.Fprintln(w)
 	for _, replay := range r.Corpus {
-		if replay.Status == search.Stale {
-			fmt.Fprintf(w, "  %s no longer applies: %s\n", replay.File, strings.Join(replay.Causes, "; "))
+		if why, unmade := unmadeBecause[replay.Status]; unmade {
+			fmt.Fprintf(w, "  %s %s: %s\n", replay.File, why, strings.Join(replay.Causes, "; "))
 		}
 	}
 }
@@ -85,18 +90,26 @@ func printSearch(w io.Writer, r *search.Result) {
 	runs := float64(r.Runs)
 	fmt.Fprintf(w, "  %.0f events and %.1f faults a run; %s made twice and compared\n",
 		float64(r.Events)/runs, float64(r.Faults)/runs, count(r.Repeated, "run"))
-	var skipped []string
+	var skipped, waived []string
 	for _, check := range r.Checks {
 		switch check.Standing {
 		case search.Violated:
 			fmt.Fprintf(w, "  %s: violated in %s, first in run %d\n", check.Invariant, count(check.Violating, "run"), check.FirstRun)
 		case search.Skipped:
 			skipped = append(skipped, string(check.Invariant))
+		case search.Waived:
+			waived = append(waived, string(check.Invariant))
 		case search.Held:
 		}
 	}
 	if len(skipped) > 0 {
 		fmt.Fprintf(w, "  not applicable: %s\n", strings.Join(skipped, ", "))
+	}
+	if len(waived) > 0 {
+		fmt.Fprintf(w, "  waived: %s\n", strings.Join(waived, ", "))
+	}
+	if r.Faults == 0 && len(r.Violated) == 0 {
+		fmt.Fprintln(w, "  no fault fired in any run, so this says nothing of faults")
 	}
 	if r.Sought != "" && (len(r.Violated) == 0 || r.Violated[0] != r.Sought) {
 		fmt.Fprintf(w, "  %s rests on %s, and was not violated in these runs\n", r.Sought, r.Break)

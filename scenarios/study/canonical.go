@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/morphsim/morphsim/internal/numeral"
 )
 
 // YAML returns the study in its one canonical form, with every default axis
@@ -55,6 +57,13 @@ func (s *Study) heading() []setting {
 	if len(s.Claims) > 0 && !s.claimSeeds.equal(s.Seeds) {
 		claimSeeds = listYAML(s.claimSeeds.parts())
 	}
+	var conformance, waived string
+	if s.Conformance {
+		conformance = "true"
+	}
+	if len(s.waived) > 0 {
+		waived = listYAML(s.waived)
+	}
 	return []setting{
 		{key: "name", text: scalarYAML(s.Name)},
 		{key: "description", text: optional(s.Description)},
@@ -63,6 +72,8 @@ func (s *Study) heading() []setting {
 		{key: "seeds", text: listYAML(s.Seeds.parts())},
 		{key: "claim_seeds", text: claimSeeds},
 		{key: "traces", text: string(s.Traces)},
+		{key: "conformance", text: conformance},
+		{key: "waive", text: waived},
 	}
 }
 
@@ -103,7 +114,7 @@ func (s *Study) claimYAML(c Claim) string {
 	}
 	fields = append(fields, c.statistic+": "+c.metric)
 	for _, b := range c.bounds {
-		fields = append(fields, b.relation+": "+exact(b.limit))
+		fields = append(fields, b.relation+": "+numeral.Exact(b.limit))
 	}
 	if c.anySeeds {
 		fields = append(fields, "seeds: "+anySeeds)

@@ -6,6 +6,9 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+
+	"github.com/morphsim/morphsim/internal/numeral"
+	"github.com/morphsim/morphsim/internal/yamltree"
 )
 
 var (
@@ -117,15 +120,15 @@ func (s *Study) describe(c Claim) string {
 func (c Claim) expectation() string {
 	parts := make([]string, len(c.bounds))
 	for i, b := range c.bounds {
-		parts[i] = symbols[b.relation] + " " + exact(b.limit)
+		parts[i] = symbols[b.relation] + " " + numeral.Exact(b.limit)
 	}
 	return strings.Join(parts, " and ")
 }
 
 func (s *Study) parseClaims(n *node) error {
-	items := n.list()
+	items := n.List()
 	if len(items) > maxClaims {
-		return n.errorf("%d claims are more than the limit of %d", len(items), maxClaims)
+		return n.Errorf("%d claims are more than the limit of %d", len(items), maxClaims)
 	}
 	lines := map[string]int{}
 	for _, item := range items {
@@ -134,23 +137,23 @@ func (s *Study) parseClaims(n *node) error {
 			return err
 		}
 		if first, twice := lines[strings.ToLower(claim.Name)]; twice {
-			return item.errorf("claim %q is given twice; the first is on line %d", claim.Name, first)
+			return item.Errorf("claim %q is given twice; the first is on line %d", claim.Name, first)
 		}
-		lines[strings.ToLower(claim.Name)] = item.line
+		lines[strings.ToLower(claim.Name)] = item.Line
 		s.Claims = append(s.Claims, claim)
 	}
 	return nil
 }
 
 func (s *Study) parseClaim(n *node) (claim Claim, err error) {
-	record, err := n.record("a claim", slices.Concat([]string{"name", "where", "minus", "seeds"}, statistics, relations)...)
+	record, err := n.Record("a claim", slices.Concat([]string{"name", "where", "minus", "seeds"}, statistics, relations)...)
 	if err != nil {
 		return claim, err
 	}
 	if record["name"] == nil {
-		return claim, n.errorf("a claim needs a name")
+		return claim, n.Errorf("a claim needs a name")
 	}
-	if claim.Name, err = record["name"].name("a claim's name"); err != nil {
+	if claim.Name, err = record["name"].Name("a claim's name"); err != nil {
 		return claim, err
 	}
 	if claim.statistic, claim.metric, err = s.parseStatistic(n, record); err != nil {
@@ -166,8 +169,8 @@ func (s *Study) parseClaim(n *node) (claim Claim, err error) {
 		if err != nil {
 			return claim, err
 		}
-		if len(minus.fields) == 0 {
-			return claim, minus.errorf("minus is empty; name what to compare with, as in {controller: durable}")
+		if len(minus.Fields) == 0 {
+			return claim, minus.Errorf("minus is empty; name what to compare with, as in {controller: durable}")
 		}
 		claim.minus = &subtracted
 	}
@@ -181,11 +184,11 @@ func (s *Study) parseClaim(n *node) (claim Claim, err error) {
 }
 
 func (c *Claim) parseAnySeeds(n *node) error {
-	if text, err := n.scalar("seeds"); err != nil || fold(text) != anySeeds {
-		return n.errorf("a claim's seeds can only be %s; to select runs, write where: {seed: ...}", anySeeds)
+	if text, err := n.Scalar("seeds"); err != nil || yamltree.Fold(text) != anySeeds {
+		return n.Errorf("a claim's seeds can only be %s; to select runs, write where: {seed: ...}", anySeeds)
 	}
 	if c.where.seeds.Len() > 0 || c.minus != nil && c.minus.seeds.Len() > 0 {
-		return n.errorf("a claim for any seeds cannot select runs by their seed")
+		return n.Errorf("a claim for any seeds cannot select runs by their seed")
 	}
 	c.anySeeds = true
 	return nil
@@ -194,7 +197,7 @@ func (c *Claim) parseAnySeeds(n *node) error {
 func (s *Study) parseStatistic(n *node, record map[string]*node) (statistic, metric string, err error) {
 	given := slices.DeleteFunc(slices.Clone(statistics), func(key string) bool { return record[key] == nil })
 	if len(given) != 1 {
-		return "", "", n.errorf("a claim needs exactly one of: %s", listChoices(statistics))
+		return "", "", n.Errorf("a claim needs exactly one of: %s", yamltree.ListChoices(statistics))
 	}
 	var numeric []string
 	for _, m := range s.Metrics {
@@ -202,7 +205,7 @@ func (s *Study) parseStatistic(n *node, record map[string]*node) (statistic, met
 			numeric = append(numeric, m.Name)
 		}
 	}
-	metric, err = record[given[0]].choice("numeric metric", numeric)
+	metric, err = record[given[0]].Choice("numeric metric", numeric)
 	return given[0], metric, err
 }
 
@@ -213,16 +216,16 @@ func parseBounds(record map[string]*node) ([]bound, error) {
 		if n == nil {
 			continue
 		}
-		text, err := n.scalar(relation)
+		text, err := n.Scalar(relation)
 		if err != nil {
 			return nil, err
 		}
 		limit, err := parseNumber(text)
 		if err != nil {
-			return nil, n.errorf("%s: %v", relation, err)
+			return nil, n.Errorf("%s: %v", relation, err)
 		}
 		if len(bounds) > 0 && (bounds[0].relation == "equals" || bounds[0].limit.Cmp(limit) > 0) {
-			return nil, n.errorf("%s conflicts with %s; give equals alone, or at_least no greater than at_most", relation, bounds[0].relation)
+			return nil, n.Errorf("%s conflicts with %s; give equals alone, or at_least no greater than at_most", relation, bounds[0].relation)
 		}
 		bounds = append(bounds, bound{relation, limit})
 	}
@@ -232,7 +235,7 @@ func parseBounds(record map[string]*node) ([]bound, error) {
 // parseSelector accepts only values that the grid has. The grid is a full
 // product, so a selector that passes always selects a run.
 func (s *Study) parseSelector(n *node, what string) (selector, error) {
-	record, err := n.record(what, append(s.axisNames(), seedColumn)...)
+	record, err := n.Record(what, append(s.axisNames(), seedColumn)...)
 	if err != nil {
 		return selector{}, err
 	}
@@ -245,11 +248,11 @@ func (s *Study) parseSelector(n *node, what string) (selector, error) {
 		}
 	}
 	if seeds := record[seedColumn]; seeds != nil {
-		if sel.seeds, err = seeds.seeds(seedColumn); err != nil {
+		if sel.seeds, err = readSeeds(seeds, seedColumn); err != nil {
 			return sel, err
 		}
 		if !s.claimSeeds.covers(sel.seeds) {
-			return sel, seeds.errorf("the claim selects no run for some of the seeds %s; valid choices: %s", sel.seeds, s.claimSeeds)
+			return sel, seeds.Errorf("the claim selects no run for some of the seeds %s; valid choices: %s", sel.seeds, s.claimSeeds)
 		}
 	}
 	return sel, nil
@@ -260,30 +263,30 @@ func (a Axis) parsePositions(n *node) ([]int, error) {
 	choose := func(at *node, value string) error {
 		position, found := a.position(value)
 		if !found {
-			return at.errorf("the claim selects no run: the study has no %s %.80q; valid choices: %s", a.Name, value, listChoices(a.Values))
+			return at.Errorf("the claim selects no run: the study has no %s %.80q; valid choices: %s", a.Name, value, yamltree.ListChoices(a.Values))
 		}
 		positions = append(positions, position)
 		return nil
 	}
-	visit := n.names
+	visit := readNames
 	if a.Numeric {
-		visit = n.numbers
+		visit = readNumbers
 	}
-	if err := visit(a.Name, choose); err != nil {
+	if err := visit(n, a.Name, choose); err != nil {
 		return nil, err
 	}
 	slices.Sort(positions)
 	return slices.Compact(positions), nil
 }
 
-// names reads a name or a list of names, and calls visit with each name and its node.
-func (n *node) names(what string, visit func(at *node, name string) error) error {
-	items, err := n.values(what)
+// readNames reads a name or a list of names, and calls visit with each name and its node.
+func readNames(n *node, what string, visit func(at *node, name string) error) error {
+	items, err := n.Values(what)
 	if err != nil {
 		return err
 	}
 	for _, item := range items {
-		name, err := item.name(fmt.Sprintf("a value of %s", what))
+		name, err := item.Name(fmt.Sprintf("a value of %s", what))
 		if err != nil {
 			return err
 		}

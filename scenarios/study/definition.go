@@ -8,6 +8,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/internal/numeral"
+	"github.com/morphsim/morphsim/internal/yamltree"
 )
 
 // An offer is what a scenario allows on one named axis.
@@ -39,7 +41,7 @@ var (
 
 // parseValue reads one value of a named axis. The definition is nil for a built-in one.
 func (o offer) parseValue(n *node) (name string, d *definition, err error) {
-	if n.kind != yaml.MappingNode || !o.definable {
+	if n.Kind != yaml.MappingNode || !o.definable {
 		name, err = o.parseName(n)
 		return name, nil, err
 	}
@@ -47,23 +49,23 @@ func (o offer) parseValue(n *node) (name string, d *definition, err error) {
 	if o.axis == faultColumn {
 		keys = []string{"rules"}
 	}
-	record, err := n.record("a "+o.axis, append([]string{"name"}, keys...)...)
+	record, err := n.Record("a "+o.axis, append([]string{"name"}, keys...)...)
 	if err != nil {
 		return "", nil, err
 	}
 	if record["name"] == nil {
-		return "", nil, n.errorf("a %s of your own needs a name", o.axis)
+		return "", nil, n.Errorf("a %s of your own needs a name", o.axis)
 	}
-	if name, err = record["name"].name("the name of a " + o.axis); err != nil {
+	if name, err = record["name"].Name("the name of a " + o.axis); err != nil {
 		return "", nil, err
 	}
-	if builtin := indexFolded(o.choices, name); builtin >= 0 && len(record) == 1 {
+	if builtin := yamltree.IndexFolded(o.choices, name); builtin >= 0 && len(record) == 1 {
 		return o.choices[builtin], nil, nil
 	} else if builtin >= 0 {
-		return "", nil, record["name"].errorf("%q is a built-in %s; give yours another name", name, o.axis)
+		return "", nil, record["name"].Errorf("%q is a built-in %s; give yours another name", name, o.axis)
 	}
 	if len(record) == 1 {
-		return "", nil, n.errorf("unknown %s %q; define it with %s, or use one of the valid choices: %s", o.axis, name, listChoices(keys), listChoices(o.choices))
+		return "", nil, n.Errorf("unknown %s %q; define it with %s, or use one of the valid choices: %s", o.axis, name, yamltree.ListChoices(keys), yamltree.ListChoices(o.choices))
 	}
 	if o.axis == faultColumn {
 		d, err = parseRules(record["rules"])
@@ -75,22 +77,22 @@ func (o offer) parseValue(n *node) (name string, d *definition, err error) {
 
 func (o offer) parseName(n *node) (string, error) {
 	if o.anyName {
-		return n.name("a " + o.axis)
+		return n.Name("a " + o.axis)
 	}
-	return n.choice(o.axis, o.choices)
+	return n.Choice(o.axis, o.choices)
 }
 
 func parseRules(n *node) (*definition, error) {
-	items := n.list()
+	items := n.List()
 	switch {
-	case n.blank():
-		return nil, n.errorf("rules is empty; give at least one rule, or [] for a fault that does nothing")
+	case n.Blank():
+		return nil, n.Errorf("rules is empty; give at least one rule, or [] for a fault that does nothing")
 	case len(items) > maxRules:
-		return nil, n.errorf("%d rules are more than the limit of %d in one fault", len(items), maxRules)
+		return nil, n.Errorf("%d rules are more than the limit of %d in one fault", len(items), maxRules)
 	}
-	fault := &definition{line: n.line}
+	fault := &definition{line: n.Line}
 	for _, item := range items {
-		record, err := item.record("a rule", faults.Keys()...)
+		record, err := item.Record("a rule", faults.Keys()...)
 		if err != nil {
 			return nil, err
 		}
@@ -105,24 +107,24 @@ func parseRules(n *node) (*definition, error) {
 
 // parseDefinition keeps the settings in the order of keys, each in one spelling.
 func parseDefinition(n *node, record map[string]*node, keys []string) (*definition, error) {
-	d := &definition{line: n.line}
+	d := &definition{line: n.Line}
 	for _, key := range keys {
 		value := record[key]
 		if value == nil {
 			continue
 		}
-		if value.blank() && (key == "forecast" || key == "need") {
-			d.settings = append(d.settings, setting{key, noWindow, value.line})
+		if value.Blank() && (key == "forecast" || key == "need") {
+			d.settings = append(d.settings, setting{key, noWindow, value.Line})
 			continue
 		}
-		text, err := value.scalar(key)
+		text, err := value.Scalar(key)
 		if err != nil {
 			return nil, err
 		}
 		if text, err = canonicalSetting(text); err != nil {
-			return nil, value.errorf("%s: %v", key, err)
+			return nil, value.Errorf("%s: %v", key, err)
 		}
-		d.settings = append(d.settings, setting{key, text, value.line})
+		d.settings = append(d.settings, setting{key, text, value.Line})
 	}
 	return d, nil
 }
@@ -141,7 +143,7 @@ func canonicalSetting(text string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		parts[i] = exact(number)
+		parts[i] = numeral.Exact(number)
 	}
 	return strings.Join(parts, ".."), nil
 }
@@ -206,7 +208,7 @@ func (p *parser) checkReferences() error {
 	for _, s := range p.settings() {
 		for _, name := range s.params() {
 			if !slices.Contains(known, name) {
-				return errorAt(s.line, "unknown param $%s; add it under params, or use one of the valid choices: %s", name, listChoices(known))
+				return yamltree.ErrorAt(s.line, "unknown param $%s; add it under params, or use one of the valid choices: %s", name, yamltree.ListChoices(known))
 			}
 		}
 	}

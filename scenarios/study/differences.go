@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/morphsim/morphsim/internal/yamltree"
 )
 
 // Differences says, a line each, how other differs from s. There is none
@@ -57,7 +59,7 @@ func (a Axis) differences(other Axis) []string {
 			if len(axis.Values) == 0 {
 				return "(left out)"
 			}
-			return listChoices(axis.Values)
+			return yamltree.ListChoices(axis.Values)
 		}
 		return []string{fmt.Sprintf("%s: %s -> %s", a.Name, values(a), values(other))}
 	}
@@ -74,10 +76,10 @@ func listDifferences(what string, before, after []string) []string {
 	var lines []string
 	added, removed, reordered := compareLists(before, after)
 	if len(removed) > 0 {
-		lines = append(lines, fmt.Sprintf("%s: removed %s", what, listChoices(removed)))
+		lines = append(lines, fmt.Sprintf("%s: removed %s", what, yamltree.ListChoices(removed)))
 	}
 	if len(added) > 0 {
-		lines = append(lines, fmt.Sprintf("%s: added %s", what, listChoices(added)))
+		lines = append(lines, fmt.Sprintf("%s: added %s", what, yamltree.ListChoices(added)))
 	}
 	if reordered {
 		lines = append(lines, what+": in another order")

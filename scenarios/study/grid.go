@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/morphsim/morphsim/internal/numeral"
+	"github.com/morphsim/morphsim/internal/yamltree"
 )
 
 // A Run is one point of the grid.
@@ -138,13 +141,13 @@ func (s *Study) parseID(id string) (index int, err error) {
 	}
 	for _, setting := range parts[len(shape)+1:] {
 		name, value, ok := strings.Cut(setting, "=")
-		if _, twice := given[fold(name)]; !ok || twice {
+		if _, twice := given[yamltree.Fold(name)]; !ok || twice {
 			return 0, malformed
 		}
-		if number, err := parseNumber(value); err == nil && fold(name) != policyColumn {
-			value = exact(number)
+		if number, err := parseNumber(value); err == nil && yamltree.Fold(name) != policyColumn {
+			value = numeral.Exact(number)
 		}
-		given[fold(name)] = unescape(value)
+		given[yamltree.Fold(name)] = unescape(value)
 	}
 	cell, err := s.locate(given)
 	if err != nil {
@@ -153,7 +156,7 @@ func (s *Study) parseID(id string) (index int, err error) {
 	seed, err := strconv.ParseUint(parts[len(shape)], 10, 32)
 	position, found := s.Seeds.position(uint32(seed))
 	if err != nil || !found {
-		return 0, fmt.Errorf("the study has no seed %q; valid choices: %s", parts[len(shape)], listChoices(s.Seeds.parts()))
+		return 0, fmt.Errorf("the study has no seed %q; valid choices: %s", parts[len(shape)], yamltree.ListChoices(s.Seeds.parts()))
 	}
 	return cell*s.Seeds.Len() + position, nil
 }
@@ -180,15 +183,15 @@ func (s *Study) locate(given point) (cell int, err error) {
 		value, stated := wanted[axis.Name]
 		position, found := axis.position(value)
 		if !stated {
-			return 0, fmt.Errorf("it lacks /%s=VALUE; valid choices: %s", axis.Name, listChoices(axis.Values))
+			return 0, fmt.Errorf("it lacks /%s=VALUE; valid choices: %s", axis.Name, yamltree.ListChoices(axis.Values))
 		} else if !found {
-			return 0, fmt.Errorf("the study has no %s %q; valid choices: %s", axis.Name, value, listChoices(axis.Values))
+			return 0, fmt.Errorf("the study has no %s %q; valid choices: %s", axis.Name, value, yamltree.ListChoices(axis.Values))
 		}
 		cell = cell*len(axis.Values) + position
 	}
 	actual := s.complete(s.point(s.coordinates(cell)))
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
-		if fold(wanted[name]) != fold(actual[name]) {
+		if yamltree.Fold(wanted[name]) != yamltree.Fold(actual[name]) {
 			return 0, fmt.Errorf("the study has no run with %s=%s", name, wanted[name])
 		}
 	}

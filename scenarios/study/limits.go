@@ -1,12 +1,11 @@
 package study
 
+import "github.com/morphsim/morphsim/internal/yamltree"
+
 // The limits of a study. Input past any of them is refused before a run starts.
 const (
-	maxFileBytes  = 4 << 20
-	maxDepth      = 32
-	maxAliases    = 10_000
-	maxNodes      = 1_000_000 // with every alias expanded
-	maxNameLength = 200
+	maxFileBytes  = yamltree.MaxBytes
+	maxNameLength = yamltree.MaxNameLength
 	maxAxisValues = 100_000
 	maxParams     = 64
 	maxRules      = 256 // in one fault

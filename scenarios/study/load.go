@@ -4,13 +4,12 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"syscall"
 
+	"github.com/morphsim/morphsim/internal/yamltree"
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
@@ -41,14 +40,14 @@ func (c Catalogue) Studies() (names []string) {
 // Text returns the file of a study that comes with a scenario.
 func (c Catalogue) Text(name string) (string, error) {
 	names := c.Studies()
-	if i := indexFolded(names, name); i >= 0 {
+	if i := yamltree.IndexFolded(names, name); i >= 0 {
 		for _, scenario := range c.Scenarios {
 			if text, has := scenario.Studies[names[i]]; has {
 				return text, nil
 			}
 		}
 	}
-	return "", fmt.Errorf("unknown built-in study %q; valid choices: %s", name, listChoices(names))
+	return "", fmt.Errorf("unknown built-in study %q; valid choices: %s", name, yamltree.ListChoices(names))
 }
 
 // Load reads the study of that name that comes with a scenario, or else the file at that path.
@@ -56,10 +55,10 @@ func Load(name string, catalogue Catalogue) (*Study, error) {
 	if text, err := catalogue.Text(name); err == nil {
 		return Parse(name, []byte(text), catalogue)
 	}
-	data, err := readFile(name, maxFileBytes)
+	data, err := yamltree.ReadFile(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s is neither a file nor a built-in study; valid choices: %s", name, listChoices(catalogue.Studies()))
+		return nil, fmt.Errorf("%s is neither a file nor a built-in study; valid choices: %s", name, yamltree.ListChoices(catalogue.Studies()))
 	case errors.Is(err, syscall.EISDIR):
 		return nil, fmt.Errorf("%s is a folder; name a study file, such as a bundle's study.yaml", name)
 	case err != nil:
@@ -71,19 +70,14 @@ func Load(name string, catalogue Catalogue) (*Study, error) {
 // LoadRecorded reads the study of a bundle with the metrics that the bundle
 // recorded. It accepts any name for a controller or a policy.
 func LoadRecorded(file string, metrics []Metric) (*Study, error) {
-	data, err := readFile(file, maxFileBytes)
-	if err != nil {
-		return nil, err
-	}
-	return Parse(file, data, Catalogue{Scenarios: scenarios.All(), Metrics: func(*world.Scenario) []Metric { return metrics }, recorded: true})
+	return Catalogue{Scenarios: scenarios.All()}.LoadRecorded(file, metrics)
 }
 
-// readFile reads one byte more than limit at most, which is enough to refuse the file.
-func readFile(name string, limit int64) ([]byte, error) {
-	f, err := os.Open(name)
+// LoadRecorded is the function of that name, for a study of one of the catalogue's scenarios.
+func (c Catalogue) LoadRecorded(file string, metrics []Metric) (*Study, error) {
+	data, err := yamltree.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(f, limit+1))
-	return data, errors.Join(err, f.Close())
+	return Parse(file, data, Catalogue{Scenarios: c.Scenarios, Metrics: func(*world.Scenario) []Metric { return metrics }, recorded: true})
 }

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"errors"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/morphsim/morphsim/internal/yamltree"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
 
@@ -19,7 +19,7 @@ const formatVersion = 1
 var (
 	studyKeys = []string{
 		"name", "description", "published", "scenario", "seeds", "traces", "controllers", "policies",
-		"demands", "faults", "cases", "params", "claims", "claim_seeds", "format",
+		"demands", "faults", "cases", "params", "claims", "claim_seeds", "conformance", "waive", "format",
 	}
 	// axisKeys gives the key under which a file lists each named axis.
 	axisKeys = map[string]string{
@@ -35,12 +35,8 @@ const identifier = `[a-z][a-z0-9_]*`
 // and names a study that does not name itself.
 func Parse(file string, data []byte, catalogue Catalogue) (*Study, error) {
 	p := parser{catalogue: catalogue, lines: map[string]map[string]int{}, Study: &Study{Traces: KeepAll}}
-	err := p.parse(file, data)
-	if located, ok := errors.AsType[*Error](err); ok {
-		located.File = file
-	}
-	if err != nil {
-		return nil, err
+	if err := p.parse(file, data); err != nil {
+		return nil, yamltree.InFile(file, err)
 	}
 	return p.Study, nil
 }
@@ -54,20 +50,20 @@ type parser struct {
 }
 
 func (p *parser) parse(file string, data []byte) (err error) {
-	if p.root, err = readTree(data); err != nil {
+	if p.root, err = yamltree.Read(data, "study", "`morphsim init` prints a study to start from"); err != nil {
 		return err
 	}
 	if err := p.checkFormat(); err != nil {
 		return err
 	}
-	if p.keys, err = p.root.record("a study", studyKeys...); err != nil {
+	if p.keys, err = p.root.Record("a study", studyKeys...); err != nil {
 		return err
 	}
 	if p.keys["name"] == nil {
-		p.keys["name"] = &node{line: p.root.line, kind: yaml.ScalarNode, text: strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))}
+		p.keys["name"] = &node{Line: p.root.Line, Kind: yaml.ScalarNode, Text: strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))}
 	}
 	for _, step := range []func() error{
-		p.parseHeading, p.parseScenario, p.parseNamedAxes, p.parseParams, p.checkReferences, p.parseSeeds,
+		p.parseHeading, p.parseScenario, p.parseNamedAxes, p.parseParams, p.checkReferences, p.parseSeeds, p.parseJudging,
 	} {
 		if err := step(); err != nil {
 			return err
@@ -80,16 +76,16 @@ func (p *parser) parse(file string, data []byte) (err error) {
 	}
 	// Otherwise the bundle would hold a study.yaml that cannot be read.
 	if !p.catalogue.recorded && len(p.YAML()) > maxFileBytes {
-		return p.root.errorf("with its ranges and aliases written out, the study is larger than the limit of %d MiB", maxFileBytes>>20)
+		return p.root.Errorf("with its ranges and aliases written out, the study is larger than the limit of %d MiB", maxFileBytes>>20)
 	}
 	return p.checkCells() // last, since only this takes time
 }
 
 // checkFormat comes first, since a later format may have keys that this one lacks.
 func (p *parser) checkFormat() error {
-	for _, f := range p.root.fields {
-		if fold(f.key.text) == "format" {
-			_, err := f.value.choice("format of study file", []string{strconv.Itoa(formatVersion)})
+	for _, f := range p.root.Fields {
+		if yamltree.Fold(f.Key.Text) == "format" {
+			_, err := f.Value.Choice("format of study file", []string{strconv.Itoa(formatVersion)})
 			return err
 		}
 	}
@@ -97,7 +93,7 @@ func (p *parser) checkFormat() error {
 }
 
 func (p *parser) parseHeading() (err error) {
-	if p.Name, err = p.keys["name"].name("name"); err != nil {
+	if p.Name, err = p.keys["name"].Name("name"); err != nil {
 		return err
 	}
 	if p.Description, err = p.prose("description"); err != nil {
@@ -107,12 +103,12 @@ func (p *parser) parseHeading() (err error) {
 		return err
 	}
 	if n := p.keys["traces"]; n != nil {
-		text, err := n.scalar("traces")
+		text, err := n.Scalar("traces")
 		if err != nil {
 			return err
 		}
 		if p.Traces, err = ParseKeep(text); err != nil {
-			return n.errorf("%v", err)
+			return n.Errorf("%v", err)
 		}
 	}
 	return nil
@@ -121,19 +117,19 @@ func (p *parser) parseHeading() (err error) {
 // prose returns an optional text as one line.
 func (p *parser) prose(key string) (string, error) {
 	n := p.keys[key]
-	if n == nil || n.blank() {
+	if n == nil || n.Blank() {
 		return "", nil
 	}
-	text, err := n.scalar(key)
+	text, err := n.Scalar(key)
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "), err
 }
 
 func (p *parser) parseScenario() error {
 	names := namesOf(p.catalogue.Scenarios, func(s *world.Scenario) string { return s.Name })
 	if p.keys["scenario"] == nil {
-		return p.root.errorf("the key scenario is missing; valid choices: %s", listChoices(names))
+		return p.root.Errorf("the key scenario is missing; valid choices: %s", yamltree.ListChoices(names))
 	}
-	name, err := p.keys["scenario"].choice("scenario", names)
+	name, err := p.keys["scenario"].Choice("scenario", names)
 	if err != nil {
 		return err
 	}
@@ -159,7 +155,7 @@ func (p *parser) parseNamedAxes() error {
 				axis.add(value)
 			}
 		case len(offer.choices) == 0 && !offer.definable:
-			return n.errorf("the scenario %s has no %s", p.Scenario.Name, axisKeys[offer.axis])
+			return n.Errorf("the scenario %s has no %s", p.Scenario.Name, axisKeys[offer.axis])
 		default:
 			if err := p.parseNamedAxis(&axis, n, offer); err != nil {
 				return err
@@ -173,12 +169,12 @@ func (p *parser) parseNamedAxes() error {
 }
 
 func (p *parser) parseNamedAxis(axis *Axis, n *node, offer offer) error {
-	items := n.list()
+	items := n.List()
 	if len(items) == 0 {
-		return n.errorf("%s is empty; give at least one value, or leave it out for the default; valid choices: %s", axisKeys[axis.Name], listChoices(offer.choices))
+		return n.Errorf("%s is empty; give at least one value, or leave it out for the default; valid choices: %s", axisKeys[axis.Name], yamltree.ListChoices(offer.choices))
 	}
 	if len(items) > maxAxisValues {
-		return n.errorf("more than the limit of %d values on one axis", maxAxisValues)
+		return n.Errorf("more than the limit of %d values on one axis", maxAxisValues)
 	}
 	for _, item := range items {
 		name, d, err := offer.parseValue(item)
@@ -186,7 +182,7 @@ func (p *parser) parseNamedAxis(axis *Axis, n *node, offer offer) error {
 			return err
 		}
 		if first, twice := axis.position(name); twice {
-			return item.errorf("%s %q is given twice; the first is on line %d", axis.Name, name, p.lines[axis.Name][axis.Values[first]])
+			return item.Errorf("%s %q is given twice; the first is on line %d", axis.Name, name, p.lines[axis.Name][axis.Values[first]])
 		}
 		p.add(axis, name, item)
 		if d != nil {
@@ -200,7 +196,7 @@ func (p *parser) add(axis *Axis, value string, at *node) {
 	if p.lines[axis.Name] == nil {
 		p.lines[axis.Name] = map[string]int{}
 	}
-	p.lines[axis.Name][value] = at.line
+	p.lines[axis.Name][value] = at.Line
 	axis.add(value)
 }
 
@@ -209,22 +205,22 @@ func (p *parser) parseParams() error {
 	if n == nil {
 		return nil
 	}
-	fields, err := n.mapping("params")
+	fields, err := n.Mapping("params")
 	if err != nil {
 		return err
 	}
 	if len(fields) > maxParams {
-		return n.errorf("%d params are more than the limit of %d", len(fields), maxParams)
+		return n.Errorf("%d params are more than the limit of %d", len(fields), maxParams)
 	}
 	used := p.usedParams()
 	for _, f := range fields {
-		axis := newAxis(fold(f.key.text), true)
-		if err := p.checkParamName(f.key, used); err != nil {
+		axis := newAxis(yamltree.Fold(f.Key.Text), true)
+		if err := p.checkParamName(f.Key, used); err != nil {
 			return err
 		}
-		if err := f.value.numbers(axis.Name, func(at *node, number string) error {
+		if err := readNumbers(f.Value, axis.Name, func(at *node, number string) error {
 			if err := checkParamValue(p.Scenario, axis.Name, number); err != nil {
-				return at.errorf("%s: %v", axis.Name, err)
+				return at.Errorf("%s: %v", axis.Name, err)
 			}
 			p.add(&axis, number, at)
 			return nil
@@ -232,7 +228,7 @@ func (p *parser) parseParams() error {
 			return err
 		}
 		p.Axes = append(p.Axes, axis)
-		if err := p.checkCellCount(f.value); err != nil {
+		if err := p.checkCellCount(f.Value); err != nil {
 			return err
 		}
 	}
@@ -244,17 +240,17 @@ func (p *parser) parseParams() error {
 // checkParamName takes a param that nothing uses for a misspelling, which would
 // otherwise repeat the same runs and look like a flat curve.
 func (p *parser) checkParamName(key *node, used map[string]bool) error {
-	name, own := fold(key.text), paramNames(p.Scenario)
+	name, own := yamltree.Fold(key.Text), paramNames(p.Scenario)
 	columns := append(namesOf(p.Metrics, func(m Metric) string { return m.Name }), "run", seedColumn, "trace_digest")
 	switch {
 	case slices.Contains(own, name):
 		return nil
 	case !paramName.MatchString(name) || len(name) > maxNameLength:
-		return key.errorf("%.80q cannot name a param: use a letter, and then letters, digits and _", key.text)
+		return key.Errorf("%.80q cannot name a param: use a letter, and then letters, digits and _", key.Text)
 	case axisKeys[name] != "" || slices.Contains(columns, name):
-		return key.errorf("%q cannot name a param, since runs.csv has a column of that name", name)
+		return key.Errorf("%q cannot name a param, since runs.csv has a column of that name", name)
 	case !used[name]:
-		return key.errorf("unknown param %q, which no demand or rule uses as $%s; valid choices: %s", key.text, name, listChoices(own))
+		return key.Errorf("unknown param %q, which no demand or rule uses as $%s; valid choices: %s", key.Text, name, yamltree.ListChoices(own))
 	}
 	return nil
 }
@@ -263,7 +259,7 @@ func (p *parser) checkCellCount(at *node) error {
 	cells := int64(1)
 	for _, axis := range p.Axes {
 		if cells *= int64(len(axis.Values)); cells > maxCells {
-			return at.errorf("the grid has more than the limit of %d cells", maxCells)
+			return at.Errorf("the grid has more than the limit of %d cells", maxCells)
 		}
 	}
 	return nil
@@ -277,16 +273,16 @@ func (p *parser) parseSeeds() error {
 	var err error
 	if n := p.keys["seeds"]; n != nil {
 		at = n
-		if seeds, err = n.seeds("seeds"); err != nil {
+		if seeds, err = readSeeds(n, "seeds"); err != nil {
 			return err
 		}
 	}
 	if err := p.SetSeeds(seeds); err != nil {
-		return at.errorf("%v", err)
+		return at.Errorf("%v", err)
 	}
 	p.claimSeeds = seeds
 	if n := p.keys["claim_seeds"]; n != nil {
-		p.claimSeeds, err = n.seeds("claim_seeds")
+		p.claimSeeds, err = readSeeds(n, "claim_seeds")
 	}
 	return err
 }

@@ -34,24 +34,24 @@ func ParseSeeds(text string) (Seeds, error) {
 	return joinSeeds(ranges)
 }
 
-func (n *node) seeds(what string) (Seeds, error) {
-	items, err := n.values(what)
+func readSeeds(n *node, what string) (Seeds, error) {
+	items, err := n.Values(what)
 	if err != nil {
 		return Seeds{}, err
 	}
 	ranges := make([]seedRange, len(items))
 	for i, item := range items {
-		text, err := item.scalar(what)
+		text, err := item.Scalar(what)
 		if err != nil {
 			return Seeds{}, err
 		}
 		if ranges[i], err = parseSeedRange(text); err != nil {
-			return Seeds{}, item.errorf("%s: %v", what, err)
+			return Seeds{}, item.Errorf("%s: %v", what, err)
 		}
 	}
 	seeds, err := joinSeeds(ranges)
 	if err != nil {
-		return Seeds{}, n.errorf("%s: %v", what, err)
+		return Seeds{}, n.Errorf("%s: %v", what, err)
 	}
 	return seeds, nil
 }
@@ -61,7 +61,7 @@ func parseSeedRange(text string) (seedRange, error) {
 	if err != nil {
 		return seedRange{}, err
 	}
-	first, last, err := s.whole(1, math.MaxUint32)
+	first, last, err := s.Whole(1, math.MaxUint32)
 	return seedRange{first: uint32(first), last: uint32(last)}, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/internal/yamltree"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
 
@@ -48,7 +49,7 @@ func checkParamValue(s *world.Scenario, name, value string) error {
 	}
 	number, err := parseSpan(value)
 	if err == nil {
-		_, _, err = number.whole(s.Params[i].Range.From, s.Params[i].Range.To)
+		_, _, err = number.Whole(s.Params[i].Range.From, s.Params[i].Range.To)
 	}
 	return err
 }
@@ -138,7 +139,7 @@ func (d *definition) demand(p point) (world.Demand, error) {
 		}
 	}
 	if hasWindow && demand.Random || hasError && !demand.Random {
-		return demand, errorAt(d.line, "a demand has windows (forecast, need) or else is random (need_probability, and perhaps forecast_error)")
+		return demand, yamltree.ErrorAt(d.line, "a demand has windows (forecast, need) or else is random (need_probability, and perhaps forecast_error)")
 	}
 	return demand, nil
 }
@@ -151,7 +152,7 @@ func parseWindow(text string) (window faults.Optional[faults.Span], err error) {
 	if err != nil {
 		return window, err
 	}
-	from, to, err := phases.whole(0, lastPhase)
+	from, to, err := phases.Whole(0, lastPhase)
 	return faults.Some(faults.Span{From: from, To: to}), err
 }
 
@@ -164,7 +165,7 @@ func (d *definition) schedule(p point) ([]faults.Rule, error) {
 			}
 		}
 		if err := rules[i].Validate(); err != nil {
-			return nil, errorAt(rule.line, "%v", err)
+			return nil, yamltree.ErrorAt(rule.line, "%v", err)
 		}
 	}
 	return rules, nil
@@ -177,9 +178,9 @@ func (s setting) fault(p point, err error) error {
 		values = append(values, name+" = "+p[name])
 	}
 	if len(values) > 0 {
-		return errorAt(s.line, "%v (with %s)", err, strings.Join(values, ", "))
+		return yamltree.ErrorAt(s.line, "%v (with %s)", err, strings.Join(values, ", "))
 	}
-	return errorAt(s.line, "%v", err)
+	return yamltree.ErrorAt(s.line, "%v", err)
 }
 
 // checkCells has the scenario check each world that the study describes, so that
@@ -207,16 +208,16 @@ func (p *parser) checkCells() error {
 func (p *parser) misfit(at point, cell int, err error) error {
 	if rule, ok := errors.AsType[*world.RuleError](err); ok {
 		if d := p.axis(faultColumn).definitions[at[faultColumn]]; d != nil {
-			return errorAt(d.rules[rule.Index].line, "%v", rule.Err)
+			return yamltree.ErrorAt(d.rules[rule.Index].line, "%v", rule.Err)
 		}
 	}
-	line := p.root.line
+	line := p.root.Line
 	if param, ok := errors.AsType[*world.ParamError](err); ok && at[string(param.Name)] != "" {
 		line = p.lines[string(param.Name)][at[string(param.Name)]]
 	} else if d := p.axis(demandColumn).definitions[at[demandColumn]]; d != nil && !ok {
 		line = d.line
 	} else if params := p.keys["params"]; params != nil {
-		line = params.line
+		line = params.Line
 	}
-	return errorAt(line, "%v (in the cell %s)", err, p.CellID(cell))
+	return yamltree.ErrorAt(line, "%v (in the cell %s)", err, p.CellID(cell))
 }

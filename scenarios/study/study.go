@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/morphsim/morphsim/internal/yamltree"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
 
@@ -35,8 +36,11 @@ type Study struct {
 	Traces  Keep
 	Metrics []Metric
 	Claims  []Claim
+	// Conformance says that each run is also held to the scenario's specs.
+	Conformance bool
 
-	claimSeeds Seeds // the seeds for which the claims were made
+	waived     []string // by the study itself
+	claimSeeds Seeds    // the seeds for which the claims were made
 }
 
 // An Axis is one dimension of the grid.
@@ -62,7 +66,7 @@ func (a Axis) key(value string) string {
 	if a.Numeric {
 		return value
 	}
-	return fold(value)
+	return yamltree.Fold(value)
 }
 
 func (a Axis) position(value string) (int, bool) {
@@ -122,10 +126,10 @@ const (
 // ParseKeep reads a Keep in any letter case.
 func ParseKeep(text string) (Keep, error) {
 	choices := []string{string(KeepAll), string(KeepFailed), string(KeepNone)}
-	if i := indexFolded(choices, text); i >= 0 {
+	if i := yamltree.IndexFolded(choices, text); i >= 0 {
 		return Keep(choices[i]), nil
 	}
-	return "", fmt.Errorf("unknown choice of traces %.80q; valid choices: %s", text, listChoices(choices))
+	return "", fmt.Errorf("unknown choice of traces %.80q; valid choices: %s", text, yamltree.ListChoices(choices))
 }
 
 // A Catalogue is what a study file may name.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/verify/judge"
@@ -20,6 +21,14 @@ func CheckName(name string) error {
 		return fmt.Errorf("the name %.80q must be a letter, and then up to 63 letters, digits and _ . -", name)
 	}
 	return nil
+}
+
+// checkWord is CheckName for what files may spell in any letter case.
+func checkWord(name string) error {
+	if name != strings.ToLower(name) {
+		return fmt.Errorf("the name %.80q must be in lower case", name)
+	}
+	return CheckName(name)
 }
 
 // Names that the harness gives to its own columns of runs.csv, and to what it requires of every run.
@@ -38,7 +47,7 @@ func (s *Scenario) Complete() (*Scenario, error) {
 	if none := NoFaults(); !slices.ContainsFunc(s.Faults, func(f NamedFaults) bool { return f.Name == none.Name }) {
 		whole.Faults = slices.Concat([]NamedFaults{none}, s.Faults)
 	}
-	if err := cmp.Or(CheckName(s.Name), whole.checkWorld(), whole.checkJudges(), s.Events.Check()); err != nil {
+	if err := cmp.Or(checkWord(s.Name), whole.checkWorld(), whole.checkJudges(), s.Events.Check()); err != nil {
 		return nil, fmt.Errorf("the scenario %.80q: %w", s.Name, err)
 	}
 	return &whole, nil
@@ -50,6 +59,8 @@ func (s *Scenario) checkWorld() error {
 	}
 	for _, param := range s.Params {
 		switch searched := param.Search != (faults.Span{}); {
+		case strings.ContainsAny(string(param.Name), "-."):
+			return fmt.Errorf("the param %s must join its words with _, since a study refers to it as $name", param.Name)
 		case param.Default == nil:
 			return fmt.Errorf("the param %s has no Default", param.Name)
 		case searched && (param.Search.From > param.Search.To || !param.Range.Contains(param.Search.From) || !param.Range.Contains(param.Search.To)):
@@ -59,7 +70,14 @@ func (s *Scenario) checkWorld() error {
 	if at := slices.IndexFunc(s.Faults, func(f NamedFaults) bool { return f.Rules == nil }); at >= 0 {
 		return fmt.Errorf("the schedule %s has no Rules", s.Faults[at].Name)
 	}
+	defaults := s.Resolve(Setup{})
+	surface := s.Surface(&defaults)
+	names := fmt.Sprint(surface.Coordinators, surface.Owners, surface.Others, surface.Ops)
+	if names != strings.ToLower(names) {
+		return fmt.Errorf("rules are read in any letter case, so the processes and ops of its Surface must be in lower case: %s", names)
+	}
 	return cmp.Or(
+		distinct("assumption", nil, s.Assumptions, Assumption.String),
 		distinct("controller", nil, s.Controllers, func(c Controller) string { return c.Name }),
 		distinct("case", nil, s.Cases, func(name string) string { return name }),
 		distinct("schedule", nil, s.Faults, func(f NamedFaults) string { return f.Name }),
@@ -106,16 +124,34 @@ func ruleName(rule verdict.Rule) string { return string(rule.Name) }
 
 // distinct reports a name that is not plain, or is taken.
 func distinct[T any](what string, taken []string, among []T, nameOf func(T) string) error {
-	taken = slices.Clip(taken)
+	taken, check := slices.Clip(taken), checkWord
+	if what == "controller" {
+		check = CheckName
+	}
 	for _, t := range among {
 		name := nameOf(t)
-		if err := CheckName(name); err != nil {
+		if err := check(name); err != nil {
 			return fmt.Errorf("a %s: %w", what, err)
 		}
 		if slices.Contains(taken, name) {
 			return fmt.Errorf("the %s %q has a name that is taken", what, name)
 		}
 		taken = append(taken, name)
+	}
+	return nil
+}
+
+// An ElsewhereError says that this program knows a scenario only from what was stored of it.
+type ElsewhereError struct{ Scenario, Program string }
+
+func (e *ElsewhereError) Error() string {
+	return fmt.Sprintf("the code of the scenario %s is in another program: %q makes and judges its runs", e.Scenario, e.Program)
+}
+
+// AtHand returns an *ElsewhereError for a scenario that has no code.
+func (s *Scenario) AtHand() error {
+	if s.Build == nil {
+		return &ElsewhereError{Scenario: s.Name, Program: s.Program}
 	}
 	return nil
 }

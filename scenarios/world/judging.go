@@ -37,8 +37,22 @@ func (s *Scenario) Rubric() verdict.Rubric {
 	return rubric
 }
 
+// Waiving returns a copy of the scenario that also waives some invariants.
+func (s *Scenario) Waiving(invariants ...verdict.Invariant) *Scenario {
+	waiving := *s
+	for _, invariant := range invariants {
+		if !slices.Contains(waiving.Waived, invariant) {
+			waiving.Waived = append(slices.Clip(waiving.Waived), invariant)
+		}
+	}
+	return &waiving
+}
+
 // Judge returns the verdict of the scenario's judges on a run, less what is waived.
 func (s *Scenario) Judge(run trace.Trace) (verdict.Verdict, error) {
+	if err := s.AtHand(); err != nil {
+		return verdict.Verdict{}, err
+	}
 	if begin, err := run.Begin(); err == nil && begin.Scenario != s.Name {
 		return verdict.Verdict{}, fmt.Errorf("the trace is of the scenario %q, not of %s", begin.Scenario, s.Name)
 	}

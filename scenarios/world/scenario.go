@@ -59,6 +59,8 @@ type Scenario struct {
 	Specs []Spec
 	// Studies holds the text of each study file that comes with the scenario, by its name.
 	Studies map[string]string
+	// Program is the command that has the scenario. A catalogue sets it for each one that is not built in.
+	Program string
 }
 
 // NamedFaults is a built-in schedule. Its rules may depend on the params.
@@ -180,6 +182,9 @@ func (e *RuleError) Unwrap() error { return e.Err }
 
 // Simulate makes one run. An error means that there is no verdict.
 func (s *Scenario) Simulate(setup Setup) (_ trace.Trace, err error) {
+	if err := s.AtHand(); err != nil {
+		return nil, err
+	}
 	setup = s.Resolve(setup)
 	if open := setup.Controller.Open; open != nil {
 		session, openErr := open()

@@ -14,7 +14,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/study"
+	"github.com/morphsim/morphsim/scenarios/world"
 )
 
 const (
@@ -71,13 +73,26 @@ type Bundle struct {
 
 // Open reads a bundle's manifest, study and provenance. It does not compare
 // the files with the manifest; CheckFiles does.
-func Open(dir string) (*Bundle, error) {
+func Open(dir string) (*Bundle, error) { return OpenWith(dir, scenarios.Catalogue{}) }
+
+// OpenWith is Open for a program that has scenarios of its own. The bundle of a scenario
+// that it lacks opens too, though none of its runs can be made or judged.
+func OpenWith(dir string, catalogue scenarios.Catalogue) (*Bundle, error) {
 	m, err := readManifest(dir)
 	if err != nil {
 		return nil, err
 	}
 	b := &Bundle{Dir: dir, Shard: m.Shard, Metrics: m.Metrics, Rules: m.rules(), format: m.Format, files: m.Files}
-	if b.Study, err = readStudy(dir, m.Metrics); err != nil {
+	if m.Scenario == nil {
+		catalogue = scenarios.Catalogue{}
+	} else if !catalogue.Adds(m.Scenario.Name) {
+		described, err := m.Scenario.scenario()
+		if err != nil {
+			return nil, unreadable(manifestFile, err)
+		}
+		catalogue.Scenarios = []*world.Scenario{described}
+	}
+	if b.Study, err = readStudy(dir, catalogue, m.Metrics); err != nil {
 		return nil, err
 	}
 	if b.Provenance, err = readProvenance(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -86,8 +101,8 @@ func Open(dir string) (*Bundle, error) {
 	return b, nil
 }
 
-func readStudy(dir string, metrics []study.Metric) (*study.Study, error) {
-	s, err := study.LoadRecorded(filepath.Join(dir, studyFile), metrics)
+func readStudy(dir string, catalogue scenarios.Catalogue, metrics []study.Metric) (*study.Study, error) {
+	s, err := study.Catalogue{Scenarios: catalogue.All()}.LoadRecorded(filepath.Join(dir, studyFile), metrics)
 	if err != nil {
 		return nil, unreadable(studyFile, err)
 	}

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+
+	"github.com/morphsim/morphsim/verify/internal/atomicfile"
 )
 
 const (
@@ -21,21 +23,8 @@ const (
 	reportListHeading = "morphsim-report 1"
 )
 
-// writeAtomically leaves either the whole file or no trace of it.
 func writeAtomically(dir, file string, data []byte) error {
-	temp := filepath.Join(dir, tempFile)
-	f, err := os.Create(temp)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Sync(), f.Close()); err == nil {
-		err = os.Rename(temp, filepath.Join(dir, filepath.FromSlash(file)))
-	}
-	if err != nil {
-		return errors.Join(err, remove(temp))
-	}
-	return nil
+	return atomicfile.Write(filepath.Join(dir, filepath.FromSlash(file)), filepath.Join(dir, tempFile), data)
 }
 
 func remove(path string) error {

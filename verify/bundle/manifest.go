@@ -21,12 +21,13 @@ import (
 const toolName = "morphsim"
 
 type manifest struct {
-	Tool    string         `json:"tool"`
-	Format  int            `json:"format"`
-	Rules   int            `json:"rules,omitempty"` // absent from format 1
-	Shard   Shard          `json:"shard,omitzero"`
-	Metrics []study.Metric `json:"metrics"`
-	Files   []entry        `json:"files"`
+	Tool     string         `json:"tool"`
+	Format   int            `json:"format"`
+	Rules    int            `json:"rules,omitempty"` // absent from format 1
+	Shard    Shard          `json:"shard,omitzero"`
+	Metrics  []study.Metric `json:"metrics"`
+	Scenario *outline       `json:"scenario,omitempty"`
+	Files    []entry        `json:"files"`
 }
 
 func (m manifest) rules() int { return max(m.Rules, 1) }

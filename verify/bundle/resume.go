@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/study"
+	"github.com/morphsim/morphsim/scenarios/world"
 )
 
 // prepare starts, resumes or adopts the bundle, or else refuses the folder.
@@ -49,7 +51,7 @@ func changesSince(dir string, earlier Provenance, target Target, anyClaims bool)
 	if holdsStudy(dir, target.Study) {
 		return changes
 	}
-	if before, err := readStudy(dir, target.Study.Metrics); err == nil {
+	if before, err := readStudy(dir, catalogueOf(target.Study), target.Study.Metrics); err == nil {
 		after := *target.Study
 		if anyClaims {
 			before.Claims, after.Claims = nil, nil
@@ -59,6 +61,10 @@ func changesSince(dir string, earlier Provenance, target Target, anyClaims bool)
 		}
 	}
 	return append(changes, studyFile+" is not that of this study")
+}
+
+func catalogueOf(s *study.Study) scenarios.Catalogue {
+	return scenarios.Catalogue{Scenarios: []*world.Scenario{s.Scenario}}
 }
 
 func holdsStudy(dir string, s *study.Study) bool {

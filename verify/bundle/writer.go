@@ -111,7 +111,7 @@ func (w *Writer) Append(block Block) error {
 func (w *Writer) Finish() (*Bundle, error) {
 	b := &w.bundle
 	if w.finished {
-		return Open(b.Dir)
+		return OpenWith(b.Dir, catalogueOf(b.Study))
 	}
 	if w.runs != b.Runs() {
 		return nil, fmt.Errorf("%s holds %d of %d runs", b.Dir, w.runs, b.Runs())
@@ -133,6 +133,9 @@ func (w *Writer) Finish() (*Bundle, error) {
 		return nil, fmt.Errorf("%s was changed while it was being written: %w", b.Dir, damage)
 	}
 	m := manifest{Tool: toolName, Format: b.format, Rules: b.Rules, Shard: b.Shard, Metrics: b.Metrics, Files: b.files}
+	if m.Scenario, err = outlineOf(b.Study); err != nil {
+		return nil, err
+	}
 	if b.format == firstFormat {
 		m.Rules = 0
 		err, w.log = errors.Join(w.log.Close(), remove(b.path(blocksFile))), nil

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/morphsim/morphsim/scenarios/study"
@@ -26,18 +27,23 @@ func metricsOf(s *world.Scenario) []study.Metric {
 }
 
 // Judge returns the verdict on the trace of one of a study's runs.
-func Judge(ctx context.Context, s *study.Study, events trace.Trace) (verdict.Verdict, error) {
+func Judge(ctx context.Context, s *study.Study, run study.Run, events trace.Trace) (verdict.Verdict, error) {
 	return supervise.Judge(ctx, events, func() (verdict.Verdict, error) {
-		if err := s.Scenario.Events.Hold(events); err != nil {
-			return verdict.Verdict{}, err
+		v, err := s.Scenario.Judge(events)
+		if err = cmp.Or(err, s.Scenario.Events.Hold(events)); err != nil || !s.Conformance {
+			return v, err
 		}
-		return s.Scenario.Judge(events)
+		setup, err := s.Setup(run)
+		if err == nil {
+			err = s.Scenario.HoldToSpecs(setup, events, &v)
+		}
+		return v, err
 	})
 }
 
 // measure returns a value for each of the Columns of the study's scenario.
-func measure(ctx context.Context, s *study.Study, events trace.Trace) ([]study.Value, error) {
-	v, err := Judge(ctx, s, events)
+func measure(ctx context.Context, s *study.Study, run study.Run, events trace.Trace) ([]study.Value, error) {
+	v, err := Judge(ctx, s, run, events)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ func Remake(ctx context.Context, s *study.Study, run study.Run, options Options)
 	if err = errors.Join(err, m.close()); err != nil {
 		return nil, verdict.Verdict{}, err
 	}
-	v, err := Judge(ctx, s, events)
+	v, err := Judge(ctx, s, run, events)
 	return events, v, err
 }
 

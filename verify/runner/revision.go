@@ -52,7 +52,7 @@ func Differences(b *bundle.Bundle, row bundle.Row, events trace.Trace) ([]string
 }
 
 func assess(b *bundle.Bundle, columns []int, row bundle.Row, events trace.Trace, digest string) (Assessment, error) {
-	v, err := Judge(context.Background(), b.Study, events)
+	v, err := Judge(context.Background(), b.Study, row.Run, events)
 	if err != nil {
 		return Assessment{}, err
 	}

@@ -52,7 +52,7 @@ func (m *simulator) row(ctx context.Context, run study.Run) (row bundle.Row, lin
 	if err != nil {
 		return row, nil, err
 	}
-	values, err := measure(ctx, m.study, events)
+	values, err := measure(ctx, m.study, run, events)
 	if err != nil {
 		return row, nil, fmt.Errorf("run %s: %w", run.ID, err)
 	}
@@ -73,6 +73,9 @@ func (m *simulator) simulate(ctx context.Context, run study.Run) (events trace.T
 			err = fmt.Errorf("run %s: %w", run.ID, err)
 		}
 	}()
+	if err := m.study.Scenario.AtHand(); err != nil {
+		return nil, err
+	}
 	if err := m.prepare(ctx, run); err != nil {
 		return nil, err
 	}

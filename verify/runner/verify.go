@@ -25,6 +25,8 @@ type Verification struct {
 	Remade int `json:"remade"` // rows that came out the same when made again
 	// Build says how this build differs from the one that wrote the bundle.
 	Build []string `json:"build,omitempty"`
+	// Waived lists the invariants that no run of the bundle is held to.
+	Waived []verdict.Invariant `json:"waived,omitempty"`
 	// Rules is the version of the rules that judged the bundle. This build's is verdict.Rules.
 	Rules int `json:"rules,omitempty"`
 
@@ -64,7 +66,7 @@ func (v *Verification) include(block Verification) {
 // a bundle is consistent, not who wrote it. An error means that it could not tell.
 func Verify(ctx context.Context, dir string, options Options) (Verification, error) {
 	var v Verification
-	b, err := bundle.Open(dir)
+	b, err := bundle.OpenWith(dir, options.Catalogue)
 	if damage, ok := errors.AsType[*bundle.Damage](err); ok {
 		v.Failures.add("%v", damage)
 		return v, nil
@@ -74,9 +76,13 @@ func Verify(ctx context.Context, dir string, options Options) (Verification, err
 	if err := checkRules(b); err != nil {
 		return v, err
 	}
-	v.Rules = b.Rules
+	v.Rules, v.Waived = b.Rules, b.Study.Scenario.Waived
 	for _, damage := range b.Damages() {
 		v.Failures.add("%v", damage)
+	}
+	if elsewhere := b.Study.Scenario.AtHand(); elsewhere != nil {
+		v.Rows, v.Unchecked = b.Runs(), Findings{b.Runs(), []string{fmt.Sprintf("every run: only the files were checked, since %v", elsewhere)}}
+		return v, nil
 	}
 	maker, err := options.maker(b.Study)
 	if err != nil {

@@ -19,9 +19,14 @@ type Failure struct {
 	// Detail is what the oracle said then. It is for people, and a replay ignores it.
 	Detail string
 
+	// Program is the command that has the scenario, if that is not built in.
+	Program string
+
 	Scenario, Controller, Policy, Demand, Case string
 
 	Break world.Assumption
+	// Waived lists the invariants that the run was not held to.
+	Waived []verdict.Invariant
 	// FixedFixture is set for a run of a study's own fixture, where a search draws one.
 	FixedFixture bool
 	Seed         uint32
@@ -51,10 +56,19 @@ func Capture(scenario *world.Scenario, setup world.Setup, violates verdict.Invar
 func failureOf(scenario *world.Scenario, setup world.Setup, choices sim.Choices) *Failure {
 	setup = scenario.Resolve(setup)
 	return &Failure{
+		Program: scenario.Program, Waived: scenario.Waived,
 		Scenario: scenario.Name, Controller: setup.Controller.Name, Policy: setup.Policy.Name, Demand: setup.Demand.Name,
 		Case: setup.Case, Break: setup.Break, FixedFixture: !setup.Searching, Seed: setup.Seed,
 		Params: setup.Params, Choices: choices, Faults: setup.Rules, Moves: setup.Moves,
 	}
+}
+
+// lacking is the error of a name that another program may have the code for.
+type lacking struct{ error }
+
+// elsewhere reports whether the failure is of a scenario that another program has, or has changed.
+func (f *Failure) elsewhere(catalogue scenarios.Catalogue) bool {
+	return f.Program != "" && !catalogue.Adds(f.Scenario) && len(catalogue.Controllers)+len(catalogue.Policies) == 0
 }
 
 // setup finds everything that the failure names.
@@ -62,8 +76,9 @@ func (f *Failure) setup(catalogue scenarios.Catalogue) (*world.Scenario, world.S
 	setup := world.Setup{Params: f.Params, Rules: f.Faults, Moves: f.Moves, Seed: f.Seed, Break: f.Break, Searching: !f.FixedFixture}
 	scenario, err := catalogue.Scenario(f.Scenario)
 	if err != nil {
-		return nil, setup, err
+		return nil, setup, lacking{err}
 	}
+	scenario = scenario.Waiving(f.Waived...)
 	var controllerErr, policyErr, demandErr, caseErr error
 	setup.Controller, controllerErr = catalogue.Controller(scenario, f.Controller)
 	if f.Policy != "" {
@@ -75,7 +90,10 @@ func (f *Failure) setup(catalogue scenarios.Catalogue) (*world.Scenario, world.S
 	if f.Case != "" {
 		setup.Case, caseErr = world.Find("case", f.Case, scenario.Cases, func(name string) string { return name })
 	}
-	if err := errors.Join(controllerErr, policyErr, demandErr, caseErr); err != nil {
+	if err := errors.Join(controllerErr, policyErr); err != nil {
+		return nil, setup, lacking{err}
+	}
+	if err := errors.Join(demandErr, caseErr); err != nil {
 		return nil, setup, err
 	}
 	return scenario, setup, scenario.Check(setup)

@@ -66,6 +66,7 @@ func TestAFileAsPeopleSaveItIsTheSameFailure(t *testing.T) {
 		"CRLF":            edited("\n", "\r\n"),
 		"a tab":           edited("  - ", "\t- "),
 		"no-break spaces": edited(" ", "\u00a0"),
+		"an exponent":     edited("seed: 10", "seed: 1e1"),
 		"leading zeros":   edited("10", "010"),
 		"capitals":        edited("mission", "Mission", "do: drop", "Do: Drop"),
 		"document marker": "---\n" + lostReply,
@@ -79,16 +80,16 @@ func TestAFileAsPeopleSaveItIsTheSameFailure(t *testing.T) {
 
 func TestABadFileNamesItsLineAndCause(t *testing.T) {
 	for want, text := range map[string]string{
-		`failure.yaml:5: "1e3" is not a whole number`: edited("seed: 10", "seed: 1e3"),
-		"is not from 0 to 4294967295":                 edited("seed: 10", "seed: -1"),
-		"failure.yaml:5: field sead not found":        edited("seed", "sead"),
-		`failure.yaml:7: the key "op" is given twice`: edited("nth: 1", "op: swap"),
+		`failure.yaml:5: "1.5" is not a whole number`: edited("seed: 10", "seed: 1.5"),
+		"number from 0 to 4294967295":                 edited("seed: 10", "seed: -1"),
+		`failure.yaml:5: unknown key "sead"`:          edited("seed", "sead"),
+		`failure.yaml:7: key "op" is given twice`:     edited("nth: 1", "op: swap"),
 		"failure.yaml:7: delay needs a length":        edited("drop", "delay"),
 		`failure.yaml:9: "x" is not a choice`:         edited("[1]", "[x]"),
-		`failure.yaml:11: field too not found`:        lostReply + "moves: [{do: start, too: budget}]\n",
+		`failure.yaml:11: unknown key "too"`:          lostReply + "moves: [{do: start, too: budget}]\n",
 		`needs "violates"`:                            edited("violates: stable-effect\n", ""),
 		"not a failure file":                          "name: a study\n",
-		"it is empty":                                 "",
+		"is empty":                                    "",
 		"limit of 4 MiB":                              lostReply + strings.Repeat("# padding\n", 500_000),
 	} {
 		_, err := replayText(t, text)
@@ -115,7 +116,11 @@ func TestAFailureIsFixedOnlyIfItRunsAsSaved(t *testing.T) {
 	} {
 		replay, err := replayText(t, text)
 		require.NoError(t, err, cause)
-		assert.Equal(t, search.Stale, replay.Status, cause)
+		want := search.Stale
+		if strings.Contains(cause, "scenario") || strings.Contains(cause, "controller") {
+			want = search.Unavailable
+		}
+		assert.Equal(t, want, replay.Status, cause)
 		assert.Contains(t, strings.Join(replay.Causes, "\n"), cause)
 	}
 }

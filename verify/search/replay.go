@@ -30,6 +30,8 @@ const (
 	Fixed Status = "fixed"
 	// Stale is a failure that no longer applies: it cannot be run, or not as it was saved.
 	Stale Status = "stale"
+	// Unavailable is a failure whose scenario, controller or policy is another program's.
+	Unavailable Status = "unavailable"
 	// Unfinished is a run that has no verdict. It comes with an ErrNoVerdict.
 	Unfinished Status = "unfinished"
 )
@@ -43,9 +45,10 @@ type Replay struct {
 	// File is where the failure is saved, if it is.
 	File   string `json:"file,omitempty"`
 	Status Status `json:"status"`
-	// Causes says why it is stale or unfinished.
+	// Causes says why it is stale, unavailable or unfinished.
 	Causes     []string            `json:"causes,omitempty"`
 	Violations []verdict.Violation `json:"violations"`
+	Waived     []verdict.Invariant `json:"waived,omitempty"`
 	Trace      trace.Trace         `json:"-"`
 }
 
@@ -53,7 +56,11 @@ type Replay struct {
 var ErrNoVerdict = errors.New("the run has no verdict")
 
 func stale(f *Failure, cause error) *Replay {
-	return &Replay{Failure: f, Status: Stale, Causes: []string{cause.Error()}, Violations: []verdict.Violation{}}
+	status := Stale
+	if _, isLacking := errors.AsType[lacking](cause); isLacking {
+		status = Unavailable
+	}
+	return &Replay{Failure: f, Status: status, Causes: []string{cause.Error()}, Violations: []verdict.Violation{}}
 }
 
 // Save saves the failure into a folder, and sets File.
@@ -67,11 +74,20 @@ func (f *Failure) replayed(scenario *world.Scenario, run outcome) *Replay {
 	if found, unfinished := run.Violated(Finishes); unfinished {
 		return &Replay{Failure: f, Scenario: scenario, Status: Unfinished, Trace: run.trace, Causes: []string{found.Detail}, Violations: []verdict.Violation{}}
 	}
-	return &Replay{Failure: f, Scenario: scenario, Status: Reproduced, Trace: run.trace, Violations: run.Violations}
+	return &Replay{Failure: f, Scenario: scenario, Status: Reproduced, Trace: run.trace, Violations: run.Violations, Waived: run.Waived}
 }
 
 // Replay makes the failure's run again. Its error is an ErrNoVerdict, and comes with an Unfinished replay.
 func (f *Failure) Replay(catalogue scenarios.Catalogue) (*Replay, error) {
+	replay, err := f.replay(catalogue)
+	if replay.Status != Reproduced && f.elsewhere(catalogue) {
+		// A built-in scenario of the same name may lack what made it fail, so it cannot call it fixed.
+		return stale(f, lacking{fmt.Errorf("the program that makes it again is: %s", f.Program)}), nil
+	}
+	return replay, err
+}
+
+func (f *Failure) replay(catalogue scenarios.Catalogue) (*Replay, error) {
 	scenario, setup, err := f.setup(catalogue)
 	if err != nil {
 		return stale(f, err), nil
@@ -91,7 +107,7 @@ func (f *Failure) Replay(catalogue scenarios.Catalogue) (*Replay, error) {
 		return replay, nil
 	}
 	replay.Status, replay.Causes = Fixed, slices.Concat(f.unfired(fired), f.unmade(made))
-	if _, known := f.rule(scenario); !known || slices.Contains(run.Skipped, f.Violates) {
+	if _, known := f.rule(scenario); !known || slices.Contains(run.Skipped, f.Violates) || slices.Contains(run.Waived, f.Violates) {
 		replay.Causes = append(replay.Causes, fmt.Sprintf("the invariant %q is not checked in this run", f.Violates))
 	}
 	if len(replay.Causes) > 0 {

@@ -51,6 +51,7 @@ const (
 	Held     Standing = "held"
 	Violated Standing = "violated"
 	Skipped  Standing = "skipped" // it applied to no run, so it has not passed
+	Waived   Standing = "waived"  // the user chose to hold no run to it
 )
 
 // A Check is one invariant over all the runs of a search.

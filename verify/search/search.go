@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -69,6 +70,12 @@ func (o *Options) Validate() error {
 		return err
 	}
 	o.Scenario = whole
+	if len(whole.Rubric().Invariants) <= len(whole.Waived) {
+		return fmt.Errorf("the scenario %s has no invariant that is not waived, so a search could find nothing", whole.Name)
+	}
+	if sought, _ := whole.Judges.RestingOn(string(o.Break)); slices.Contains(whole.Waived, sought) {
+		return fmt.Errorf("%s rests on %s, and is waived", sought, o.Break)
+	}
 	if o.Runs < 0 || o.Time < 0 || o.Jobs < 0 {
 		return errors.New("runs, time and jobs cannot be negative")
 	}

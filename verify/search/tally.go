@@ -144,6 +144,8 @@ func (t *tally) result() *Result {
 		invariant := rule.Name
 		check := Check{Invariant: invariant, Standing: Held, Violating: t.violating[invariant], FirstRun: t.first[invariant], Detail: t.details[invariant]}
 		switch {
+		case slices.Contains(o.Scenario.Waived, invariant):
+			check.Standing = Waived
 		case check.Violating > 0 && invariant == r.Sought && t.divergence == nil:
 			check.Standing, r.Violated = Violated, slices.Insert(r.Violated, 0, invariant)
 		case check.Violating > 0:
