@@ -70,7 +70,7 @@ func replaySaved(t testing.TB, dir string, catalogue scenarios.Catalogue) []*sea
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	corpus, err := search.ReplayCorpus(dir, catalogue)
+	corpus, err := search.ReplayCorpus(dir, search.Plugins(catalogue))
 	stopAt(t, err)
 	var text strings.Builder
 	for _, replay := range corpus {

@@ -100,7 +100,7 @@ func (c *check) carryOut(cmd *cobra.Command, args []string) (*findings.Report, e
 	}
 	var corpus []*search.Replay
 	if cmd.Flags().Changed("corpus") {
-		if corpus, err = search.ReplayCorpus(c.corpus, c.catalogue); err != nil {
+		if corpus, err = search.ReplayCorpus(c.corpus, search.Plugins(c.catalogue)); err != nil {
 			return findings.New(corpus), replayError(err)
 		}
 	}

@@ -21,12 +21,18 @@ func TestTheExampleWorkflowsTestTheUsersController(t *testing.T) {
 		text, err := os.ReadFile(filepath.Join("..", "..", "examples", "github-actions", name))
 		require.NoError(t, err)
 		var workflow struct {
-			Jobs map[string]struct{ Steps []struct{ Run string } }
+			Jobs map[string]struct {
+				Steps []struct {
+					Run  string
+					With struct{ Path string }
+				}
+			}
 		}
 		require.NoError(t, yaml.Load(text, &workflow))
-		var script string
+		var script, uploaded string
 		for _, job := range workflow.Jobs {
 			for _, step := range job.Steps {
+				uploaded += step.With.Path
 				if !strings.HasPrefix(step.Run, "go install") {
 					script += regexp.MustCompile(`--time \w+`).ReplaceAllString(step.Run, "--time 1s") + "\n"
 				}
@@ -38,7 +44,10 @@ func TestTheExampleWorkflowsTestTheUsersController(t *testing.T) {
 			printed, _ := steps.CombinedOutput() // the code says how it went
 			assert.EqualValues(t, code, steps.ProcessState.ExitCode(), "%s, with %s:\n%s", name, controller, printed)
 			assert.Contains(t, string(printed), "contention, controller mine")
-			assert.FileExists(t, filepath.Join(steps.Dir, "out", "check.xml"))
+			assert.FileExists(t, filepath.Join(steps.Dir, uploaded, "check.xml"))
+			kept, err := filepath.Glob(filepath.Join(steps.Dir, uploaded, "*", "contention-*.yaml"))
+			require.NoError(t, err)
+			assert.Equal(t, code == exitFinding, len(kept) == 1, "the failure is uploaded")
 		}
 	}
 }

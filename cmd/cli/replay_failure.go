@@ -24,7 +24,7 @@ func (f *replayFlags) replayFile(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	replay, trouble := search.ReplayFile(path, catalogue)
+	replay, trouble := search.ReplayFile(path, search.Plugins(catalogue))
 	if replay == nil {
 		return trouble
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/tla"
@@ -75,7 +74,7 @@ func TestEvidenceIsTheSameAtAnyJobsAndInAnyFolder(t *testing.T) {
 	assert.Contains(t, read(t, result, "tables/supersession.tex"), "never gets the fence reply")
 	assert.Regexp(t, `\nconditional-writes,one-successor,\d+,\d+,.*\nnone,none,5,,\n`, read(t, result, "tables/assumptions.csv"))
 
-	replay, err := search.ReplayFile(filepath.Join(result.Dir, "failures/conditional-writes.yaml"), scenarios.Catalogue{})
+	replay, err := search.ReplayFile(filepath.Join(result.Dir, "failures/conditional-writes.yaml"), search.Plugins{})
 	require.NoError(t, err)
 	assert.Equal(t, search.Reproduced, replay.Status)
 }

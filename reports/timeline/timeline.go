@@ -30,14 +30,14 @@ func (m Mark) within(t trace.Trace) int {
 }
 
 // A Tone says how a line stands out.
-type Tone = story.Tone
+type Tone story.Tone
 
 // The tones of a line.
 const (
-	Plain   = story.Plain
-	Heading = story.Heading
-	Trouble = story.Trouble
-	Finding = story.Finding
+	Plain   = Tone(story.Plain)
+	Heading = Tone(story.Heading)
+	Trouble = Tone(story.Trouble)
+	Finding = Tone(story.Finding)
 )
 
 // A Line is one thing that happened, perhaps many times in a row.
@@ -104,7 +104,7 @@ func (l Timeline) tell(t trace.Trace, wanted func(trace.Event, story.Sentence) b
 		}
 		line := Line{Event: i, Time: event.Time, Actor: trace.Actor(printable(string(event.Actor)))}
 		if s.Text != "" {
-			line.Text, line.Tone = n.readable(s.Text), s.Tone
+			line.Text, line.Tone = n.readable(s.Text), Tone(s.Tone)
 			f.add(line, s.Folds)
 		}
 		for _, text := range marked[i] {

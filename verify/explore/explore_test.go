@@ -11,7 +11,6 @@ import (
 
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/transition"
-	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
@@ -64,7 +63,7 @@ func TestEachBrokenAssumptionIsCaughtAndReplays(t *testing.T) {
 			captured, err := found.Capture()
 			require.NoError(t, err)
 			require.NoError(t, captured.Save(t.TempDir()))
-			replay, err := search.ReplayFile(captured.File, scenarios.Catalogue{})
+			replay, err := search.ReplayFile(captured.File, search.Plugins{})
 			require.NoError(t, err)
 			assert.Equal(t, search.Reproduced, replay.Status)
 			assert.Contains(t, replay.Violations, found.Violation)

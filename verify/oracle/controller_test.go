@@ -285,7 +285,7 @@ func TestASearchOfContentionWithdrawsTransitions(t *testing.T) {
 		assert.Equal(t, faults.Withdraw, found.Failure.Faults[0].Do)
 
 		require.NoError(t, found.Save(t.TempDir()))
-		again, err := search.ReplayFile(found.File, scenarios.Catalogue{Controllers: []world.Controller{controller}})
+		again, err := search.ReplayFile(found.File, search.Plugins{Controllers: []world.Controller{controller}})
 		require.NoError(t, err)
 		assert.Equal(t, search.Reproduced, again.Status)
 	}

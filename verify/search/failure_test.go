@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -34,7 +33,7 @@ func replayText(t *testing.T, text string) (*search.Replay, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "failure.yaml")
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o666))
-	return search.ReplayFile(path, scenarios.Catalogue{})
+	return search.ReplayFile(path, search.Plugins{})
 }
 
 func edited(changes ...string) string { return strings.NewReplacer(changes...).Replace(lostReply) }
@@ -43,7 +42,7 @@ func edited(changes ...string) string { return strings.NewReplacer(changes...).R
 // the oracle to every one that shows a weak controller or a broken assumption.
 func TestSavedFailures(t *testing.T) {
 	for _, status := range []search.Status{search.Fixed, search.Reproduced} {
-		replays, err := search.ReplayCorpus(filepath.Join("testdata", string(status)), scenarios.Catalogue{})
+		replays, err := search.ReplayCorpus(filepath.Join("testdata", string(status)), search.Plugins{})
 		require.NoError(t, err)
 		require.NotEmpty(t, replays)
 		for _, replay := range replays {
@@ -131,7 +130,7 @@ func TestCaptureKeepsMovesAndAFixedFixture(t *testing.T) {
 	captured, err := search.Capture(o.Scenario, setup, verdict.OneSuccessor)
 	require.NoError(t, err)
 	require.NoError(t, captured.Save(t.TempDir()))
-	again, err := search.ReplayFile(captured.File, scenarios.Catalogue{})
+	again, err := search.ReplayFile(captured.File, search.Plugins{})
 	require.NoError(t, err)
 	assert.Equal(t, setup.Moves, again.Failure.Moves)
 	assert.True(t, again.Failure.FixedFixture)

@@ -78,7 +78,8 @@ func (f *Failure) replayed(scenario *world.Scenario, run outcome) *Replay {
 }
 
 // Replay makes the failure's run again. Its error is an ErrNoVerdict, and comes with an Unfinished replay.
-func (f *Failure) Replay(catalogue scenarios.Catalogue) (*Replay, error) {
+func (f *Failure) Replay(plugins Plugins) (*Replay, error) {
+	catalogue := scenarios.Catalogue(plugins)
 	replay, err := f.replay(catalogue)
 	if replay.Status != Reproduced && f.elsewhere(catalogue) {
 		// A built-in scenario of the same name may lack what made it fail, so it cannot call it fixed.
@@ -148,7 +149,7 @@ func (f *Failure) unmade(made sim.Choices) (causes []string) {
 }
 
 // ReplayFile reads a failure and makes its run again. A file of another version is stale.
-func ReplayFile(path string, catalogue scenarios.Catalogue) (*Replay, error) {
+func ReplayFile(path string, plugins Plugins) (*Replay, error) {
 	f, err := ReadFailure(path)
 	var replay *Replay
 	switch {
@@ -157,7 +158,7 @@ func ReplayFile(path string, catalogue scenarios.Catalogue) (*Replay, error) {
 	case err != nil:
 		return nil, err
 	default:
-		if replay, err = f.Replay(catalogue); err != nil {
+		if replay, err = f.Replay(plugins); err != nil {
 			err = fmt.Errorf("%s: %w", path, err)
 		}
 	}
@@ -167,7 +168,7 @@ func ReplayFile(path string, catalogue scenarios.Catalogue) (*Replay, error) {
 
 // ReplayCorpus replays every .yaml and .yml file in and under a folder, in the order of their paths.
 // It stops at one that is unfinished, which is then the last that it returns with the error.
-func ReplayCorpus(dir string, catalogue scenarios.Catalogue) ([]*Replay, error) {
+func ReplayCorpus(dir string, plugins Plugins) ([]*Replay, error) {
 	if _, err := os.ReadDir(dir); err != nil {
 		return nil, err
 	}
@@ -178,7 +179,7 @@ func ReplayCorpus(dir string, catalogue scenarios.Catalogue) ([]*Replay, error) 
 		if err != nil || entry.IsDir() || hidden || extension != ".yaml" && extension != ".yml" {
 			return err
 		}
-		replay, err := ReplayFile(filepath.Join(dir, filepath.FromSlash(name)), catalogue)
+		replay, err := ReplayFile(filepath.Join(dir, filepath.FromSlash(name)), plugins)
 		if replay == nil {
 			return err
 		}

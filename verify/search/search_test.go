@@ -61,13 +61,13 @@ func TestEachBrokenAssumptionIsCaughtAndShrunk(t *testing.T) {
 			t.Logf("caught in %d runs, with %d faults", result.Runs, len(found.Failure.Faults))
 
 			require.NoError(t, found.Save(t.TempDir()))
-			again, err := search.ReplayFile(found.File, scenarios.Catalogue{})
+			again, err := search.ReplayFile(found.File, search.Plugins{})
 			require.NoError(t, err)
 			assert.Equal(t, search.Reproduced, again.Status)
 			assert.Equal(t, found.Trace.Digest(), again.Trace.Digest())
 
 			again.Failure.Break = ""
-			kept, err := again.Failure.Replay(scenarios.Catalogue{})
+			kept, err := again.Failure.Replay(search.Plugins{})
 			require.NoError(t, err)
 			assert.Empty(t, kept.Violations, "the same schedule, with the promise kept")
 		})
@@ -191,7 +191,7 @@ func TestAPanicIsAViolationThatShrinksAndReplays(t *testing.T) {
 	require.Len(t, failure.Faults, 1)
 	assert.Contains(t, []trace.Action{trace.Crash, trace.Pause}, failure.Faults[0].Do)
 
-	again, err := failure.Replay(scenarios.Catalogue{Controllers: []world.Controller{o.Controller}})
+	again, err := failure.Replay(search.Plugins{Controllers: []world.Controller{o.Controller}})
 	require.NoError(t, err)
 	assert.Equal(t, search.Reproduced, again.Status)
 }
@@ -244,12 +244,12 @@ func TestARunWithNoVerdictIsShrunkAndFailsAgain(t *testing.T) {
 		assert.Equal(t, search.Finishes, failure.Violates)
 		assert.Len(t, failure.Faults, 1)
 
-		again, err := failure.Replay(scenarios.Catalogue{Controllers: []world.Controller{o.Controller}})
+		again, err := failure.Replay(search.Plugins{Controllers: []world.Controller{o.Controller}})
 		require.ErrorIs(t, err, cause)
 		assert.Equal(t, search.Unfinished, again.Status)
 
 		failure.Controller = "morphogenesis"
-		again, err = failure.Replay(scenarios.Catalogue{})
+		again, err = failure.Replay(search.Plugins{})
 		require.NoError(t, err)
 		assert.Equal(t, search.Fixed, again.Status, again.Causes)
 	}
@@ -262,7 +262,7 @@ func TestEachViolatedInvariantCanHaveItsOwnCounterexample(t *testing.T) {
 	require.Greater(t, len(result.Violated), 1)
 	for _, check := range result.Checks {
 		if check.Standing == search.Violated {
-			again, err := check.Shrunk.Replay.Failure.Replay(scenarios.Catalogue{})
+			again, err := check.Shrunk.Replay.Failure.Replay(search.Plugins{})
 			require.NoError(t, err)
 			assert.True(t, slices.ContainsFunc(again.Violations, func(v verdict.Violation) bool { return v.Invariant == check.Invariant }))
 		}

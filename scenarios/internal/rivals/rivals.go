@@ -147,9 +147,9 @@ func (d *director) hear(ctx *sim.Context, in *sim.Input) {
 }
 
 // paperScope returns how many proposals race in a run that Supersession.tla describes,
-// and otherwise 0. That spec knows no refusal, expiry, notice or second job.
+// and otherwise 0. That spec knows no refusal, expiry, withdrawal, notice or second job.
 func paperScope(setup *world.Setup) int {
-	if p := setup.Params; len(setup.Moves) == 0 || len(setup.Rules) > 0 || p[notices] != 0 || p[lateJobs] != 0 || p[expires] != 0 {
+	if p := setup.Params; len(setup.Moves) == 0 || len(setup.Rules) > 0 || p[notices] != 0 || p[lateJobs] != 0 || p[expires] != 0 || p[withdraws] != 0 {
 		return 0
 	}
 	return int(setup.Params[proposals])
