@@ -36,7 +36,7 @@ const identifier = `[a-z][a-z0-9_]*`
 func Parse(file string, data []byte, catalogue Catalogue) (*Study, error) {
 	p := parser{catalogue: catalogue, lines: map[string]map[string]int{}, Study: &Study{Traces: KeepAll}}
 	if err := p.parse(file, data); err != nil {
-		return nil, yamltree.InFile(file, err)
+		return nil, inFile(file, err)
 	}
 	return p.Study, nil
 }
