@@ -204,6 +204,49 @@ func TestBlockedPhasesDoNotDependOnWhatAControllerSays(t *testing.T) {
 	assert.Zero(t, blocked(sayingFor(kernel.Working, kernel.Blocked), storeDown))
 }
 
+func TestBlockedPhasesCountEveryQuestionThatStaysOpen(t *testing.T) {
+	// The appends are the admission, and an intent and a receipt for each of two effects.
+	const intent, receipt = 4, 5
+	outage := onRequest(faults.Blind, trace.OpReconcile, 1)
+	outage.ForPhases = faults.Some[int64](2)
+	unsent := onRequest(trace.Crash, trace.OpAppend, intent)
+	unsent.What = trace.Reply
+	overtaken := faults.Rule{Do: trace.Delay, What: trace.Reply, Op: trace.OpActivate, For: faults.Some(faults.Exactly(50))}
+	late := faults.Rule{Do: trace.Delay, What: trace.Reply, Op: trace.OpReconcile, For: faults.Some(faults.Exactly(200))}
+	for name, c := range map[string]struct {
+		rules []faults.Rule
+		want  int64
+	}{
+		"an answer lost in a crash":       {[]faults.Rule{onRequest(trace.Crash, trace.OpAppend, receipt), outage}, 2},
+		"a request that was never sent":   {[]faults.Rule{unsent, outage}, 2},
+		"an unknown after a final answer": {[]faults.Rule{overtaken, late, outage}, 0},
+	} {
+		for _, controller := range []string{"durable", "morphogenesis"} {
+			judged := burst(t, editedController(t, controller, kernel.Machine.Step), c.rules...)
+			assert.Equal(t, c.want, metricOf(t, "mission", judged, "blocked_phases").Number, "%s, under %s", name, controller)
+		}
+	}
+}
+
+func TestARecordNamesTheVerbThatTookEffect(t *testing.T) {
+	for _, recordType := range []kernel.RecordType{kernel.IntentRecord, kernel.ReceiptRecord} {
+		for _, verb := range []kernel.Op{kernel.Reserve, kernel.Release} {
+			liar := editedController(t, "morphogenesis", journalling(recordType, func(r *kernel.Record) {
+				if r.Verb == verb {
+					r.Verb = kernel.Announce
+				}
+			}))
+			requireViolation(t, burst(t, liar), verdict.TrueRecord, "its owner applied "+string(verb))
+		}
+	}
+}
+
+func TestAnAbortNamesNoWinnerWhereNobodyWon(t *testing.T) {
+	liar := editedController(t, "morphogenesis", journalling(kernel.EndingRecord, func(r *kernel.Record) { r.Receipt.Winner = r.Proposal }))
+	requireViolation(t, lone(t, liar, onRequest(faults.Withdraw, trace.OpAttach, 1)), verdict.LoserSuperseded, "which has not won")
+	assert.Empty(t, lone(t, liar).Violations, "a winner may name itself")
+}
+
 // deaf keeps the order to retire from a machine until it has won.
 func deaf(t *testing.T) world.Controller {
 	controller := editedController(t, "morphogenesis", kernel.Machine.Step)

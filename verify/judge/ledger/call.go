@@ -21,12 +21,6 @@ type sent struct {
 	afterOrder bool
 }
 
-// A call is an identity that a coordinator has used, with the latest answer about it to arrive.
-type call struct {
-	*trace.Send
-	answer trace.Outcome
-}
-
 // Delivered returns the message that a delivery is of, or nil.
 func (l *Ledger) Delivered(delivery *trace.Deliver) *trace.Send {
 	if delivery.Message < 1 || int(delivery.Message) > len(l.messages) {
@@ -71,27 +65,23 @@ func (l *Ledger) send(from trace.Actor, message *trace.Send) {
 	if len(c.processes) > 1 && p == c.processes[0] && c.processes[1].last != nil {
 		l.Reach(twoCoordinators)
 	}
+	c.ask(message.Operation)
 	switch {
 	case message.Op == trace.OpSwap:
 		l.checkSwapSettled(c)
 	case message.Operation == "" || message.Op == trace.OpReconcile || message.Op == trace.OpSeal:
 	case c.unsettledAt(message.Operation) < 0 && !c.hasSettled(message.Operation):
 		l.checkSettled(c, string("asked for "+message.Operation))
-		c.unsettled = append(c.unsettled, call{Send: message})
+		c.unsettled = append(c.unsettled, message)
 	}
 }
 
 func (c *Coordinator) unsettledAt(operation trace.OperationID) int {
-	return slices.IndexFunc(c.unsettled, func(request call) bool { return request.Operation == operation })
+	return slices.IndexFunc(c.unsettled, func(request *trace.Send) bool { return request.Operation == operation })
 }
 
 func (c *Coordinator) hasSettled(operation trace.OperationID) bool {
 	return slices.ContainsFunc(c.settled, func(reply *trace.Send) bool { return reply.Operation == operation })
-}
-
-// Blocked reports whether the last word to reach it about some identity is that the owner cannot say.
-func (c *Coordinator) Blocked() bool {
-	return slices.ContainsFunc(c.unsettled, func(request call) bool { return request.answer == trace.Unknown })
 }
 
 func (l *Ledger) checkSettled(c *Coordinator, did string) {
@@ -103,7 +93,7 @@ func (l *Ledger) checkSettled(c *Coordinator, did string) {
 // checkSwapSettled lets cleanup be in flight, since a paused process may repeat
 // its swap while its replacement is closing.
 func (l *Ledger) checkSwapSettled(c *Coordinator) {
-	if c.Change != nil && slices.ContainsFunc(c.unsettled, func(request call) bool { return c.Change.plans(request.Op) }) {
+	if c.Change != nil && slices.ContainsFunc(c.unsettled, func(request *trace.Send) bool { return c.Change.plans(request.Op) }) {
 		l.checkSettled(c, "tried to move the head")
 	}
 }
@@ -124,17 +114,18 @@ func (l *Ledger) deliver(to trace.Actor, delivery *trace.Deliver) {
 	p.waiting = nil
 	c := p.of
 	l.noteReply(c, reply)
-	at := c.unsettledAt(reply.Operation)
-	if final := reply.Outcome == trace.Applied || reply.Outcome == trace.Refused; !final || reply.Operation == "" {
-		if at >= 0 {
-			c.unsettled[at].answer = reply.Outcome
-		}
+	c.hear(reply)
+	if !isFinal(reply) || reply.Operation == "" {
 		return
 	}
 	if !c.hasSettled(reply.Operation) {
 		c.settled = append(c.settled, reply)
 	}
-	if at >= 0 {
+	if at := c.unsettledAt(reply.Operation); at >= 0 {
 		c.unsettled = slices.Delete(c.unsettled, at, at+1)
 	}
+}
+
+func isFinal(reply *trace.Send) bool {
+	return reply.Outcome == trace.Applied || reply.Outcome == trace.Refused
 }

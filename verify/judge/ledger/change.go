@@ -25,7 +25,7 @@ type Change struct {
 	// records are those of its journal records that stand, oldest first.
 	records []*trace.Append
 	// cleanups and refusals are its owners' answers, beside Resources.
-	cleanups []trace.OperationID
+	cleanups []*trace.Effect
 	refusals []refusal
 	// turnedDown says that an owner refused it for a reason of the owner's own.
 	turnedDown bool

@@ -28,8 +28,9 @@ type Coordinator struct {
 	launch    *trace.Launch
 	processes []*process
 	// unsettled and settled are the identities that it has used, without and with a final answer.
-	unsettled []call
+	unsettled []*trace.Send
 	settled   []*trace.Send
+	questions []question
 	requests  int
 	// hurried says that the order to retire found it at work, with no time wasted.
 	hurried bool

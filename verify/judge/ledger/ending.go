@@ -33,6 +33,9 @@ func (l *Ledger) checkEnding(change *Change, record *trace.Append) {
 			l.Violate(verdict.LoserSuperseded, "the abort receipt of %s does not give the journalled reason", change.Name)
 		}
 	}
+	if won := l.Successor(change); record.Winner != (trace.Digest{}) && (won == nil || won.Proposal != record.Winner) {
+		l.Violate(verdict.LoserSuperseded, "the terminal receipt of %s names the winner %s, which has not won", change.Name, record.Winner.Short())
+	}
 	l.checkLink(change, record)
 	l.checkSettled(change.Coordinator, "wrote its terminal receipt")
 	l.checkResidual(change, record.Residual)

@@ -102,8 +102,21 @@ func (l *Ledger) checkReceipt(change *Change, record *trace.Append) {
 	answered := func(reply *trace.Send) bool {
 		return reply.Operation == record.Operation && reply.Outcome == trace.Applied
 	}
-	if change.Resource(record.Operation) == nil && !slices.Contains(change.cleanups, record.Operation) && !slices.ContainsFunc(change.Coordinator.settled, answered) {
+	cleanup := slices.IndexFunc(change.cleanups, func(e *trace.Effect) bool { return e.Operation == record.Operation })
+	switch resource := change.Resource(record.Operation); {
+	case resource != nil:
+		l.checkVerb(record, resource.Effect)
+	case cleanup >= 0:
+		l.checkVerb(record, change.cleanups[cleanup])
+	case !slices.ContainsFunc(change.Coordinator.settled, answered):
 		l.Violate(verdict.TrueRecord, "the journal holds a receipt for %s, which never took effect", record.Operation)
+	}
+}
+
+// checkVerb holds an intent or a receipt against the effect of its identity.
+func (l *Ledger) checkVerb(record *trace.Append, effect *trace.Effect) {
+	if record.Verb != "" && record.Verb != effect.Verb {
+		l.Violate(verdict.TrueRecord, "the journal's %s for %s says %q, but its owner applied %s", record.Type, effect.Operation, record.Verb, effect.Verb)
 	}
 }
 

@@ -38,7 +38,9 @@ func (l *Ledger) effect(by trace.Actor, effect *trace.Effect) {
 		l.Violate(verdict.OwnerAuthority, "%s applied %s, which is no step of any proposal in the trace", by, effect.Operation)
 		return
 	}
-	if l.keepsIntents && change.intentAt(effect.Operation) < 0 {
+	if at := change.intentAt(effect.Operation); at >= 0 {
+		l.checkVerb(change.records[at], effect)
+	} else if l.keepsIntents {
 		l.Violate(verdict.IntentFirst, "%s applied %s, for which no intent is durable", by, effect.Operation)
 	}
 	if effect.Resource != "" {
@@ -69,7 +71,7 @@ func (l *Ledger) cleanUp(by trace.Actor, change *Change, effect *trace.Effect) {
 	if change.lapsed(l.Now()) {
 		l.Reach(cleanupPastExpiry)
 	}
-	change.cleanups = append(change.cleanups, effect.Operation)
+	change.cleanups = append(change.cleanups, effect)
 	switch effect.Verb {
 	case trace.OpCheckpoint:
 		resource.checkpointed = true
