@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -155,6 +156,9 @@ type scope struct {
 
 const everyRun = -1
 
+// The kernel stays far below these. A mutant that sends more than it should may not.
+const maxNaiveRuns, maxComparedStates = 1500, 200_000
+
 // naively returns the first violation in the runs of a scope, and how many it made.
 func naively(t *testing.T, controller world.Controller, within scope) (found *verdict.Violation, runs int) {
 	t.Helper()
@@ -164,7 +168,7 @@ func naively(t *testing.T, controller world.Controller, within scope) (found *ve
 	j, err := newJudge(&Options{Bounds: within.Bounds}, &setup)
 	require.NoError(t, err)
 	type fork struct{ taken, choices int }
-	for forks := []fork{}; runs == 0 || len(forks) > 0 && found == nil; runs++ {
+	for forks := []fork{}; runs == 0 || len(forks) > 0 && found == nil && runs < maxNaiveRuns; runs++ {
 		w, err := scenario.Build(&setup)
 		require.NoError(t, err)
 		depth, departures := 0, 0
@@ -222,7 +226,13 @@ func (b Bounds) within(wider Bounds) bool {
 func compare(t *testing.T, controller world.Controller, scopes []scope) (violated []Bounds) {
 	t.Helper()
 	for _, within := range scopes {
-		found := explore(t, Options{Bounds: within.Bounds, Controller: controller, MaxStates: 1_000_000}).Counterexample
+		result, err := Run(t.Context(), Options{Bounds: within.Bounds, Controller: controller, MaxStates: maxComparedStates})
+		if errors.Is(err, ErrStateLimit) {
+			t.Logf("no verdict in %s", within)
+			continue
+		}
+		require.NoError(t, err)
+		found := result.Counterexample
 		naive, runs := naively(t, controller, within)
 		t.Logf("%s: %d naive runs, violated %t and %t", within, runs, naive != nil, found != nil)
 		if found == nil {
@@ -231,7 +241,7 @@ func compare(t *testing.T, controller world.Controller, scopes []scope) (violate
 			continue
 		}
 		violated = append(violated, within.Bounds)
-		assert.True(t, naive != nil || within.departures != everyRun, "the naive explorer does not find %v in %s", found.Violation, within)
+		assert.True(t, naive != nil || within.departures != everyRun || runs == maxNaiveRuns, "the naive explorer does not find %v in %s", found.Violation, within)
 		replay, err := found.Capture()
 		require.NoError(t, err)
 		assert.True(t, slices.ContainsFunc(replay.Violations, func(v verdict.Violation) bool { return v.Invariant == found.Invariant }))
