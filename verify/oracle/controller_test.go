@@ -247,6 +247,30 @@ func TestAnAbortNamesNoWinnerWhereNobodyWon(t *testing.T) {
 	assert.Empty(t, lone(t, liar).Violations, "a winner may name itself")
 }
 
+func TestSealingAMadeUpIdentityIsNoCause(t *testing.T) {
+	// It seals one with its last receipt, and gives itself the order to retire in place of committing.
+	var last kernel.Request
+	quits := retiresAt(func(out *kernel.Commands) bool {
+		return len(out.Requests) > 0 && out.Requests[0].Record != nil && out.Requests[0].Record.Type == kernel.ReceiptRecord && last.Op == kernel.Attach
+	})
+	liar := editedController(t, "morphogenesis", journalling(kernel.AbortRecord, func(r *kernel.Record) { r.Reason = kernel.Sealed }))
+	original := liar.New
+	liar.New = func(a world.Assignment) kernel.Machine {
+		return editedMachine{original(a), func(m kernel.Machine, in kernel.Input, out *kernel.Commands) {
+			quits(m, in, out)
+			for _, request := range out.Requests {
+				if request.Op == kernel.Attach {
+					last = *request
+				} else if last.Op == kernel.Attach {
+					last.Op, last.Operation = kernel.Seal, "made-up"
+					out.Requests = append(out.Requests, &last)
+				}
+			}
+		}}
+	}
+	requireViolation(t, lone(t, liar), verdict.TrueCause, `aborts as "sealed"`)
+}
+
 // deaf keeps the order to retire from a machine until it has won.
 func deaf(t *testing.T) world.Controller {
 	controller := editedController(t, "morphogenesis", kernel.Machine.Step)

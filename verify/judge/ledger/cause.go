@@ -21,7 +21,8 @@ const (
 type refusal struct {
 	operation trace.OperationID
 	reason    trace.Reason
-	cleanup   bool
+	// planned says that the identity is of a planned effect, and so a cause to abort.
+	planned bool
 }
 
 // checkCause judges something that only a closing transition may do.
@@ -57,7 +58,7 @@ func (l *Ledger) checkReason(change *Change, reason trace.Reason) {
 // reasonsToAbort lists every reason that a transition could truly give by now.
 func (l *Ledger) reasonsToAbort(change *Change) (reasons []trace.Reason) {
 	for _, refused := range change.refusals {
-		if !refused.cleanup {
+		if refused.planned {
 			reasons = append(reasons, refused.reason)
 		}
 	}

@@ -133,7 +133,7 @@ func (l *Ledger) refuse(no *trace.Refusal) {
 	if change == nil {
 		return
 	}
-	change.refusals = append(change.refusals, refusal{no.Operation, no.Reason, no.Resource != ""})
+	change.refusals = append(change.refusals, refusal{no.Operation, no.Reason, no.Resource == ""})
 	change.turnedDown = change.turnedDown || slices.Contains(ownReasons, no.Reason)
 	// Asking for the wrong thing is the controller's doing, and excuses nothing.
 	if resource := change.Resource(no.Resource); resource != nil && no.Reason == "owner_denied" {
@@ -143,8 +143,21 @@ func (l *Ledger) refuse(no *trace.Refusal) {
 
 func (l *Ledger) seal(seal *trace.Seal) {
 	if change := l.changes[seal.Proposal]; change != nil {
-		change.refusals = append(change.refusals, refusal{operation: seal.Operation, reason: sealed})
+		change.refusals = append(change.refusals, refusal{seal.Operation, sealed, change.mayBeEffect(seal.Operation)})
 	}
+}
+
+// mayBeEffect reports whether an identity can be that of a planned effect. Once every
+// step has taken effect, only one that was asked for as such can be.
+func (c *Change) mayBeEffect(operation trace.OperationID) bool {
+	for step := range c.Plan {
+		if !c.hasMade(step) {
+			return true
+		}
+	}
+	return c.Coordinator == nil || slices.ContainsFunc(c.Coordinator.unsettled, func(request *trace.Send) bool {
+		return request.Operation == operation && c.plans(request.Op)
+	})
 }
 
 // holdings holds an owner's final state against its own effects.
