@@ -18,7 +18,7 @@ import (
 func TestArmWritesTheSameBundles(t *testing.T) {
 	dir := t.TempDir()
 	arm, starter := filepath.Join(dir, "morphsim-arm64"), filepath.Join(dir, "starter.yaml")
-	build := exec.CommandContext(t.Context(), "go", "build", "-trimpath", "-o", arm, ".")
+	build := exec.CommandContext(t.Context(), "go", "build", "-trimpath", "-o", arm, "../morphsim")
 	build.Env = append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
 	succeed(t, build)
 	require.NoError(t, os.WriteFile(starter, []byte(study.Starter()), 0o666))
