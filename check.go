@@ -49,7 +49,7 @@ func Check(t testing.TB, scenario *Scenario, options Options) {
 	if result == nil {
 		stopAt(t, trouble)
 	}
-	if failure := result.Counterexample(); failure != nil {
+	for _, failure := range result.Counterexamples() {
 		if err := failure.Save(dir); err != nil {
 			t.Errorf("morphsim: %v", err) // the report then quotes the file
 		}

@@ -19,6 +19,7 @@ import (
 	"testing"
 
 	"github.com/morphsim/morphsim/scenarios"
+	"github.com/morphsim/morphsim/scenarios/saga"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/verify/judge"
 )
@@ -43,6 +44,14 @@ func Builtin(name string) *Scenario {
 	if err != nil {
 		panic("morphsim: " + err.Error())
 	}
+	return scenario
+}
+
+// World reads a world file: your own services, and a saga across them. A mistake in it ends the test.
+func World(t testing.TB, path string) *Scenario {
+	t.Helper()
+	scenario, err := saga.Load(path)
+	stopAt(t, err)
 	return scenario
 }
 

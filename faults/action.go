@@ -3,7 +3,10 @@
 // failures. It drives the engine of package sim, and knows no controller.
 package faults
 
-import "github.com/morphsim/morphsim/sim/trace"
+import (
+	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
+)
 
 // The faults that fixtures carry out, beside those of the engine.
 const (
@@ -51,6 +54,33 @@ const (
 	Review   trace.What = "review"
 )
 
+// The faults of real services, and the points that they strike. Each point is an
+// owner's, and its subject is the saga that called.
+const (
+	Fail     trace.Action = "fail"
+	Stale    trace.Action = "stale"
+	Jam      trace.Action = "jam"
+	Cancel   trace.Action = "cancel"
+	Refuse   trace.Action = "refuse"
+	Hold     trace.Action = "hold"
+	Throttle trace.Action = "throttle"
+	Forget   trace.Action = "forget"
+
+	Call   trace.What = "call"   // any call arrives
+	Step   trace.What = "step"   // a step that has had no effect is about to have one
+	Undo   trace.What = "undo"   // an undo is about to be carried out
+	Effect trace.What = "effect" // an effect has been made, or undone, and is not yet answered
+	Key    trace.What = "key"    // an effect has been made under a key that an outage can outlast
+	Lookup trace.What = "lookup" // a lookup is of an effect young enough to be missed
+)
+
+// What a held call can wait for.
+const (
+	UntilNext   sim.Event = "next"   // its saga's next call about that step has been served
+	UntilUndo   sim.Event = "undo"   // an undo or a seal of that step has
+	UntilEnding sim.Event = "ending" // its saga has ended
+)
+
 // A target is the class of thing that an action strikes.
 type target uint8
 
@@ -90,7 +120,7 @@ var actions = []action{
 	{name: Expire, target: aPoint, points: []trace.What{Mandate, Decision}, lasts: true, summary: "a grant is signed with a short life"},
 	{name: Forge, target: aPoint, points: []trace.What{Mandate, Decision}, summary: "a grant bears a trusted issuer's name and another's signature"},
 	{name: Prolong, target: aPoint, points: []trace.What{Job}, lasts: true, summary: "a job runs long"},
-	{name: Error, target: anOwner, lasts: true, summary: "a plan's store, or the file system under an inventory, gives errors"},
+	{name: Error, target: anOwner, lasts: true, summary: "an owner, a plan's store, or the file system under an inventory, gives errors"},
 	{name: Edit, target: aPoint, points: []trace.What{Content}, summary: "content changes just after a check, or in the middle of a walk"},
 	{name: Replay, target: aPoint, points: []trace.What{Approval}, summary: "a gate is sent approvals that were not given for its candidate"},
 	{name: Rival, target: aPoint, points: []trace.What{Promotion}, summary: "a second writer races a gate for the accepted pointer"},
@@ -99,6 +129,14 @@ var actions = []action{
 	{name: Substitute, target: aPoint, points: []trace.What{Artifact, Record, Review}, summary: "another module takes the place of the one served, recorded or reviewed"},
 	{name: Twin, target: aPoint, points: []trace.What{Record}, summary: "memory gains a second record of the same key"},
 	{name: Age, target: aPoint, points: []trace.What{Record}, summary: "a record of memory expires"},
+	{name: Fail, target: aPoint, points: []trace.What{Call, Effect}, summary: "the reply is an error, before the effect or after it"},
+	{name: Stale, target: aPoint, points: []trace.What{Lookup}, summary: "a lookup misses an effect, within the declared age"},
+	{name: Jam, target: aPoint, points: []trace.What{Undo}, lasts: true, summary: "an undo gets errors for a while"},
+	{name: Cancel, target: aCoordinator, summary: "a saga is told to stop and undo, which may come too late"},
+	{name: Refuse, target: aPoint, points: []trace.What{Step}, summary: "a step that has had no effect is turned down for good"},
+	{name: Hold, target: aPoint, points: []trace.What{Call}, summary: "a request arrives only after some event, or at the last moment allowed"},
+	{name: Throttle, target: aPoint, points: []trace.What{Call}, lasts: true, summary: "the reply is \"too many requests\", with a time to wait"},
+	{name: Forget, target: aPoint, points: []trace.What{Key}, summary: "an owner makes an effect, and does not answer that saga until the key's life is over"},
 }
 
 func actionNamed(name trace.Action) (*action, bool) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/morphsim/morphsim/internal/numeral"
+	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
@@ -30,16 +31,17 @@ var (
 var keys = []key{
 	{name: "do", set: setAction, get: func(r *Rule) string { return string(r.Do) }},
 	nameKey("who", func(r *Rule) *trace.Actor { return &r.Who }),
-	wholeKey("at", anyTime, func(r *Rule) *Optional[int64] { return &r.At }),
+	inTime(wholeKey("at", anyTime, func(r *Rule) *Optional[int64] { return &r.At }), anyTime),
 	nameKey("what", func(r *Rule) *trace.What { return &r.What }),
 	nameKey("op", func(r *Rule) *trace.Op { return &r.Op }),
 	nameKey("from", func(r *Rule) *trace.Actor { return &r.From }),
 	nameKey("to", func(r *Rule) *trace.Actor { return &r.To }),
-	spanKey("during", anyTime, func(r *Rule) *Optional[Span] { return &r.During }),
+	inTime(spanKey("during", anyTime, func(r *Rule) *Optional[Span] { return &r.During }), anyTime),
 	spanKey("phases", anyPhase, func(r *Rule) *Optional[Span] { return &r.Phases }),
 	spanKey("nth", anyOrdinal, func(r *Rule) *Optional[Span] { return &r.Nth }),
 	optionalKey("probability", ParseProbability, Probability.String, func(r *Rule) *Optional[Probability] { return &r.Probability }),
-	spanKey("for", Span{From: 0, To: MaxLength}, func(r *Rule) *Optional[Span] { return &r.For }),
+	{name: "until", set: setUntil, get: func(r *Rule) string { return string(r.Until) }},
+	inTime(spanKey("for", anyTime, func(r *Rule) *Optional[Span] { return &r.For }), Span{From: 0, To: MaxLength}),
 	wholeKey("for_phases", anyPhase, func(r *Rule) *Optional[int64] { return &r.ForPhases }),
 	wholeKey("by", Span{From: -SkewBound, To: SkewBound}, func(r *Rule) *Optional[int64] { return &r.By }),
 }
@@ -95,6 +97,51 @@ func setAction(r *Rule, text string) error {
 	}
 	r.Do = trace.Action(text)
 	return nil
+}
+
+func setUntil(r *Rule, text string) error {
+	if !slices.Contains(holdEnds, sim.Event(text)) {
+		return fmt.Errorf("unknown event %q; valid choices: %s", text, join(holdEnds))
+	}
+	r.Until = sim.Event(text)
+	return nil
+}
+
+var holdEnds = []sim.Event{UntilNext, UntilUndo, UntilEnding}
+
+// inTime lets a key of ticks be written in durations too. Bare ticks are held to limits.
+func inTime(ticks key, limits Span) key {
+	set := func(r *Rule, text string) error {
+		if !strings.HasSuffix(text, "s") && !strings.HasSuffix(text, "m") && !strings.HasSuffix(text, "h") && !strings.HasSuffix(text, "d") {
+			if _, err := parseSpan(text, limits); err != nil {
+				return err
+			}
+			return ticks.set(r, text)
+		}
+		ends := strings.Split(text, "..")
+		for i, end := range ends {
+			length, err := trace.ParseDuration(end)
+			if err != nil {
+				return err
+			}
+			ends[i] = strconv.FormatInt(int64(length), 10)
+		}
+		r.Durations = true
+		return ticks.set(r, strings.Join(ends, ".."))
+	}
+	get := func(r *Rule) string {
+		text := ticks.get(r)
+		if !r.Durations || text == "" {
+			return text
+		}
+		ends := strings.Split(text, "..")
+		for i, end := range ends {
+			length, _ := strconv.ParseInt(end, 10, 64) // it was just written
+			ends[i] = trace.Time(length).Duration()
+		}
+		return strings.Join(ends, "..")
+	}
+	return key{name: ticks.name, set: set, get: get}
 }
 
 func nameKey[T ~string](name string, field func(*Rule) *T) key {

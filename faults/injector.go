@@ -99,7 +99,7 @@ func (in *Injector) matches(r *liveRule, now sim.Time, point *sim.Point) bool {
 // fault makes a rule's fault. A condition that would last no time is no fault.
 func (in *Injector) fault(index int, now sim.Time) (sim.Fault, bool) {
 	r := &in.rules[index]
-	fault := sim.Fault{Do: r.Do, Who: r.Who, Volatile: r.action.target == aCoordinator, Rule: index}
+	fault := sim.Fault{Do: r.Do, Who: r.Who, Volatile: r.action.target == aCoordinator, Until: r.Until, Rule: index}
 	switch span := r.For.Value; {
 	case r.By.Set:
 		fault.For = sim.Time(r.By.Value)
@@ -128,7 +128,7 @@ func (in *Injector) Fired(fault sim.Fault) {
 		return
 	}
 	r := in.rules[fault.Rule]
-	exact := Rule{Do: r.Do, Who: r.Who, At: r.At, By: r.By}
+	exact := Rule{Do: r.Do, Who: r.Who, At: r.At, By: r.By, Until: r.Until}
 	if !r.At.Set {
 		exact.What, exact.Op, exact.From, exact.To = in.point.What, in.point.Op, in.point.From, in.point.To
 		exact.Nth = Some(Exactly(in.seen[in.point]))
@@ -136,5 +136,6 @@ func (in *Injector) Fired(fault sim.Fault) {
 	if !r.By.Set && (r.action.lasts || fault.For != 0) {
 		exact.For = Some(Exactly(fault.For))
 	}
+	exact.Durations = (r.Durations || fault.For > MaxLength || r.Do == Hold) && (exact.For.Set || exact.At.Set)
 	*in.departures = append(*in.departures, exact)
 }

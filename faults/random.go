@@ -9,6 +9,9 @@ import (
 // are on, how strongly, and whether they hit everything or one op, because a run
 // with a few kinds reaches states that a run with all of them never gets to.
 func Random(source sim.Source, surface *Surface) []Rule {
+	if surface.Services != nil {
+		return randomAmongServices(source.Stream("faults"), surface)
+	}
 	density := sim.Pick(source.Stream("fault density"), []uint64{8, 4, 3, 2})
 	var rules []Rule
 	for _, name := range surface.Actions {

@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
 // Limits on the numbers in a rule.
 const (
-	// MaxLength is the longest that a fault lasts, in ticks.
+	// MaxLength is the longest that a fault lasts, in ticks, unless its length has a unit.
 	MaxLength = 1_000_000
 	// SkewBound is how far any clock may be from the true time, in ticks. Owners
 	// declare it, and allow for it when they check an expiry.
@@ -54,6 +55,10 @@ type Rule struct {
 	ForPhases Optional[int64]
 	// By is how far a skewed clock is ahead.
 	By Optional[int64]
+	// Until is what a held request waits for.
+	Until sim.Event
+	// Durations says that its times are written with units, a tick being a millisecond.
+	Durations bool
 }
 
 // A Schedule is a named list of rules. Every rule is tried on every point, in order.
@@ -96,7 +101,7 @@ func (r *Rule) validateTrigger(a *action) error {
 
 func (r *Rule) validateLength(a *action) error {
 	long := r.For.Set || r.ForPhases.Set
-	mayLast := a.lasts || r.Do == trace.Crash || r.Do == trace.Duplicate
+	mayLast := a.lasts || r.Do == trace.Crash || r.Do == trace.Duplicate || r.Do == Hold
 	switch {
 	case r.For.Set && r.ForPhases.Set:
 		return errors.New("a rule takes \"for\" or \"for_phases\", not both")
@@ -106,6 +111,8 @@ func (r *Rule) validateLength(a *action) error {
 		return fmt.Errorf("%s has no length, so it takes no \"for\" or \"for_phases\"", r.Do)
 	case r.By.Set != (r.Do == trace.Skew):
 		return errors.New("skew needs \"by\", and no other fault takes it")
+	case r.Until != "" && r.Do != Hold:
+		return errors.New("only hold takes \"until\"")
 	}
 	return nil
 }

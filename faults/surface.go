@@ -23,6 +23,8 @@ type Surface struct {
 	// Horizon is the time by which the calm begins, and Timeout a coordinator's
 	// patience. They scale random times and lengths.
 	Horizon, Timeout sim.Time
+	// Services, if set, describes a world of sagas, and random schedules are aimed by it.
+	Services *Services
 }
 
 // Common lists the kinds of fault that any world of coordinators and owners suffers.
@@ -31,6 +33,14 @@ func Common() []trace.Action {
 		trace.Drop, trace.Delay, trace.Duplicate, trace.Crash, trace.Pause, trace.Partition,
 		trace.Down, Blind, trace.Skew, Rotate, Revoke, Expire, Forge,
 	}
+}
+
+// Draws reports whether a random schedule may hold a kind of fault.
+func (s *Surface) Draws(action trace.Action) bool {
+	if s.Services != nil {
+		return slices.Contains(s.Services.Drawn, action)
+	}
+	return slices.Contains(s.Actions, action)
 }
 
 // Check reports a name in a rule that the world does not have.

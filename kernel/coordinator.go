@@ -29,6 +29,7 @@ const (
 	deferred                    // a timeout, after which it sends its request again
 	retrying                    // a timeout, after which it decides again
 	doubting                    // a timeout, after which it loads the journal and decides again
+	trying                      // any answer from an owner that keeps only some Promises, or a timeout
 )
 
 const onlyTimer TimerID = 0
@@ -71,7 +72,11 @@ func (c *Coordinator) onReply(reply *Reply, out *Commands) {
 	case Append:
 		c.onAppended(reply, out)
 	default:
-		c.onAnswer(reply, out)
+		if c.view.Promised(reply.Request.To) {
+			c.view.tries.hear(reply, c.view.Now)
+		} else {
+			c.onAnswer(reply, out)
+		}
 	}
 }
 
@@ -85,6 +90,8 @@ func (c *Coordinator) onTimeout(out *Commands) bool {
 	case doubting:
 		c.view.answers = nil
 		c.load(out)
+	case trying:
+		c.view.tries.awaited = false
 	default:
 		return true
 	}
@@ -92,11 +99,16 @@ func (c *Coordinator) onTimeout(out *Commands) bool {
 }
 
 func (c *Coordinator) take(step Step, timedOut bool, out *Commands) {
+	if t := c.view.tries; t != nil && step.kind != awaitStep {
+		t.awaited = false // the timer is about to serve something else
+	}
 	switch step.kind {
 	case writeStep:
 		c.append(step.record, out)
 	case effectStep, sealStep, askStep:
 		c.pursue(step, timedOut, out)
+	case tryStep, awaitStep, sleepStep:
+		c.try(step, out)
 	case retryStep:
 		c.wait(retrying, out)
 	case reloadStep:

@@ -23,6 +23,9 @@ func (c *Coordinator) onLoaded(reply *Reply) {
 
 func (c *Coordinator) append(record *Record, out *Commands) {
 	c.call = Step{}
+	if record.Attempt != nil {
+		c.view.tries.propose(record)
+	}
 	c.report(Status{Stage: Working}, out)
 	c.send(&Request{To: Store, Op: Append, Journal: c.journal, Revision: len(c.view.Journal), Record: record}, appending, out)
 }
@@ -37,6 +40,9 @@ func (c *Coordinator) onAppended(reply *Reply, out *Commands) {
 	case reply.Outcome == Applied && c.activity == appending:
 		c.view.Journal, c.view.answers = append(c.view.Journal, reply.Request.Record), nil
 		c.activity = appended
+		if record := reply.Request.Record; record.Attempt != nil && c.view.tries != nil {
+			c.view.tries.confirm(record)
+		}
 	case reply.Outcome == Refused && c.activity == appending:
 		c.load(out)
 	}

@@ -23,6 +23,7 @@ const (
 	AbortRecord      RecordType = "abort"
 	RetireRecord     RecordType = "retire"
 	EndingRecord     RecordType = "ending"
+	DoubtRecord      RecordType = "doubt" // its owner's promises cannot settle an operation
 )
 
 // A Record is one entry of a journal. It holds identifiers, counts and digests,
@@ -37,6 +38,8 @@ type Record struct {
 	Winner  Digest   `json:"winner,omitzero"`
 	Receipt *Receipt `json:"receipt,omitempty"`
 	Data    Payload  `json:"data,omitempty"`
+	// Attempt comes with an intent to an owner that keeps only some Promises.
+	Attempt *Attempt `json:"attempt,omitempty"`
 }
 
 // An Ending is how a transition ended.
@@ -66,6 +69,8 @@ type Receipt struct {
 	Winner   Digest        `json:"winner,omitzero"`
 	Reason   Reason        `json:"reason,omitempty"`
 	Residual []OperationID `json:"residual,omitempty"`
+	// InDoubt lists the operations that may or may not have had their effect.
+	InDoubt []OperationID `json:"in_doubt,omitempty"`
 }
 
 // Answers reports whether the receipt is for exactly this request.

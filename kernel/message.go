@@ -30,6 +30,14 @@ func (r *Request) About(op Op) *Request {
 	return &Request{To: r.To, Op: op, Operation: r.Operation, Grant: r.Grant, Scope: r.Scope, Step: r.Step}
 }
 
+// On returns this request of cleanup for the effect of a receipt. It names the effect
+// by its identity and, for an owner that cannot find it by that, by the owner's own Result.
+func (r *Request) On(made *Receipt) *Request {
+	cleanup := *r
+	cleanup.Resource, cleanup.Input = made.Operation, made.Result
+	return &cleanup
+}
+
 // An Outcome is the gist of a reply.
 type Outcome string
 
@@ -40,6 +48,10 @@ const (
 	Absent  Outcome = "absent"  // the owner has not seen the identity, so far
 	Unknown Outcome = "unknown" // the owner cannot say
 	NotYet  Outcome = "not_yet" // a precondition is unmet; ask again
+
+	// Only an owner that keeps just some Promises gives these.
+	Failed    Outcome = "error"     // it may or may not have had its effect
+	Throttled Outcome = "throttled" // it had none; ask again after RetryAfter
 )
 
 // Final reports whether an outcome can never change.
@@ -57,6 +69,8 @@ type Reply struct {
 	Output  Payload  `json:"output,omitempty"`
 	Journal Journal  `json:"journal,omitempty"`
 	Lineage Lineage  `json:"lineage,omitempty"`
+	// RetryAfter comes with Throttled.
+	RetryAfter Time `json:"retry_after,omitempty"`
 }
 
 // Refuse returns the refusal of a request.

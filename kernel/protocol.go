@@ -16,6 +16,7 @@ type View struct {
 
 	signals []Signal
 	answers []*Reply
+	tries   *tries // nil unless some owners keep only some Promises
 }
 
 // Signals returns the distinct signals received since the coordinator started.
@@ -54,6 +55,9 @@ func (v *View) Since(revision int) *View {
 // there is one, and otherwise the next step towards it: the intent, the call, or
 // the record of the answer.
 func (v *View) Enact(request *Request) (outcome *Record, next Step) {
+	if v.Promised(request.To) {
+		return v.enactAmong(request)
+	}
 	intent, outcome := v.Journal.Operation(request)
 	switch {
 	case outcome != nil:
@@ -66,21 +70,52 @@ func (v *View) Enact(request *Request) (outcome *Record, next Step) {
 
 // Seal is the step that settles an intent with no outcome, without ever causing
 // its effect: the owner reports that it was applied, or refuses it for ever.
-func (v *View) Seal(request *Request) Step { return v.settle(Step{kind: sealStep, request: request}) }
+// With an owner that does not seal it takes the next best means, which may cause it.
+func (v *View) Seal(request *Request) Step {
+	if v.Promised(request.To) {
+		return v.pursuit(request).settle(false)
+	}
+	return v.settle(Step{kind: sealStep, request: request})
+}
+
+// Effect returns the journalled outcome of an effect, under the last of its identities.
+// open says that there is an intent with no outcome.
+func (v *View) Effect(request *Request) (outcome *Record, open bool) {
+	if v.Promised(request.To) {
+		h := v.Journal.history(request)
+		return h.outcome, h.first != nil && h.outcome == nil
+	}
+	intent, outcome := v.Journal.Operation(request)
+	return outcome, intent != nil && outcome == nil
+}
+
+// Underway reports whether a protocol that wants to stop should take the next step
+// of an effect first, since it would otherwise throw an answer away.
+func (v *View) Underway(request *Request) bool {
+	if v.Promised(request.To) {
+		return v.tries.awaited
+	}
+	_, answered := v.Answer(request)
+	return answered
+}
 
 func (v *View) settle(call Step) Step {
 	reply, answered := v.Answer(call.request)
 	if !answered {
 		return call
 	}
+	return Write(outcomeRecord(call.request, reply))
+}
+
+func outcomeRecord(request *Request, reply *Reply) *Record {
 	if reply.Outcome == Applied {
-		record := operationRecord(ReceiptRecord, call.request)
+		record := operationRecord(ReceiptRecord, request)
 		record.Receipt = reply.Receipt
-		return Write(record)
+		return record
 	}
-	record := operationRecord(RefusalRecord, call.request)
+	record := operationRecord(RefusalRecord, request)
 	record.Reason = reply.Reason
-	return Write(record)
+	return record
 }
 
 func operationRecord(recordType RecordType, request *Request) *Record {
@@ -124,6 +159,9 @@ const (
 	reloadStep
 	restStep
 	failStep
+	tryStep
+	awaitStep
+	sleepStep
 )
 
 // A Step is the one thing that a protocol wants done next.
@@ -133,6 +171,7 @@ type Step struct {
 	record  *Record
 	status  Status
 	err     error
+	until   Time
 }
 
 // Write appends a record, on condition that the journal is as the view shows it.

@@ -25,7 +25,8 @@ const (
 	OverBudget      Reason = "over_budget"
 	AtCapacity      Reason = "at_capacity"
 	OwnerDenied     Reason = "owner_denied"
-	Conflict        Reason = "conflict" // the condition of an append or a swap was not met
+	Conflict        Reason = "conflict"    // the condition of an append or a swap was not met
+	Unsupported     Reason = "unsupported" // with Unknown: the owner has no such call
 )
 
 // Reasons that are a coordinator's own.
@@ -35,5 +36,9 @@ const (
 	MissingObservation Reason = "missing_observation"
 	StaleObservation   Reason = "stale_observation"
 	PolicyDenied       Reason = "policy_denied"
-	Withdrawn          Reason = "withdrawn" // it was told to retire before its intent to commit
+	Withdrawn          Reason = "withdrawn"     // it was told to retire before its intent to commit
+	Unsent             Reason = "unsent"        // no request under the identity was let in, and none will be sent
+	NeverArrived       Reason = "never_arrived" // it was absent when no request could still take effect
+	Unavailable        Reason = "unavailable"   // one identity after another came to nothing
+	InDoubt            Reason = "in_doubt"      // the owner's promises cannot settle a step
 )

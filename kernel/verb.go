@@ -57,6 +57,16 @@ func (o Op) Undo() (undo Op, known bool) {
 	}
 }
 
+// Free reports whether an owner may give a verb of its own this name.
+func (o Op) Free() bool {
+	switch o {
+	case "", Reconcile, Seal, Load, Append, Swap, ReadLineage:
+		return false
+	default:
+		return true
+	}
+}
+
 // RunsJobs reports whether a verb creates a resource on which jobs run, so that
 // removing it takes a checkpoint and a fence.
 func (o Op) RunsJobs() bool { return o == Activate || o == Attach }

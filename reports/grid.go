@@ -20,7 +20,7 @@ type grid []study.Axis
 
 // find returns the position of the axis of names that is so called, or -1.
 func (g grid) find(name string) int {
-	return slices.IndexFunc(g, func(axis study.Axis) bool { return axis.Name == name && !axis.Numeric })
+	return slices.IndexFunc(g, func(axis study.Axis) bool { return axis.Name == name && !axis.IsParam() })
 }
 
 // compared lists the axes whose values meet the same demands and faults on the
@@ -91,7 +91,7 @@ func (g grid) labels(axes, positions []int) []table.Cell {
 
 // describe names one value of an axis so that it can stand alone.
 func (g grid) describe(axis, position int) string {
-	if g[axis].Numeric {
+	if g[axis].IsParam() {
 		return g[axis].Name + " = " + g[axis].Values[position]
 	}
 	return g[axis].Values[position]

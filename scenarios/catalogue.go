@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/morphsim/morphsim/scenarios/saga"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
 
@@ -80,8 +81,17 @@ func (c Catalogue) Adds(scenario string) bool {
 	return slices.ContainsFunc(c.Scenarios, named(scenario))
 }
 
-// Scenario finds a scenario, or returns an error that lists the valid choices.
+// Scenario finds a scenario by its name, or reads the world file at a path. Its error lists the valid choices.
 func (c Catalogue) Scenario(name string) (*world.Scenario, error) {
+	scenario, err := c.Named(name)
+	if err != nil && saga.IsPath(name) {
+		return saga.Load(name)
+	}
+	return scenario, err
+}
+
+// Named is Scenario for a name that comes from a stored file, and so must open no other.
+func (c Catalogue) Named(name string) (*world.Scenario, error) {
 	return world.Find("scenario", name, c.All(), func(s *world.Scenario) string { return s.Name })
 }
 

@@ -10,7 +10,8 @@ type Context struct {
 	self  ID
 }
 
-func (c *Context) alive() bool { return c.world.slots[c.self].process != nil && c.world.err == nil }
+// Alive reports whether the process can still act in this step.
+func (c *Context) Alive() bool { return c.world.slots[c.self].process != nil && c.world.err == nil }
 
 // Self returns the process's own ID.
 func (c *Context) Self() ID { return c.self }
@@ -29,7 +30,7 @@ func (c *Context) Clock() Time { return c.world.now + c.world.slots[c.self].skew
 
 // Send sends a message over the network, where it is traced and faults can strike it.
 func (c *Context) Send(to ID, message Message) {
-	if c.alive() {
+	if c.Alive() {
 		c.world.send(c.self, to, message)
 	}
 }
@@ -37,14 +38,14 @@ func (c *Context) Send(to ID, message Message) {
 // Tell hands a message to a process at once, untraced and beyond the reach of
 // faults. It is for the harness's own wiring. A crashed process misses it.
 func (c *Context) Tell(to ID, message Message) {
-	if c.alive() {
+	if c.Alive() {
 		c.world.schedule(c.world.now, event{to: to, Input: Input{Kind: told, From: c.self, Message: message}})
 	}
 }
 
 // SetTimer makes a timer fire after a span of time, in place of any of the same ID.
 func (c *Context) SetTimer(id TimerID, after Time) {
-	if c.alive() {
+	if c.Alive() {
 		c.world.setTimer(c.self, id, c.world.now+max(after, 0))
 	}
 }
@@ -54,7 +55,7 @@ func (c *Context) CancelTimer(id TimerID) { c.world.cancelTimer(c.self, id) }
 
 // Record adds an event to the trace, with this process as its actor.
 func (c *Context) Record(body trace.Body) {
-	if c.alive() {
+	if c.Alive() {
 		c.world.record(c.world.slots[c.self].name, body)
 	}
 }
@@ -71,7 +72,7 @@ func (c *Context) Spawn(spec Spec) ID { return c.world.Add(spec) }
 
 // Exit ends this process for good.
 func (c *Context) Exit() {
-	if c.alive() {
+	if c.Alive() {
 		c.world.cancelTimers(c.self)
 		process := &c.world.slots[c.self]
 		process.process, process.exited = nil, true

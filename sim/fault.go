@@ -14,9 +14,14 @@ type Fault struct {
 	// message that set it off: the volatile or the durable one, as Volatile says.
 	Who      trace.Actor
 	Volatile bool
+	// Until names the event that ends it early, for a process that carries it out.
+	Until Event
 	// Rule is the adversary's own note, which comes back in Fired.
 	Rule int
 }
+
+// An Event is something that a fault can wait for.
+type Event string
 
 // A TimedFault strikes at a set time.
 type TimedFault struct {
@@ -42,6 +47,19 @@ type Adversary interface {
 	Fired(fault Fault)
 }
 
+// A Bound keeps an adversary within what a world declares of its faults.
+type Bound interface {
+	// Allow may shorten a fault that is about to strike, and reports whether it may
+	// strike at all. victim is empty unless it strikes a process, and point if it is timed.
+	Allow(now Time, point Point, victim trace.Actor, fault *Fault) bool
+	// Lost reports a message that will not arrive.
+	Lost(now Time, from, to trace.Actor)
+}
+
+func (w *World) allows(point Point, victim trace.Actor, fault *Fault) bool {
+	return w.options.Bound == nil || w.options.Bound.Allow(w.now, point, victim, fault)
+}
+
 // ReplacementSuffix marks the name of a process that stands in for a paused one.
 const ReplacementSuffix = "-spare"
 
@@ -49,22 +67,22 @@ func (w *World) armed() bool { return w.options.Adversary != nil && w.now >= 0 &
 
 func (w *World) strikeTimed(fault *Fault) {
 	if victim, ok := w.Lookup(fault.Who); ok && w.armed() {
-		w.strikeProcess(victim, *fault)
+		w.strikeProcess(Point{}, victim, new(*fault))
 	}
 }
 
 // strikeProcess applies a fault to a process, and reports whether it could.
-func (w *World) strikeProcess(id ID, fault Fault) bool {
+func (w *World) strikeProcess(point Point, id ID, fault *Fault) bool {
 	victim := &w.slots[id]
 	stops := fault.Do == trace.Crash || fault.Do == trace.Pause
-	if victim.process == nil || stops && (victim.boot == nil || w.now < victim.pausedUntil) {
+	if victim.process == nil || stops && (victim.boot == nil || w.now < victim.pausedUntil) || !w.allows(point, victim.name, fault) {
 		return false
 	}
 	w.record(victim.name, &trace.Fault{Do: fault.Do, For: fault.For})
-	w.options.Adversary.Fired(fault) // first, since a replacement may panic as it starts
+	w.options.Adversary.Fired(*fault) // first, since a replacement may panic as it starts
 	switch fault.Do {
 	case trace.Crash:
-		w.crash(id, fault)
+		w.crash(id, fault.For)
 	case trace.Pause:
 		w.pause(id, fault.For)
 	case trace.Partition, trace.Down:
@@ -72,7 +90,7 @@ func (w *World) strikeProcess(id ID, fault Fault) bool {
 	case trace.Skew:
 		victim.skew = fault.For
 	default:
-		w.schedule(w.now, event{to: id, Input: Input{Kind: Disturbed, Fault: &fault}})
+		w.schedule(w.now, event{to: id, Input: Input{Kind: Disturbed, Fault: new(*fault)}})
 	}
 	return true
 }
@@ -82,9 +100,9 @@ func (w *World) halt(id ID) {
 	w.cancelTimers(id)
 }
 
-func (w *World) crash(id ID, fault Fault) {
+func (w *World) crash(id ID, length Time) {
 	w.halt(id)
-	w.schedule(w.now+fault.For, event{to: id, Input: Input{Kind: restarted}})
+	w.schedule(w.now+length, event{to: id, Input: Input{Kind: restarted}})
 }
 
 func (w *World) restart(id ID) {
@@ -156,6 +174,9 @@ func (w *World) offer(id ID, what trace.What, op trace.Op, subject trace.Actor) 
 	}
 	point := Point{From: w.slots[id].name, To: subject, What: what, Op: op}
 	strikes := w.options.Adversary.Strike(w.now, point, nil)
+	for len(strikes) > 0 && !w.allows(point, "", &strikes[0]) {
+		strikes = strikes[1:]
+	}
 	if len(strikes) == 0 {
 		return Fault{}, false
 	}

@@ -22,14 +22,14 @@ func (w *World) send(from, to ID, message Message) {
 		point := Point{From: w.slots[from].name, To: sent.To, What: label.What, Op: label.Op}
 		w.strikes = w.options.Adversary.Strike(w.now, point, w.strikes[:0])
 		for i := range w.strikes {
-			w.strikeMessage(w.strikes[i], from, to, &way)
+			w.strikeMessage(point, &w.strikes[i], from, to, &way)
 		}
 	}
 	if sender := &w.slots[from]; w.now < sender.cutUntil && sender.cut == trace.Partition {
 		way.lost = trace.Partition
 	}
 	if way.lost != "" {
-		w.record(sent.To, &trace.Lost{Message: id, Cause: way.lost})
+		w.lose(id, from, to, way.lost)
 		return
 	}
 	delivery := event{to: to, message: int32(id), Input: Input{Kind: Received, From: from, Message: message}}
@@ -41,7 +41,10 @@ func (w *World) send(from, to ID, message Message) {
 }
 
 // strikeMessage applies a fault that the message just sent has set off.
-func (w *World) strikeMessage(fault Fault, from, to ID, way *passage) {
+func (w *World) strikeMessage(point Point, fault *Fault, from, to ID, way *passage) {
+	if onMessage := fault.Do == trace.Drop || fault.Do == trace.Delay || fault.Do == trace.Duplicate; onMessage && !w.allows(point, "", fault) {
+		return
+	}
 	switch fault.Do {
 	case trace.Drop:
 		way.lost = trace.Drop
@@ -52,7 +55,7 @@ func (w *World) strikeMessage(fault Fault, from, to ID, way *passage) {
 		way.copies = append(way.copies, fault.For)
 	default:
 		victim, ok := w.victim(fault, from, to)
-		if !ok || !w.strikeProcess(victim, fault) {
+		if !ok || !w.strikeProcess(point, victim, fault) {
 			return
 		}
 		if fault.Do == trace.Crash && (victim == from || victim == to) {
@@ -61,12 +64,19 @@ func (w *World) strikeMessage(fault Fault, from, to ID, way *passage) {
 		return
 	}
 	w.record(w.slots[from].name, &trace.Fault{Do: fault.Do, Message: w.messages, For: fault.For})
-	w.options.Adversary.Fired(fault)
+	w.options.Adversary.Fired(*fault)
+}
+
+func (w *World) lose(message trace.MessageID, from, to ID, cause trace.Action) {
+	w.record(w.slots[to].name, &trace.Lost{Message: message, Cause: cause})
+	if w.options.Bound != nil {
+		w.options.Bound.Lost(w.now, w.slots[from].name, w.slots[to].name)
+	}
 }
 
 // victim finds the process that a fault names or, if it names none, the end of
 // the message that the fault is meant for.
-func (w *World) victim(fault Fault, from, to ID) (ID, bool) {
+func (w *World) victim(fault *Fault, from, to ID) (ID, bool) {
 	if fault.Who != "" {
 		return w.Lookup(fault.Who)
 	}
@@ -81,10 +91,10 @@ func (w *World) arrive(e *event) bool {
 	receiver, id := &w.slots[e.to], trace.MessageID(e.message)
 	switch {
 	case w.now < receiver.cutUntil:
-		w.record(receiver.name, &trace.Lost{Message: id, Cause: receiver.cut})
+		w.lose(id, e.From, e.to, receiver.cut)
 		return false
 	case receiver.process == nil && !receiver.exited:
-		w.record(receiver.name, &trace.Lost{Message: id, Cause: trace.Crash})
+		w.lose(id, e.From, e.to, trace.Crash)
 		return false
 	}
 	delivered := next(&w.delivers)

@@ -28,6 +28,10 @@ func (w *World) moveInto(r *room) {
 }
 
 func (w *World) moveOutOf(r *room) {
+	if len(w.trace) > MaxEvents { // too large to copy, or to keep
+		*r, w.slots, w.queue = room{}, nil, queue{}
+		return
+	}
 	r.trace, r.slots, r.events, r.free = w.trace, w.slots, w.queue.events, w.queue.free
 	w.trace, w.slots, w.queue = slices.Clone(w.trace), nil, queue{}
 	clear(r.slots)

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/morphsim/morphsim/sim/trace"
@@ -22,8 +23,11 @@ type Options struct {
 	Grace Time
 	// Adversary decides the faults. Nil is none.
 	Adversary Adversary
-	// Steps replaces MaxSteps, if it is not 0.
-	Steps int
+	// Bound, if set, limits what the adversary does.
+	Bound Bound
+	// Steps replaces MaxSteps, and Events MaxEvents, if it is not 0. More steps in
+	// all also allow, in proportion, more during which no time passes.
+	Steps, Events int
 }
 
 // A World is a set of processes and the events that are pending between them.
@@ -31,6 +35,8 @@ type World struct {
 	options Options
 	now     Time
 	slots   []slot
+	index   map[trace.Actor]ID // of the first indexed slots, in a world too large to scan
+	indexed int
 	queue   queue
 	context Context
 	current event
@@ -49,9 +55,7 @@ type World struct {
 
 // New returns an empty world whose trace opens with begin.
 func New(begin *trace.Begin, options Options) *World {
-	if options.Steps == 0 {
-		options.Steps = MaxSteps
-	}
+	options.Steps, options.Events = cmp.Or(options.Steps, MaxSteps), cmp.Or(options.Events, MaxEvents)
 	w := &World{options: options, now: options.Start, deadline: never}
 	w.context.world = w
 	w.record(engine, begin)
@@ -93,12 +97,31 @@ func (w *World) bootProcess(id ID) {
 
 // Lookup finds a process by name.
 func (w *World) Lookup(name trace.Actor) (ID, bool) {
+	if len(w.slots) > scannedSlots {
+		return w.lookupInIndex(name)
+	}
 	for id := range w.slots {
 		if w.slots[id].name == name {
 			return ID(id), true
 		}
 	}
 	return 0, false
+}
+
+// scannedSlots is the most processes among which a scan is quicker than a map.
+const scannedSlots = 64
+
+func (w *World) lookupInIndex(name trace.Actor) (ID, bool) {
+	if w.index == nil {
+		w.index = map[trace.Actor]ID{}
+	}
+	for ; w.indexed < len(w.slots); w.indexed++ {
+		if _, taken := w.index[w.slots[w.indexed].name]; !taken {
+			w.index[w.slots[w.indexed].name] = ID(w.indexed)
+		}
+	}
+	id, found := w.index[name]
+	return id, found
 }
 
 // Run applies the earliest event until none is left or the calm period runs out,
@@ -113,12 +136,13 @@ func (w *World) Run() (trace.Trace, error) {
 }
 
 func (w *World) run() error {
+	atOnce := max(maxStepsAtOnce, w.options.Steps/(MaxSteps/maxStepsAtOnce))
 	for steps, lastTick := 0, 0; !w.queue.empty() && w.err == nil; steps++ {
 		switch {
 		case steps == w.options.Steps:
 			return w.tooLong(steps, "steps")
-		case steps-lastTick == maxStepsAtOnce:
-			return w.tooLong(maxStepsAtOnce, "steps with no time passing")
+		case steps-lastTick == atOnce:
+			return w.tooLong(atOnce, "steps with no time passing")
 		case !w.watch.step():
 			return ErrStopped
 		}
@@ -196,8 +220,8 @@ func (w *World) schedule(at Time, e event) eventIndex {
 }
 
 func (w *World) record(actor trace.Actor, body trace.Body) {
-	if len(w.trace) == MaxEvents {
-		w.context.Fail(w.tooLong(MaxEvents, "events"))
+	if len(w.trace) == w.options.Events {
+		w.context.Fail(w.tooLong(w.options.Events, "events"))
 	}
 	w.trace = append(w.trace, trace.Event{Time: w.now, Actor: actor, Body: body})
 }

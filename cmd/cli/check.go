@@ -121,7 +121,7 @@ func (c *check) search(ctx context.Context, searches []search.Options) (results 
 		bar.clear()
 		if result != nil {
 			results = append(results, result)
-			if found := result.Counterexample(); found != nil {
+			for _, found := range result.Counterexamples() {
 				trouble = errors.Join(trouble, found.Save(c.out.dir))
 			}
 		}

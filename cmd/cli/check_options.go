@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/morphsim/morphsim/scenarios/saga"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/verify/search"
 )
@@ -65,8 +66,13 @@ func (c *check) searches(args []string) ([]search.Options, error) {
 	among := c.catalogue.All()
 	if name != allScenarios {
 		scenario, err := c.catalogue.Scenario(name)
-		if err != nil {
-			return nil, fmt.Errorf("%w, %s", err, allScenarios)
+		if err != nil && saga.IsPath(name) {
+			return nil, err
+		} else if err != nil {
+			return nil, fmt.Errorf("%w, FILE.yaml, %s", err, allScenarios)
+		}
+		if scenario.World != "" { // its saved failures are tried in the world as it stands
+			c.catalogue.Scenarios = append([]*world.Scenario{scenario}, c.catalogue.Scenarios...)
 		}
 		among = []*world.Scenario{scenario}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/scenarios/saga"
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
@@ -41,7 +42,10 @@ func listCommand() *cobra.Command {
 			if len(args) == 0 {
 				return listBuiltins(cmd)
 			}
-			name := strings.ToLower(strings.TrimSpace(args[0]))
+			name := args[0]
+			if !saga.IsPath(name) {
+				name = strings.ToLower(strings.TrimSpace(name))
+			}
 			scenario, err := catalogueOf(cmd).Scenario(name)
 			if err != nil {
 				return err
@@ -85,16 +89,34 @@ func describeScenario(s *world.Scenario) listing {
 		sectionOf("faults", s.Faults, func(f world.NamedFaults) listItem { return listItem{Name: f.Name, Summary: f.Summary} }),
 		sectionOf("cases", s.Cases, bareItem),
 		sectionOf("params", s.Params, func(p world.Param) listItem {
+			switch {
+			case p.Required:
+				return listItem{string(p.Name), "required", p.Summary}
+			case p.Words != nil:
+				return listItem{string(p.Name), p.Format(setup.Params[p.Name]), p.Summary}
+			}
 			return listItem{string(p.Name), fmt.Sprintf("%d (%s)", setup.Params[p.Name], p.Range), p.Summary}
 		}),
 		sectionOf("metrics", runner.Columns(s), func(m verdict.Metric) listItem { return listItem{string(m.Name), string(m.Kind), m.Meaning} }),
 		sectionOf("invariants", s.Rubric().Invariants, func(r verdict.Rule) listItem { return listItem{Name: string(r.Name), Summary: r.HoldsWhen} }),
 		sectionOf("rules: do", surface.Actions, func(a trace.Action) listItem { return listItem{Name: string(a), Summary: faults.Summary(a)} }),
 		sectionOf("rules: op", surface.Ops, bareItem),
-		sectionOf("rules: who, from, to", slices.Concat(surface.Coordinators, surface.Owners, surface.Others), bareItem),
+		sectionOf("rules: who, from, to", slices.Concat(firstAndLast(surface.Coordinators), surface.Owners, surface.Others), bareItem),
 		sectionOf("check --break", s.Assumptions, bareItem),
 	}
+	if s.Promises != nil {
+		all = append(all, sectionOf("check --break PROMISE=VALUE", s.Promises(&setup), func(p world.Promise) listItem { return listItem{Name: p.Key(), Detail: p.Value} }))
+	}
 	return slices.DeleteFunc(all, func(section listSection) bool { return len(section.Items) == 0 })
+}
+
+// firstAndLast leaves out the middle of a long run of numbered names.
+func firstAndLast(names []trace.Actor) []trace.Actor {
+	const most = 100
+	if len(names) <= most {
+		return names
+	}
+	return []trace.Actor{names[0], names[1], "...", names[len(names)-1]}
 }
 
 func sectionOf[T any](title string, things []T, describe func(T) listItem) listSection {

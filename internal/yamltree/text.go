@@ -19,14 +19,19 @@ var (
 // line for line. A tab that indents counts as two spaces, the width of the "- "
 // under which a key is aligned.
 func PlainText(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	text = bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
+	text, err := Unicode(data)
 	if json.Valid(text) {
 		text = surrogatePair.ReplaceAllFunc(text, joinSurrogates)
 	}
 	return indentWithTab.ReplaceAllFunc(text, func(indent []byte) []byte {
 		return bytes.ReplaceAll(indent, []byte("\t"), []byte("  "))
 	}), err
+}
+
+// Unicode turns a file into UTF-8 with no byte order mark and no no-break space.
+func Unicode(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" ")), err
 }
 
 // joinSurrogates rewrites the one escape that JSON has and YAML lacks.

@@ -5,6 +5,7 @@ package yamltree
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -37,9 +38,11 @@ func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line,
 // A Node is YAML with its aliases expanded and its scalars left as typed, so
 // that `no` stays a name and `0.1` stays exact.
 type Node struct {
-	Line   int
-	Kind   yaml.Kind
-	Text   string
+	Line int
+	Kind yaml.Kind
+	Text string
+	// Quoted marks text that is in quotes, and without them would be a number, a truth value or nothing.
+	Quoted bool
 	Items  []*Node
 	Fields []Field
 }
@@ -133,6 +136,7 @@ func (e *expander) expand(source *yaml.Node, depth int) (*Node, error) {
 	case source.Kind == yaml.ScalarNode:
 		if source.ShortTag() != "!!null" {
 			n.Text = strings.TrimSpace(source.Value)
+			n.Quoted = source.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && (n.Text == "" || json.Valid([]byte(n.Text)))
 		}
 		return n, nil
 	}

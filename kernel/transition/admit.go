@@ -28,7 +28,7 @@ func (p *protocol) admit(view *kernel.View) kernel.Step {
 	if !answered {
 		return kernel.Ask(p.lineage)
 	}
-	reason := cmp.Or(p.Trust.Check(p.Grant, view.Now), checkPlan(proposal), p.Policy.check(proposal, view.Now))
+	reason := cmp.Or(p.Trust.Check(p.Grant, view.Now), checkPlan(proposal, p.Terms), p.Policy.check(proposal, view.Now))
 	if reason != "" {
 		return p.abort(reason)
 	}
@@ -45,20 +45,29 @@ func (p *protocol) admit(view *kernel.View) kernel.Step {
 }
 
 // checkPlan holds a plan to the vocabulary, and to a budget that is reserved first.
-func checkPlan(proposal *kernel.Proposal) kernel.Reason {
+// The vocabulary does not bind an owner that the terms name, unless there is a budget.
+func checkPlan(proposal *kernel.Proposal, terms *kernel.Terms) kernel.Reason {
 	plan := proposal.Plan
-	if len(plan) == 0 || len(plan) > MaxEffects || (proposal.Budget != 0) != (plan[0].Verb == kernel.Reserve) {
+	ownVerb := func(effect kernel.Effect) bool {
+		_, named := terms.Of(effect.Owner)
+		return named && (proposal.Budget == 0 || effect.Verb != kernel.Reserve)
+	}
+	if len(plan) == 0 || len(plan) > MaxEffects || (proposal.Budget != 0) != (plan[0].Verb == kernel.Reserve && !ownVerb(plan[0])) {
 		return kernel.MalformedPlan
 	}
 	left := proposal.Budget
 	for i, effect := range plan {
 		undo, known := effect.Verb.Undo()
+		reserves := effect.Verb == kernel.Reserve
+		if ownVerb(effect) {
+			undo, known, reserves = effect.Undo, effect.Verb.Free() && (effect.Undo == "" || effect.Undo.Free() && effect.Undo != effect.Verb), false
+		}
 		switch {
 		case !known, effect.Undo != undo, effect.Units < 0, effect.Owner == "":
 			return kernel.MalformedPlan
-		case effect.Verb == kernel.Reserve && (i != 0 || effect.Units != proposal.Budget):
+		case reserves && (i != 0 || effect.Units != proposal.Budget):
 			return kernel.MalformedPlan
-		case effect.Verb != kernel.Reserve:
+		case !reserves:
 			if left -= effect.Units; left < 0 {
 				return kernel.OverBudget
 			}

@@ -9,13 +9,13 @@ import (
 // close is stage 4, the same for a winner, a loser and an abort. It never touches
 // the head, and needs no authority but the signed decision.
 func (p *protocol) close(view *kernel.View, cause *kernel.Record) kernel.Step {
-	if view.Journal[len(view.Journal)-1].Type == kernel.EndingRecord {
-		return kernel.End("")
+	if last := view.Journal[len(view.Journal)-1]; last.Type == kernel.EndingRecord {
+		return kernel.End(resultOf(last.Receipt))
 	}
 	c := closing{view: view}
 	for i := range p.steps {
-		intent, outcome := view.Journal.Operation(p.steps[i].effect)
-		if intent != nil && outcome == nil {
+		outcome, open := view.Effect(p.steps[i].effect)
+		if open {
 			return view.Seal(p.steps[i].effect)
 		}
 		if outcome.Applied() {
@@ -28,7 +28,14 @@ func (p *protocol) close(view *kernel.View, cause *kernel.Record) kernel.Step {
 			return next
 		}
 	}
-	return p.end(cause, c.made&c.stuck)
+	return p.end(view, cause, c.made&c.stuck)
+}
+
+func resultOf(ending *kernel.Receipt) kernel.Payload {
+	if ending == nil || len(ending.InDoubt) == 0 {
+		return ""
+	}
+	return kernel.Encode(Result{InDoubt: ending.InDoubt})
 }
 
 // A stepSet is a set of a plan's steps.
@@ -58,14 +65,14 @@ var passes = []pass{
 }
 
 func removeResource(s *step) *kernel.Request {
-	if s.effect.Op.RunsJobs() {
+	if s.runsJobs {
 		return s.undo
 	}
 	return nil
 }
 
 func undoOther(s *step) *kernel.Request {
-	if s.effect.Op.RunsJobs() {
+	if s.runsJobs {
 		return nil
 	}
 	return s.undo
@@ -77,6 +84,10 @@ func (c *closing) run(steps []step, pick pass) (kernel.Step, bool) {
 		request := pick(&steps[i])
 		if request == nil || !c.made.has(i) || c.stuck.has(i) {
 			continue
+		}
+		if c.view.Promised(request.To) {
+			made, _ := c.view.Effect(steps[i].effect)
+			request = request.On(made.Receipt)
 		}
 		outcome, next := c.view.Enact(request)
 		if outcome == nil {
@@ -99,7 +110,7 @@ func (p *protocol) irreversible() (set stepSet) {
 }
 
 // end writes the one terminal receipt.
-func (p *protocol) end(cause *kernel.Record, residual stepSet) kernel.Step {
+func (p *protocol) end(view *kernel.View, cause *kernel.Record, residual stepSet) kernel.Step {
 	receipt := p.receipt()
 	switch cause.Type {
 	case kernel.LostRecord:
@@ -110,8 +121,12 @@ func (p *protocol) end(cause *kernel.Record, residual stepSet) kernel.Step {
 		receipt.Ending = kernel.Completed
 	}
 	for i := range p.steps {
+		outcome, _ := view.Effect(p.steps[i].effect)
 		if residual.has(i) {
-			receipt.Residual = append(receipt.Residual, p.steps[i].effect.Operation)
+			receipt.Residual = append(receipt.Residual, outcome.Operation)
+		}
+		if outcome != nil && outcome.Type == kernel.DoubtRecord {
+			receipt.InDoubt = append(receipt.InDoubt, outcome.Operation)
 		}
 	}
 	record := p.record(kernel.EndingRecord)

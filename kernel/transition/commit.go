@@ -31,8 +31,9 @@ func (p *protocol) hold(view *kernel.View) kernel.Step {
 		return kernel.Write(p.record(kernel.RetireRecord))
 	}
 	for i := range p.steps {
-		if effect := p.steps[i].effect; effect.Op.RunsJobs() {
-			return kernel.Hold(effect.Operation, "")
+		if s := &p.steps[i]; s.runsJobs {
+			made, _ := view.Effect(s.effect)
+			return kernel.Hold(made.Operation, "")
 		}
 	}
 	return kernel.Hold("", "")

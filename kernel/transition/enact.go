@@ -15,7 +15,7 @@ func (p *protocol) enact(view *kernel.View) kernel.Step {
 		if outcome != nil {
 			return p.abort(outcome.Reason)
 		}
-		if _, answered := view.Answer(request); answered {
+		if view.Underway(request) {
 			return next
 		}
 		if stop, stopping := p.stopEarly(view, p.Trust.CheckTime(p.Grant, view.Now)); stopping {

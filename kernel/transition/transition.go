@@ -17,11 +17,27 @@ type Config struct {
 	Policy Policy
 	// Timeout is how long the coordinator waits for any answer before asking again.
 	Timeout kernel.Time
+	// Terms, if set, names the owners that keep only some promises. Their verbs are their own.
+	Terms *kernel.Terms
+	// Process tells this coordinator from any other of the transition, before or beside
+	// it, and alone differs after a crash. It matters only with Terms. If it is empty, an
+	// intent whose append went unanswered is taken for one that another may have sent.
+	Process string
 }
 
 // New returns the coordinator of a transition.
 func New(config Config) *kernel.Coordinator {
-	return kernel.NewCoordinator(JournalOf(config.Grant), newProtocol(config), config.Timeout)
+	coordinator := kernel.NewCoordinator(JournalOf(config.Grant), newProtocol(config), config.Timeout)
+	if config.Terms != nil {
+		coordinator.Among(config.Terms, config.Trust.SkewBound, config.Process)
+	}
+	return coordinator
+}
+
+// A Result is the Output of a transition that has ended in doubt. Any other has none.
+type Result struct {
+	// InDoubt lists the identities whose effects a person must look for.
+	InDoubt []kernel.OperationID `json:"in_doubt"`
 }
 
 // JournalOf names the journal of a transition: the digest of the approved proposal.
@@ -43,6 +59,7 @@ type step struct {
 	effect *kernel.Request
 	// These are nil where the effect has no use for them.
 	checkpoint, fence, undo *kernel.Request
+	runsJobs                bool
 }
 
 func newProtocol(config Config) *protocol {
@@ -58,7 +75,9 @@ func newProtocol(config Config) *protocol {
 		if effect.Undo != "" {
 			s.undo = grant.Cleanup(i, effect.Undo)
 		}
-		if effect.Undo != "" && effect.Verb.RunsJobs() {
+		promises, weaker := config.Terms.Of(effect.Owner)
+		s.runsJobs = effect.Verb.RunsJobs() && (!weaker || promises.Fences)
+		if effect.Undo != "" && s.runsJobs {
 			s.checkpoint, s.fence = grant.Cleanup(i, kernel.Checkpoint), grant.Cleanup(i, kernel.Fence)
 		}
 	}

@@ -42,6 +42,10 @@ func (p Printer) Print(w io.Writer, r *Report) {
 		case len(result.Violated) > 0:
 			fmt.Fprintln(w)
 			p.printFinding(w, result, result.Violated[0])
+			for _, other := range result.Others {
+				fmt.Fprintln(w)
+				p.printShrunk(w, other)
+			}
 		case result.Shrunk != nil:
 			fmt.Fprintln(w)
 			p.printShrunk(w, result.Shrunk)

@@ -19,7 +19,22 @@ func (l Timeline) Brief(t trace.Trace, finding Mark) Story {
 	}
 	finding.Event = finding.within(t)
 	t = t[:finding.Event+1]
+	if l.narrator != nil {
+		return l.tell(t, l.subjects(t, finding), finding)
+	}
 	return l.tell(t, newFocus(t, finding).bears, finding).withoutEmptyHeadings()
+}
+
+// subjects is the focus of a scenario whose sentences say what they are about.
+func (l Timeline) subjects(t trace.Trace, finding Mark) func(trace.Event, story.Sentence) bool {
+	n, wanted := l.narrate(t), map[string]bool{"": true}
+	named := " " + strings.Join(words.FindAllString(strings.ReplaceAll(finding.Text, ";", " "), -1), " ") + " "
+	for i, event := range t {
+		if said := n.sentence(event); said.Tone == story.Trouble || i == finding.Event || strings.Contains(named, " "+said.About+" ") {
+			wanted[said.About] = true
+		}
+	}
+	return func(_ trace.Event, said story.Sentence) bool { return wanted[said.About] && !said.Background }
 }
 
 // A focus is what a finding is about.

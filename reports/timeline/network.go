@@ -119,7 +119,7 @@ func (m *message) struck(fault *trace.Fault) story.Sentence {
 func (n *narrator) marked(event trace.Event) string {
 	switch body := event.Body.(type) {
 	case *trace.Send:
-		return "sends " + n.messages[body.Message].outgoing()
+		return "sends " + (&message{Send: body}).outgoing()
 	case *trace.Deliver:
 		if m := n.messages[body.Message]; m != nil {
 			return "gets " + m.incoming()

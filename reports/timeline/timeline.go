@@ -6,6 +6,8 @@ package timeline
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -51,20 +53,41 @@ type Line struct {
 	// Repeats counts its further occurrences, the last of which is at Until.
 	Repeats int
 	Until   trace.Time
+	// Milliseconds says that its times are to be shown as durations.
+	Milliseconds bool
+}
+
+func (l *Line) show(t trace.Time) string {
+	if l.Milliseconds {
+		return t.Duration()
+	}
+	return strconv.FormatInt(int64(t), 10)
 }
 
 // A Story is the lines of one run, in order.
 type Story []Line
 
 // A Timeline tells the runs of one scenario.
-type Timeline struct{ tellers []story.Teller }
+type Timeline struct {
+	tellers      []story.Teller
+	narrator     func() story.Teller
+	milliseconds bool
+}
+
+func (l Timeline) narrate(t trace.Trace) *narrator {
+	n := newNarrator(t, l.tellers)
+	if l.narrator != nil {
+		n.tellers = slices.Insert(n.tellers, 0, l.narrator())
+	}
+	return n
+}
 
 // Of returns the timeline of a scenario. That of nil knows only the events that any trace may hold.
 func Of(scenario *world.Scenario) Timeline {
 	if scenario == nil {
 		return Timeline{}
 	}
-	return Timeline{scenario.Sentences}
+	return Timeline{scenario.Sentences, scenario.Narrator, scenario.Milliseconds}
 }
 
 // Tell makes the story of a trace. An event that has no sentence is shown with its fields.
@@ -75,7 +98,7 @@ func (l Timeline) Tell(t trace.Trace, marks ...Mark) Story {
 // Sentences returns what a story says of each event of a trace, unfolded. It is
 // empty for an event that a story leaves out.
 func (l Timeline) Sentences(t trace.Trace) []string {
-	n, texts := newNarrator(t, l.tellers), make([]string, len(t))
+	n, texts := l.narrate(t), make([]string, len(t))
 	for i, event := range t {
 		texts[i] = n.readable(n.sentence(event).Text)
 	}
@@ -91,7 +114,7 @@ func (l Timeline) tell(t trace.Trace, wanted func(trace.Event, story.Sentence) b
 	for _, mark := range marks {
 		marked[mark.within(t)] = append(marked[mark.within(t)], mark.Text)
 	}
-	n, f := newNarrator(t, l.tellers), folder{open: map[lineKey]int{}}
+	n, f := l.narrate(t), folder{open: map[lineKey]int{}}
 	for i, event := range t {
 		s := n.sentence(event)
 		if len(marked[i]) > 0 {
@@ -102,7 +125,7 @@ func (l Timeline) tell(t trace.Trace, wanted func(trace.Event, story.Sentence) b
 		} else if !wanted(event, s) {
 			continue
 		}
-		line := Line{Event: i, Time: event.Time, Actor: trace.Actor(printable(string(event.Actor)))}
+		line := Line{Event: i, Time: event.Time, Actor: trace.Actor(printable(string(event.Actor))), Milliseconds: l.milliseconds}
 		if s.Text != "" {
 			line.Text, line.Tone = n.readable(s.Text), Tone(s.Tone)
 			f.add(line, s.Folds)
@@ -145,23 +168,25 @@ func (f *folder) add(line Line, folds bool) {
 
 // Print writes the story in columns: time, a sign for trouble or a finding, actor, text.
 func (s Story) Print(w io.Writer) {
-	width := 0
+	width, clock := 0, 6
 	for _, line := range s {
-		width = max(width, utf8.RuneCountInString(string(line.Actor)))
+		if width = max(width, utf8.RuneCountInString(string(line.Actor))); line.Milliseconds {
+			clock = max(clock, len(line.show(line.Time)))
+		}
 	}
 	for _, line := range s {
 		switch line.Tone {
 		case Heading:
-			fmt.Fprintf(w, "%6d --- %s ---", line.Time, line.Text)
+			fmt.Fprintf(w, "%*s --- %s ---", clock, line.show(line.Time), line.Text)
 		case Finding:
-			fmt.Fprintf(w, "%6s >>> %s", "", line.Text)
+			fmt.Fprintf(w, "%*s >>> %s", clock, "", line.Text)
 		case Trouble:
-			fmt.Fprintf(w, "%6d  !  %-*s  %s", line.Time, width, line.Actor, line.Text)
+			fmt.Fprintf(w, "%*s  !  %-*s  %s", clock, line.show(line.Time), width, line.Actor, line.Text)
 		case Plain:
-			fmt.Fprintf(w, "%6d     %-*s  %s", line.Time, width, line.Actor, line.Text)
+			fmt.Fprintf(w, "%*s     %-*s  %s", clock, line.show(line.Time), width, line.Actor, line.Text)
 		}
 		if line.Repeats > 0 {
-			fmt.Fprintf(w, " (%d times, until %d)", line.Repeats+1, line.Until)
+			fmt.Fprintf(w, " (%d times, until %s)", line.Repeats+1, line.show(line.Until))
 		}
 		fmt.Fprintln(w)
 	}

@@ -16,10 +16,12 @@ type durable struct {
 	call     *kernel.Request
 	// told and rumour are signals: to retire, and that the head has moved.
 	told, rumour bool
+	throttle
 }
 
 func (d *durable) Step(in kernel.Input, out *kernel.Commands) {
 	d.now = in.Now
+	d.hear(in, d.Trust)
 	switch in.Kind {
 	case kernel.Start:
 		d.report(kernel.Status{Stage: kernel.Working}, out)
@@ -108,6 +110,10 @@ func (d *durable) settle(reply *kernel.Reply, out *kernel.Commands) {
 		d.write(kernel.Record{Type: kernel.ReceiptRecord, Operation: open.Operation, Verb: open.Op, Receipt: reply.Receipt}, out)
 	case reply.Outcome == kernel.Refused:
 		d.write(kernel.Record{Type: kernel.RefusalRecord, Operation: open.Operation, Verb: open.Op, Reason: reply.Reason}, out)
+	case reply.Outcome == kernel.Unknown && reply.Reason == kernel.Unsupported:
+		if reply.Request.Op == d.call.Op && d.call.Op != open.Op {
+			d.fallBack(out)
+		}
 	case reply.Outcome == kernel.Unknown:
 		d.report(kernel.Status{Stage: kernel.Blocked}, out)
 	case reply.Outcome == kernel.Absent && d.call.Op == kernel.Reconcile:
@@ -116,8 +122,19 @@ func (d *durable) settle(reply *kernel.Reply, out *kernel.Commands) {
 	}
 }
 
+// fallBack is for an owner that cannot seal or cannot reconcile. It relies on the stable identity, as any workflow does.
+func (d *durable) fallBack(out *kernel.Commands) {
+	if open := d.progress.open; d.call.Op == kernel.Seal {
+		d.ask(open.About(kernel.Reconcile), out)
+	} else {
+		d.ask(open, out)
+	}
+}
+
 func (d *durable) ask(request *kernel.Request, out *kernel.Commands) {
-	d.call = request
+	if d.call = request; d.holds(request, d.now, out) {
+		return
+	}
 	out.Send(request)
 	out.SetTimer(timer, d.Timeout)
 }

@@ -11,8 +11,9 @@ import (
 type progress struct {
 	revision                           int
 	authorized, committing, won, ended bool
-	applied                            int             // the steps of the plan that have a receipt
-	open                               *kernel.Request // the intent that has no outcome yet
+	applied                            int              // the steps of the plan that have a receipt
+	results                            []kernel.Payload // what each of those returned
+	open                               *kernel.Request  // the intent that has no outcome yet
 	refusal                            kernel.Reason
 	cause                              *kernel.Record
 	compensated                        int   // the chores that have an outcome
@@ -48,6 +49,7 @@ func (p *progress) settle(outcome *kernel.Record) {
 		}
 	case outcome.Applied():
 		p.applied++
+		p.results = append(p.results, outcome.Receipt.Result)
 	default:
 		p.refusal = outcome.Reason
 	}
@@ -61,7 +63,9 @@ func (p *progress) next(grant *kernel.Grant) *kernel.Request {
 		return grant.Request(p.applied)
 	}
 	if all := chores(plan[:p.applied]); p.cause != nil && p.compensated < len(all) {
-		return grant.Cleanup(all[p.compensated].step, all[p.compensated].verb)
+		request := grant.Cleanup(all[p.compensated].step, all[p.compensated].verb)
+		request.Input = p.results[request.Step]
+		return request
 	}
 	return nil
 }

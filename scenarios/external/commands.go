@@ -34,6 +34,10 @@ func (m *machine) obey(given *commands, out *kernel.Commands) error {
 		}
 	}
 	switch {
+	case len(given.InDoubt) > 0 && (given.Stage != kernel.Ended || m.assigned.Terms == nil):
+		return errors.New(`"in_doubt" comes with the stage "ended", and only in a world file`)
+	case len(given.InDoubt) > 0:
+		out.Status, m.ended = kernel.Status{Stage: kernel.Ended, Output: kernel.Encode(transition.Result{InDoubt: given.InDoubt})}, true
 	case given.Stage != "":
 		out.Status, m.ended = kernel.Status{Stage: given.Stage, Resource: given.Resource}, given.Stage == kernel.Ended
 		return oneOf("stage", given.Stage, kernel.Working, kernel.Blocked, kernel.Holding, kernel.Ended)
@@ -100,6 +104,6 @@ func (r *request) toOwner(grant *kernel.Grant) (*kernel.Request, error) {
 		ops = append(ops, kernel.Checkpoint, kernel.Fence)
 	}
 	return &kernel.Request{
-		To: r.To, Op: r.Op, Operation: r.Operation, Step: *r.Step, Resource: r.Resource, Grant: grant, Scope: grant.Proposal.Scope,
+		To: r.To, Op: r.Op, Operation: r.Operation, Step: *r.Step, Resource: r.Resource, Input: r.Input, Grant: grant, Scope: grant.Proposal.Scope,
 	}, oneOf(fmt.Sprintf("op for step %d", *r.Step), r.Op, ops...)
 }

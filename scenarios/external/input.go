@@ -28,18 +28,21 @@ func assign(assigned *world.Assignment) *assignment {
 	plan := make([]plannedStep, len(grant.Proposal.Plan))
 	for i, effect := range grant.Proposal.Plan {
 		plan[i].Effect = offer(grant.Request(i))
+		if assigned.Stages != nil {
+			plan[i].Stage = &assigned.Stages[i]
+		}
 		if effect.Undo == "" {
 			continue
 		}
 		plan[i].Undo = offer(grant.Cleanup(i, effect.Undo))
-		if effect.Verb.RunsJobs() {
+		if effect.Verb.RunsJobs() && assigned.Terms == nil {
 			plan[i].Checkpoint, plan[i].Fence = offer(grant.Cleanup(i, kernel.Checkpoint)), offer(grant.Cleanup(i, kernel.Fence))
 		}
 	}
 	return &assignment{
 		Coordinator: assigned.Coordinator, Incarnation: assigned.Incarnation,
 		Timeout: assigned.Timeout, SkewBound: trust.SkewBound,
-		Plan: plan, Successor: grant.Successor(), Grant: grant,
+		Plan: plan, Successor: grant.Successor(), Grant: grant, Terms: assigned.Terms,
 		Invalid: cmp.Or(trust.CheckDecision(grant), trust.CheckMandate(grant)), Admission: admission(assigned.Policy),
 	}
 }

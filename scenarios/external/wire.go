@@ -85,6 +85,7 @@ type assignment struct {
 	Grant       *kernel.Grant `json:"grant"`
 	Invalid     kernel.Reason `json:"invalid,omitempty"`
 	Admission   admission     `json:"admission"`
+	Terms       *kernel.Terms `json:"terms,omitempty"`
 }
 
 type admission struct {
@@ -99,6 +100,7 @@ type plannedStep struct {
 	Checkpoint *request `json:"checkpoint,omitempty"`
 	Fence      *request `json:"fence,omitempty"`
 	Undo       *request `json:"undo,omitempty"`
+	Stage      *int     `json:"stage,omitempty"`
 }
 
 // A request is a kernel.Request without the grant, the scope and the journal's
@@ -110,6 +112,7 @@ type request struct {
 	Operation kernel.OperationID `json:"operation,omitempty"`
 	Step      *int               `json:"step,omitempty"`
 	Resource  kernel.OperationID `json:"resource,omitempty"`
+	Input     kernel.Payload     `json:"input,omitempty"`
 	Revision  *int               `json:"revision,omitempty"`
 	Record    *kernel.Record     `json:"record,omitempty"`
 	Head      *kernel.Head       `json:"head,omitempty"`
@@ -118,11 +121,12 @@ type request struct {
 
 // commands answers an input.
 type commands struct {
-	ID       int                `json:"id"`
-	Send     []json.RawMessage  `json:"send"`
-	Timers   []timer            `json:"timers"`
-	Stage    kernel.Stage       `json:"stage"`
-	Resource kernel.OperationID `json:"resource"`
+	ID       int                  `json:"id"`
+	Send     []json.RawMessage    `json:"send"`
+	Timers   []timer              `json:"timers"`
+	Stage    kernel.Stage         `json:"stage"`
+	Resource kernel.OperationID   `json:"resource"`
+	InDoubt  []kernel.OperationID `json:"in_doubt"`
 }
 
 type timer struct {

@@ -21,6 +21,9 @@ type Sentence struct {
 	Folds bool
 	// Background marks one that a failure's short timeline leaves out, if the failure is about one transition.
 	Background bool
+	// About, if set, names the one of many that it concerns, such as "order 7". A failure's short
+	// timeline leaves out those that are neither named by the finding nor struck by a fault.
+	About string
 }
 
 // A Tone says how a line stands out.

@@ -22,7 +22,7 @@ func (s *Study) YAML() []byte {
 	inParams := false
 	for _, axis := range s.Axes {
 		switch {
-		case axis.Numeric:
+		case axis.IsParam():
 			if !inParams {
 				text, inParams = append(text, "params:\n"...), true
 			}
@@ -68,7 +68,7 @@ func (s *Study) heading() []setting {
 		{key: "name", text: scalarYAML(s.Name)},
 		{key: "description", text: optional(s.Description)},
 		{key: "published", text: optional(s.Published)},
-		{key: "scenario", text: s.Scenario.Name},
+		{key: "scenario", text: s.scenarioYAML()},
 		{key: "seeds", text: listYAML(s.Seeds.parts())},
 		{key: "claim_seeds", text: claimSeeds},
 		{key: "traces", text: string(s.Traces)},

@@ -201,7 +201,7 @@ func (s *Study) usedParams() map[string]bool {
 func (p *parser) checkReferences() error {
 	known := paramNames(p.Scenario)
 	for _, axis := range p.Axes {
-		if axis.Numeric && !slices.Contains(known, axis.Name) {
+		if axis.IsParam() && !slices.Contains(known, axis.Name) {
 			known = append(known, axis.Name)
 		}
 	}

@@ -147,7 +147,7 @@ func (s *Study) parseID(id string) (index int, err error) {
 		if number, err := parseNumber(value); err == nil && yamltree.Fold(name) != policyColumn {
 			value = numeral.Exact(number)
 		}
-		given[yamltree.Fold(name)] = unescape(value)
+		given[yamltree.Fold(name)] = s.axis(yamltree.Fold(name)).spelled(unescape(value))
 	}
 	cell, err := s.locate(given)
 	if err != nil {

@@ -34,7 +34,7 @@ const identifier = `[a-z][a-z0-9_]*`
 // describes. A fault in the file is an *Error. The file's name serves messages,
 // and names a study that does not name itself.
 func Parse(file string, data []byte, catalogue Catalogue) (*Study, error) {
-	p := parser{catalogue: catalogue, lines: map[string]map[string]int{}, Study: &Study{Traces: KeepAll}}
+	p := parser{file: file, catalogue: catalogue, lines: map[string]map[string]int{}, Study: &Study{Traces: KeepAll}}
 	if err := p.parse(file, data); err != nil {
 		return nil, inFile(file, err)
 	}
@@ -43,6 +43,7 @@ func Parse(file string, data []byte, catalogue Catalogue) (*Study, error) {
 
 type parser struct {
 	*Study
+	file      string
 	catalogue Catalogue
 	root      *node
 	keys      map[string]*node
@@ -63,7 +64,7 @@ func (p *parser) parse(file string, data []byte) (err error) {
 		p.keys["name"] = &node{Line: p.root.Line, Kind: yaml.ScalarNode, Text: strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))}
 	}
 	for _, step := range []func() error{
-		p.parseHeading, p.parseScenario, p.parseNamedAxes, p.parseParams, p.checkReferences, p.parseSeeds, p.parseJudging,
+		p.parseHeading, p.parseScenario, p.parseNamedAxes, p.parseParams, p.checkRequired, p.checkReferences, p.parseSeeds, p.parseJudging,
 	} {
 		if err := step(); err != nil {
 			return err
@@ -129,11 +130,17 @@ func (p *parser) parseScenario() error {
 	if p.keys["scenario"] == nil {
 		return p.root.Errorf("the key scenario is missing; valid choices: %s", yamltree.ListChoices(names))
 	}
-	name, err := p.keys["scenario"].Choice("scenario", names)
-	if err != nil {
+	var err error
+	if p.Scenario, err = p.parseWorld(p.keys["scenario"], names); err != nil {
 		return err
 	}
-	p.Scenario = p.catalogue.Scenarios[slices.Index(names, name)]
+	if p.Scenario == nil {
+		name, err := p.keys["scenario"].Choice("scenario", names)
+		if err != nil {
+			return err
+		}
+		p.Scenario = p.catalogue.Scenarios[slices.Index(names, name)]
+	}
 	p.Metrics = p.catalogue.Metrics(p.Scenario)
 	return nil
 }
@@ -218,13 +225,7 @@ func (p *parser) parseParams() error {
 		if err := p.checkParamName(f.Key, used); err != nil {
 			return err
 		}
-		if err := readNumbers(f.Value, axis.Name, func(at *node, number string) error {
-			if err := checkParamValue(p.Scenario, axis.Name, number); err != nil {
-				return at.Errorf("%s: %v", axis.Name, err)
-			}
-			p.add(&axis, number, at)
-			return nil
-		}); err != nil {
+		if err := p.readParam(&axis, f.Value); err != nil {
 			return err
 		}
 		p.Axes = append(p.Axes, axis)
@@ -235,6 +236,20 @@ func (p *parser) parseParams() error {
 	// Many tools reorder the keys of a mapping, so their order must decide nothing.
 	slices.SortFunc(p.Axes[len(p.Axes)-len(fields):], func(a, b Axis) int { return strings.Compare(a.Name, b.Name) })
 	return nil
+}
+
+func (p *parser) readParam(axis *Axis, n *node) error {
+	if axis.words = wordsOf(p.Scenario, axis.Name); axis.words != nil {
+		axis.Numeric = false
+		return p.readWords(axis, n)
+	}
+	return readNumbers(n, axis.Name, func(at *node, number string) error {
+		if err := checkParamValue(p.Scenario, axis.Name, number); err != nil {
+			return at.Errorf("%s: %v", axis.Name, err)
+		}
+		p.add(axis, number, at)
+		return nil
+	})
 }
 
 // checkParamName takes a param that nothing uses for a misspelling, which would

@@ -59,7 +59,11 @@ func (s *Study) params(p point) world.Params {
 	params := world.Params{}
 	for _, param := range s.Scenario.Params {
 		if text, given := p[string(param.Name)]; given {
-			if value, err := strconv.ParseInt(text, 10, 64); err == nil {
+			value, err := strconv.ParseInt(text, 10, 64)
+			if param.Words != nil {
+				value, err = param.Words.Parse(text)
+			}
+			if err == nil {
 				params[param.Name] = value
 			}
 		}
@@ -76,7 +80,7 @@ func (s *Study) defaults(p point) point {
 	}
 	all := s.Scenario.WithDefaults(s.params(p))
 	for _, param := range s.Scenario.Params {
-		defaults[string(param.Name)] = strconv.FormatInt(param.Default(all), 10)
+		defaults[string(param.Name)] = param.Format(param.Default(all))
 	}
 	return defaults
 }

@@ -1,7 +1,7 @@
 // Package study reads study files: the axes of a grid of runs, the user's own
 // demands, faults and params, and claims about the results. It numbers and names
-// the runs, and evaluates the claims. It reads only the file that it is given,
-// and a study holds names, never programs.
+// the runs, and evaluates the claims. It reads only the file that it is given and
+// its world, and a study holds names, never programs.
 package study
 
 import (
@@ -51,7 +51,11 @@ type Axis struct {
 
 	positions   map[string]int         // by key
 	definitions map[string]*definition // of the values that are the user's own
+	words       world.Words            // of a param whose values are not numbers
 }
+
+// IsParam reports whether the axis is a param, of numbers or of words such as 24h.
+func (a Axis) IsParam() bool { return a.Numeric || a.words != nil }
 
 func newAxis(name string, numeric bool) Axis {
 	return Axis{Name: name, Numeric: numeric, positions: map[string]int{}, definitions: map[string]*definition{}}
@@ -66,7 +70,7 @@ func (a Axis) key(value string) string {
 	if a.Numeric {
 		return value
 	}
-	return yamltree.Fold(value)
+	return yamltree.Fold(a.spelled(value))
 }
 
 func (a Axis) position(value string) (int, bool) {
@@ -75,7 +79,7 @@ func (a Axis) position(value string) (int, bool) {
 }
 
 // optional reports whether the axis appears in a run's id only when it is not at its default.
-func (a Axis) optional() bool { return a.Numeric || a.Name == policyColumn }
+func (a Axis) optional() bool { return a.IsParam() || a.Name == policyColumn }
 
 // axis returns the axis of a name, which has no values if the study lacks it.
 func (s *Study) axis(name string) Axis {

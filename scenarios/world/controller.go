@@ -42,6 +42,8 @@ type Assignment struct {
 	Coordinator trace.Actor
 	// Incarnation is 0 at first, and differs for each restart and replacement.
 	Incarnation int
+	// Stages, in a world file, numbers the plan's steps. Those that share a number may run in any order, or at once.
+	Stages []int
 }
 
 // A Policy says when a specialist is wanted. A controller carries that out.

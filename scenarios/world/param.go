@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/morphsim/morphsim/faults"
 )
@@ -25,6 +26,34 @@ type Param struct {
 	// Search, if it is not zero, is the range from which a search draws the param.
 	// Shrinking moves it towards Search.From.
 	Search faults.Span
+	// Words, if set, is how its values are written, in place of numbers.
+	Words Words
+	// Required says that a setup must give it. Default then only stands in where a world is described.
+	Required bool
+}
+
+// Words reads and writes the values of a param that are not plain numbers, such as 24h or never.
+type Words interface {
+	Parse(text string) (int64, error)
+	Format(value int64) string
+}
+
+// Format writes a value of the param.
+func (p *Param) Format(value int64) string {
+	if p.Words != nil {
+		return p.Words.Format(value)
+	}
+	return strconv.FormatInt(value, 10)
+}
+
+// CheckRequired returns a *ParamError for the first required param that is not among those given.
+func (s *Scenario) CheckRequired(given Params) error {
+	for _, param := range s.Params {
+		if _, has := given[param.Name]; param.Required && !has {
+			return &ParamError{Name: param.Name, Err: fmt.Errorf("it has no value; give it one under params, in the world or in a study: %s", param.Summary)}
+		}
+	}
+	return nil
 }
 
 // Constant is a Default that depends on nothing.

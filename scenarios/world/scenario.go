@@ -37,6 +37,9 @@ type Scenario struct {
 	Params []Param
 	// Assumptions lists what a search may break here.
 	Assumptions []Assumption
+	// Promises, if set, takes the place of Assumptions: it lists those of a resolved setup's
+	// world, and Validate checks a Break of one.
+	Promises func(*Setup) []Promise
 	// Fixtures and Caveats are sentences for a report's statement of limits: what
 	// stands in for something real, and what the results do not show.
 	Fixtures, Caveats []string
@@ -51,6 +54,12 @@ type Scenario struct {
 	// Events lists the scenario's own kinds of event, and Sentences tells them in a timeline.
 	Events    trace.Kinds
 	Sentences []story.Teller
+	// Narrator, if set, makes a teller for one timeline. It is asked first, of every event in order.
+	Narrator func() story.Teller
+	// Milliseconds says that a tick is one, so that times are told as durations.
+	Milliseconds bool
+	// ShrinkAll makes a search look on after a violation, and shrink and save a run for each invariant violated.
+	ShrinkAll bool
 	// Judges read each run's trace. Append one to add an invariant or a metric.
 	Judges judge.Panel
 	// Waived names invariants that no run is held to. Every verdict lists them.
@@ -61,6 +70,8 @@ type Scenario struct {
 	Studies map[string]string
 	// Program is the command that has the scenario. A catalogue sets it for each one that is not built in.
 	Program string
+	// World is the text of the world file that it was made from, if any. Bundles and saved failures carry it.
+	World string
 }
 
 // NamedFaults is a built-in schedule. Its rules may depend on the params.
@@ -147,6 +158,9 @@ func (s *Scenario) Resolve(setup Setup) Setup {
 // fit together, or a rule that names something the world lacks. It is meant for
 // users' input, once for each cell.
 func (s *Scenario) Check(setup Setup) error {
+	if err := s.CheckRequired(setup.Params); err != nil {
+		return err
+	}
 	setup = s.Resolve(setup)
 	if err := s.checkParams(setup.Params); err != nil {
 		return err
@@ -156,7 +170,7 @@ func (s *Scenario) Check(setup Setup) error {
 			return err
 		}
 	}
-	if setup.Break != "" {
+	if setup.Break != "" && s.Promises == nil {
 		if _, err := Find("assumption", string(setup.Break), s.Assumptions, Assumption.String); err != nil {
 			return err
 		}

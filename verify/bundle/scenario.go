@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/scenarios/saga"
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
@@ -19,6 +20,7 @@ type outline struct {
 	Name    string `json:"name"`
 	Summary string `json:"summary,omitempty"`
 	Program string `json:"program"`
+	World   string `json:"world,omitempty"`
 
 	Controllers []string          `json:"controllers"`
 	Pluggable   bool              `json:"pluggable,omitempty"`
@@ -65,7 +67,7 @@ func outlineOf(s *study.Study) (*outline, error) {
 		return nil, nil
 	}
 	o := &outline{
-		Name: scenario.Name, Summary: scenario.Summary, Program: scenario.Program, Pluggable: scenario.Pluggable, Cases: scenario.Cases,
+		Name: scenario.Name, Summary: scenario.Summary, Program: scenario.Program, World: scenario.World, Pluggable: scenario.Pluggable, Cases: scenario.Cases,
 		Controllers: each(scenario.Controllers, func(c world.Controller) string { return c.Name }),
 		Policies:    each(scenario.Policies, func(p world.Policy) string { return p.Name }),
 		Demands:     each(scenario.Demands, func(d world.Demand) string { return d.Name }),
@@ -138,6 +140,13 @@ func (o *outline) scenario() (*world.Scenario, error) {
 			}
 			return p.Default
 		}})
+	}
+	if o.World != "" { // only its file says how its params are written and its runs told
+		described, err := saga.Parse(o.Name, []byte(o.World))
+		if err != nil {
+			return nil, err
+		}
+		s.World, s.Params, s.Events, s.Narrator, s.Milliseconds = o.World, described.Params, described.Events, described.Narrator, true
 	}
 	return s, nil
 }

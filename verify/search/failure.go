@@ -7,6 +7,7 @@ import (
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/scenarios"
+	"github.com/morphsim/morphsim/scenarios/saga"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -21,6 +22,8 @@ type Failure struct {
 
 	// Program is the command that has the scenario, if that is not built in.
 	Program string
+	// World is the text of the scenario's world file, if it has one.
+	World string
 
 	Scenario, Controller, Policy, Demand, Case string
 
@@ -56,7 +59,7 @@ func Capture(scenario *world.Scenario, setup world.Setup, violates verdict.Invar
 func failureOf(scenario *world.Scenario, setup world.Setup, choices sim.Choices) *Failure {
 	setup = scenario.Resolve(setup)
 	return &Failure{
-		Program: scenario.Program, Waived: scenario.Waived,
+		Program: scenario.Program, World: scenario.World, Waived: scenario.Waived,
 		Scenario: scenario.Name, Controller: setup.Controller.Name, Policy: setup.Policy.Name, Demand: setup.Demand.Name,
 		Case: setup.Case, Break: setup.Break, FixedFixture: !setup.Searching, Seed: setup.Seed,
 		Params: setup.Params, Choices: choices, Faults: setup.Rules, Moves: setup.Moves,
@@ -71,10 +74,18 @@ func (f *Failure) elsewhere(catalogue scenarios.Catalogue) bool {
 	return f.Program != "" && !catalogue.Adds(f.Scenario) && len(catalogue.Controllers)+len(catalogue.Policies) == 0
 }
 
+// scenario prefers the catalogue's own to the world that the failure carries, so that a mended world is what is tried.
+func (f *Failure) scenario(catalogue scenarios.Catalogue) (*world.Scenario, error) {
+	if f.World == "" || catalogue.Adds(f.Scenario) {
+		return catalogue.Named(f.Scenario)
+	}
+	return saga.Parse(f.Scenario, []byte(f.World))
+}
+
 // setup finds everything that the failure names.
 func (f *Failure) setup(catalogue scenarios.Catalogue) (*world.Scenario, world.Setup, error) {
 	setup := world.Setup{Params: f.Params, Rules: f.Faults, Moves: f.Moves, Seed: f.Seed, Break: f.Break, Searching: !f.FixedFixture}
-	scenario, err := catalogue.Scenario(f.Scenario)
+	scenario, err := f.scenario(catalogue)
 	if err != nil {
 		return nil, setup, lacking{err}
 	}
@@ -118,7 +129,7 @@ func (f *Failure) HoldsWhen() string { return (&Replay{Failure: f}).HoldsWhen() 
 func (r *Replay) HoldsWhen() string {
 	scenario := r.Scenario
 	if scenario == nil {
-		if scenario, _ = scenarios.Find(r.Failure.Scenario); scenario == nil {
+		if scenario, _ = r.Failure.scenario(scenarios.Catalogue{}); scenario == nil {
 			return ""
 		}
 	}

@@ -71,6 +71,9 @@ func (f *Failure) Marshal() []byte {
 	if err != nil {
 		panic(fmt.Sprintf("search: a failure has no YAML form: %v", err))
 	}
+	if f.World != "" {
+		text = fmt.Appendf(text, "world: %s\n", f.World)
+	}
 	return append([]byte("# A saved failure. `morphsim replay FILE` makes its run again.\n"), text...)
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/internal/numeral"
 	"github.com/morphsim/morphsim/internal/yamltree"
+	"github.com/morphsim/morphsim/scenarios/saga"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -61,7 +62,7 @@ func parseFailure(data []byte) (*Failure, error) {
 		{"fixed_fixture", truth(&f.FixedFixture)}, {"seed", whole(&f.Seed, 0, math.MaxUint32)},
 		{"params", mapping(f.Params, "params", func(n *int64) reader { return whole(n, math.MinInt64, math.MaxInt64) })},
 		{"choices", mapping(f.Choices, "choices", func(stream *[]uint64) reader { return list(stream, choice) })},
-		{"faults", list(&f.Faults, rule)}, {"moves", list(&f.Moves, move)},
+		{"faults", list(&f.Faults, rule)}, {"moves", list(&f.Moves, move)}, {"world", carried(&f.World)},
 	})(root)
 	if err == nil && (f.Violates == "" || f.Scenario == "" || f.Controller == "") {
 		err = root.Errorf(`a failure needs "violates", "scenario" and "controller"`)
@@ -138,6 +139,18 @@ func text[T ~string](into *T) reader {
 // word reads a name in any letter case, as the catalogue looks it up.
 func word[T ~string](into *T) reader {
 	return scalar(func(text string) error { *into = T(strings.ToLower(text)); return nil })
+}
+
+// carried reads a world, so that a mistake in it is one in the file.
+func carried(into *string) reader {
+	return func(n *yamltree.Node) error {
+		*into = n.Flow()
+		_, err := saga.Parse("", []byte(*into))
+		if mistake, ok := errors.AsType[*yamltree.Error](err); ok {
+			return n.Errorf("world: %s", mistake.Cause)
+		}
+		return err
+	}
 }
 
 func truth(into *bool) reader {

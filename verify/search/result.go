@@ -39,6 +39,8 @@ type Result struct {
 	Nondeterminism *Divergence `json:"nondeterminism,omitempty"`
 	// Shrunk is the counterexample to Violated[0]. With nothing violated, it is the run that had no verdict.
 	Shrunk *Shrunk `json:"shrunk,omitempty"`
+	// Others holds the counterexamples to the rest of Violated, in a scenario that has each one shrunk.
+	Others []*Shrunk `json:"others,omitempty"`
 	// NoVerdict says why the search could not go on.
 	NoVerdict string `json:"no_verdict,omitempty"`
 }
@@ -93,8 +95,13 @@ func (r *Result) explain(ctx context.Context, o *Options, starts map[verdict.Inv
 	}
 	r.check(first).Shrunk = r.Shrunk
 	for _, invariant := range r.Violated[1:] {
-		if o.ShrinkAll {
-			// One that cannot be made again keeps the judge's own words.
+		// One that cannot be made again keeps the judge's own words.
+		if o.Scenario.ShrinkAll {
+			r.check(invariant).Shrunk, _ = o.shrink(ctx, invariant, starts[invariant], thorough)
+			if shrunk := r.check(invariant).Shrunk; shrunk != nil {
+				r.Others = append(r.Others, shrunk)
+			}
+		} else if o.ShrinkAll {
 			r.check(invariant).Shrunk, _ = o.shrink(ctx, invariant, starts[invariant][:1], brief)
 		}
 	}
@@ -159,6 +166,17 @@ func (r *Result) unrepeatable(ctx context.Context, o *Options, run int, cause er
 
 func (r *Result) check(invariant verdict.Invariant) *Check {
 	return &r.Checks[slices.IndexFunc(r.Checks, func(c Check) bool { return c.Invariant == invariant })]
+}
+
+// Counterexamples returns the failures that are to be saved: Counterexample, and those of Others.
+func (r *Result) Counterexamples() (all []*Replay) {
+	if r.Shrunk != nil {
+		all = append(all, r.Shrunk.Replay)
+	}
+	for _, other := range r.Others {
+		all = append(all, other.Replay)
+	}
+	return all
 }
 
 // Counterexample returns the shrunk failure and its run, or nil if there is none.

@@ -69,7 +69,7 @@ func (o *Options) Validate() error {
 	if err != nil {
 		return err
 	}
-	o.Scenario = whole
+	o.Scenario, o.ShrinkAll = whole, o.ShrinkAll || whole.ShrinkAll
 	if len(whole.Rubric().Invariants) <= len(whole.Waived) {
 		return fmt.Errorf("the scenario %s has no invariant that is not waived, so a search could find nothing", whole.Name)
 	}

@@ -123,6 +123,9 @@ func (s *shrinker) lowerChoices() {
 // plainFaults puts the loss of a message, which is the easiest fault to follow, in
 // the place of whatever else struck at that message.
 func (s *shrinker) plainFaults() {
+	if surface := s.surface(s.best.Setup); surface.Services != nil && !surface.Draws(trace.Drop) {
+		return
+	}
 	for i := 0; i < len(s.best.Rules); i++ {
 		r := s.best.Rules[i]
 		drop := faults.Rule{Do: trace.Drop, What: r.What, Op: r.Op, From: r.From, To: r.To, Nth: r.Nth}

@@ -129,6 +129,9 @@ func (t *tally) found() bool {
 	if t.sought != "" && t.divergence == nil {
 		return t.violating[t.sought] > 0
 	}
+	if t.options.Scenario.ShrinkAll && t.divergence == nil && t.runs < DefaultRuns {
+		return false // a common violation must not hide a rarer one that does more harm
+	}
 	return len(t.violating) > 0
 }
 
