@@ -111,6 +111,10 @@ soak: $(call targets,soak-) $(call targets,fuzz-)
 soak-check:
 	GOGC=400 $(GO) test ./verify/search -tags soak -count 1 -timeout 0 -v -run TestSoak
 
+# 100,000 runs of the kernel among owners with each combination of promises.
+soak-promises:
+	GOGC=400 $(GO) test ./scenarios/saga -count 1 -timeout 0 -v -run TestTheKernel -runs 100000
+
 # The larger scopes of explore. Each must complete within 10 minutes and 4 GiB. Needs Linux.
 soak-explore:
 	$(GO) test ./cmd/cli -tags soak -count 1 -timeout 1h -v -run TestExploreCompletes
@@ -153,6 +157,10 @@ bench-million:
 bench-check:
 	$(GO) test ./cmd/cli -run '^$$' -bench CheckRuns -benchtime 1x
 	$(GO) test ./verify/search -run '^$$' -bench . -cpu 1
+
+bench-worlds:
+	$(GO) test ./scenarios/saga -run '^$$' -bench Search -cpu 1
+	$(GO) test ./scenarios/saga -run '^$$' -bench Sagas -benchtime 1x
 
 bench-conformance:
 	$(GO) test ./verify/internal/refinement -run '^$$' -bench .

@@ -35,7 +35,7 @@ function* transition({ plan, successor, timeout, incarnation }) {
   }
   if (made.length === plan.length) {
     yield* call({ to: "store", op: "swap", head: successor });
-    const { resource } = made.find((step) => step.fence);
+    const { resource } = made.find((step) => step.fence) ?? {};
     while (!retiring) yield* wait({ stage: "holding", resource, timers: [{ timer: 0, stop: true }] });
   }
   for (const { checkpoint, fence, undo, resource } of made) {

@@ -126,6 +126,8 @@ func parseArrivals(data []byte) (arrivals []arrival, line int, err error) {
 	rows := csv.NewReader(bytes.NewReader(data))
 	rows.Comma, rows.FieldsPerRecord, rows.Comment, rows.LazyQuotes = separatorOf(data), -1, '#', true
 	var layout *columns
+	var title error // what is wrong with the first row, unless headings follow it
+	var titleLine int
 	for line = 1; ; {
 		row, err := rows.Read()
 		if errors.Is(err, io.EOF) {
@@ -140,19 +142,28 @@ func parseArrivals(data []byte) (arrivals []arrival, line int, err error) {
 		if strings.Join(row, "") == "" || strings.HasPrefix(row[0], "sep=") {
 			continue
 		}
-		if layout == nil {
-			var headed bool
-			if layout, headed = columnsOf(row, rows.Comma); headed {
+		if len(arrivals) == 0 && (layout == nil || layout.headings == 0) {
+			if layout = columnsOf(row, rows.Comma); layout.headings > 0 {
+				title = nil
 				continue
 			}
 		}
 		a, err := layout.read(row)
-		if err != nil {
+		switch {
+		case err != nil && len(arrivals) == 0 && layout.headings == 0:
+			title, titleLine = cmp.Or(title, err), cmp.Or(titleLine, line)
+			continue
+		case title != nil:
+			return nil, titleLine, title
+		case err != nil:
 			return nil, line, err
 		}
 		if arrivals = append(arrivals, a); len(arrivals) > engine.MaxSagas {
 			return nil, line, fmt.Errorf("more than the limit of %d sagas in one run", engine.MaxSagas)
 		}
+	}
+	if title != nil {
+		return nil, titleLine, title
 	}
 	if len(arrivals) == 0 {
 		return nil, line, errors.New("it has no arrivals; " + howToWriteArrivals)
@@ -172,7 +183,7 @@ const howToWriteArrivals = "head a column time, with durations (1.5s) or timesta
 
 // columns says where a row has its time and its plan.
 type columns struct {
-	time, plan int
+	time, plan, headings int
 	// unit is that of a bare number, if the heading gives one.
 	unit         trace.Time
 	decimalComma bool
@@ -186,18 +197,22 @@ var timeHeadings = map[string]trace.Time{
 }
 
 // columnsOf reads the first row. With no headings, the time comes first and the plan second.
-func columnsOf(row []string, separator rune) (c *columns, headed bool) {
-	c = &columns{plan: 1, decimalComma: separator != ','}
+func columnsOf(row []string, separator rune) *columns {
+	c := &columns{plan: 1, decimalComma: separator != ','}
 	at := slices.IndexFunc(row, func(heading string) bool { _, known := timeHeadings[yamltree.Fold(heading)]; return known })
 	if at >= 0 {
 		c.time, c.plan, c.unit = at, yamltree.IndexFolded(row, "plan"), timeHeadings[yamltree.Fold(row[at])]
+		c.headings = len(row)
 	}
-	return c, at >= 0
+	return c
 }
 
 func (c *columns) read(row []string) (a arrival, err error) {
 	if c.time >= len(row) || row[c.time] == "" {
 		return a, errors.New("the row has no time")
+	}
+	if c.headings > 0 && len(row) > c.headings && strings.Join(row[c.headings:], "") != "" {
+		return a, fmt.Errorf("the row has %d values, and there are headings for %d; a number takes a decimal point", len(row), c.headings)
 	}
 	if c.plan >= 0 && c.plan < len(row) {
 		a.plan = yamltree.Fold(row[c.plan])

@@ -10,6 +10,7 @@ import (
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/internal/numeral"
 	"github.com/morphsim/morphsim/internal/yamltree"
+	"github.com/morphsim/morphsim/sim/trace"
 )
 
 // An offer is what a scenario allows on one named axis.
@@ -140,7 +141,10 @@ func canonicalSetting(text string) (string, error) {
 			continue
 		}
 		number, err := parseNumber(part)
-		if err != nil {
+		if length, notDuration := trace.ParseDuration(part); err != nil && notDuration == nil {
+			parts[i] = length.Duration()
+			continue
+		} else if err != nil {
 			return "", err
 		}
 		parts[i] = numeral.Exact(number)

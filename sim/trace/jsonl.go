@@ -3,6 +3,7 @@ package trace
 import (
 	"bytes"
 	"crypto/sha256"
+	"slices"
 	"strconv"
 	"sync"
 )
@@ -26,6 +27,8 @@ func (e *Event) UnmarshalJSON(line []byte) (err error) {
 
 // AppendLines appends the trace as JSON Lines, one event to a line.
 func (t Trace) AppendLines(to []byte) []byte {
+	const usualLine = 112
+	to = slices.Grow(to, usualLine*len(t))
 	for _, event := range t {
 		to = append(event.AppendJSON(to), '\n')
 	}

@@ -4,6 +4,6 @@ quick: true
 edits:
   - file: kernel/transition/close.go
     find: |
-      if intent != nil && outcome == nil {
+      if open {
     replace: |
-      if intent != nil && false {
+      if open && false {

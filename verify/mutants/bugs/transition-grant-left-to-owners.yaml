@@ -3,6 +3,6 @@ scenario: contention
 edits:
   - file: kernel/transition/admit.go
     find: |
-      p.Trust.Check(p.Grant, view.Now), checkPlan(proposal),
+      p.Trust.Check(p.Grant, view.Now), checkPlan(proposal, p.Terms),
     replace: |
-      checkPlan(proposal),
+      checkPlan(proposal, p.Terms),

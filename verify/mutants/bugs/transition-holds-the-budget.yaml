@@ -3,6 +3,6 @@ scenario: mission
 edits:
   - file: kernel/transition/commit.go
     find: |
-      effect.Op.RunsJobs() {
+      s.runsJobs {
     replace: |
-      effect != nil {
+      s != nil {

@@ -3,6 +3,6 @@ scenario: contention
 edits:
   - file: kernel/transition/close.go
     find: |
-      return p.end(cause, c.made&c.stuck)
+      return p.end(view, cause, c.made&c.stuck)
     replace: |
-      return p.end(cause, 0)
+      return p.end(view, cause, 0)
