@@ -17,6 +17,11 @@ import (
 //go:embed starter.yaml
 var starter string
 
+// weakerOwners holds its own world, and so comes with no scenario.
+//
+//go:embed weaker-owners.yaml
+var weakerOwners string
+
 // Starter returns a commented study file that runs as it is.
 func Starter() string { return starter }
 
@@ -28,24 +33,23 @@ func BuiltinText(name string) (string, error) {
 	return Catalogue{Scenarios: scenarios.All()}.Text(name)
 }
 
-// Studies returns the names of the studies that come with the scenarios, sorted.
-func (c Catalogue) Studies() (names []string) {
-	for _, scenario := range c.Scenarios {
-		names = slices.AppendSeq(names, maps.Keys(scenario.Studies))
+// Studies returns the names of the studies that are built in or come with the scenarios, sorted.
+func (c Catalogue) Studies() []string { return slices.Sorted(maps.Keys(c.texts())) }
+
+// texts holds each study by its name. Of two scenarios that use one, the first has it.
+func (c Catalogue) texts() map[string]string {
+	texts := map[string]string{"weaker-owners": weakerOwners}
+	for _, scenario := range slices.Backward(c.Scenarios) {
+		maps.Copy(texts, scenario.Studies)
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return texts
 }
 
 // Text returns the file of a study that comes with a scenario.
 func (c Catalogue) Text(name string) (string, error) {
 	names := c.Studies()
 	if i := yamltree.IndexFolded(names, name); i >= 0 {
-		for _, scenario := range c.Scenarios {
-			if text, has := scenario.Studies[names[i]]; has {
-				return text, nil
-			}
-		}
+		return c.texts()[names[i]], nil
 	}
 	return "", fmt.Errorf("unknown built-in study %q; valid choices: %s", name, yamltree.ListChoices(names))
 }
