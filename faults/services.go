@@ -66,6 +66,9 @@ func randomAmongServices(stream sim.Stream, surface *Surface) []Rule {
 			return drawn
 		})])
 	}
+	if len(rules) > 1 && sim.OneIn(stream, 3) {
+		d.strikeARetry(&rules[0], &rules[1])
+	}
 	return rules
 }
 
@@ -106,6 +109,21 @@ func (d serviceDraw) rule(action trace.Action) Rule {
 		d.length(&r, services.Outage)
 	}
 	return r
+}
+
+// strikeARetry makes one rule hide a step's first effect from its saga, and aims another at the try that follows.
+func (d serviceDraw) strikeARetry(first, second *Rule) {
+	hiding := slices.DeleteFunc([]Rule{{Do: Fail, What: Effect}, {Do: trace.Drop, What: trace.Reply}}, func(r Rule) bool {
+		return !slices.Contains(d.surface.Services.Drawn, r.Do)
+	})
+	if len(hiding) == 0 {
+		return
+	}
+	*first = sim.Pick(d.stream, hiding)
+	first.Op, first.Nth = d.focus.Effect, Some(Exactly(1))
+	if second.Op != "" && second.Do != Refuse {
+		second.Op, second.Nth, second.Probability = d.focus.Effect, Some(Exactly(2)), Optional[Probability]{}
+	}
 }
 
 // op picks a call to an owner, or any.

@@ -63,6 +63,7 @@ var metrics = []verdict.Metric{
 }
 
 const (
+	somethingDone    verdict.Situation = "a saga that ends done"
 	errorAfterEffect verdict.Situation = "an error after the effect"
 	afterItsUndo     verdict.Situation = "a request that lands after its undo or seal"
 	afterTheEnding   verdict.Situation = "a request that lands after its saga's ending"
@@ -82,7 +83,7 @@ func Judge(rivals bool, discipline []verdict.Invariant) judge.Judge {
 	}
 	return judge.Judge{
 		Invariants: rules, Metrics: metrics, Skips: skips,
-		Situations: []verdict.Situation{errorAfterEffect, somethingUndone, afterItsUndo, afterTheEnding},
+		Situations: []verdict.Situation{somethingDone, errorAfterEffect, somethingUndone, afterItsUndo, afterTheEnding},
 		Read: func(run *judge.Run) {
 			r := reader{
 				Run:          run,
