@@ -126,6 +126,10 @@ soak-explore-mutants:
 
 soak-mutants: mutants
 
+# Each bug of examples/sagabugs on 10 seeds, and their repair in 100,000 runs.
+soak-sagas:
+	GOGC=400 $(GO) test ./examples/sagabugs -tags soak -count 1 -timeout 1h -v -run TestSoak
+
 fuzz-modules:
 	$(GO) test ./kernel/host/wasm -run '^$$' -fuzz FuzzModule -fuzztime 2m -fuzzminimizetime 1x
 
