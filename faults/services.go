@@ -102,7 +102,7 @@ func (d serviceDraw) rule(action trace.Action) Rule {
 	}
 	switch a, _ := actionNamed(action); {
 	case action == trace.Skew:
-		r.By = Some(sim.Pick(d.stream, []int64{-SkewBound, SkewBound}))
+		r.Who, r.By = sim.Pick(d.stream, d.surface.Coordinators), Some(sim.Pick(d.stream, []int64{-SkewBound, SkewBound}))
 	case action == trace.Delay || action == trace.Duplicate:
 		d.length(&r, services.Delay)
 	case a.lasts || action == trace.Crash:

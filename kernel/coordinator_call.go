@@ -46,5 +46,6 @@ func (c *Coordinator) onAnswer(reply *Reply, out *Commands) {
 		c.activity = deferred
 	case Unknown:
 		c.report(Status{Stage: Blocked}, out)
+	case Failed, Throttled: // neither says anything, so the timeout decides
 	}
 }

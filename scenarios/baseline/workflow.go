@@ -37,6 +37,7 @@ func (p *progress) enter(record *kernel.Record, grant *kernel.Grant) {
 		p.cause = cmp.Or(p.cause, record)
 	case kernel.EndingRecord:
 		p.ended = true
+	default:
 	}
 }
 

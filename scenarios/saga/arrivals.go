@@ -10,6 +10,7 @@ import (
 	"math/big"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,9 +123,11 @@ func readArrivals(path string) ([]arrival, error) {
 	return arrivals, nil
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func parseArrivals(data []byte) (arrivals []arrival, line int, err error) {
-	rows := csv.NewReader(bytes.NewReader(data))
-	rows.Comma, rows.FieldsPerRecord, rows.Comment, rows.LazyQuotes = separatorOf(data), -1, '#', true
+	rows := csv.NewReader(strings.NewReader(lineEnds.Replace(string(data))))
+	rows.Comma, rows.FieldsPerRecord, rows.LazyQuotes = separatorOf(data), -1, true
 	var layout *columns
 	var title error // what is wrong with the first row, unless headings follow it
 	var titleLine int
@@ -225,12 +228,17 @@ func (c *columns) read(row []string) (a arrival, err error) {
 	return a, err
 }
 
+var perhapsThousands = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+
 // parseTime reads a timestamp with no zone as UTC, since only the gaps matter.
 func (c *columns) parseTime(text string) (ms int64, stamped bool, err error) {
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04"} {
 		if moment, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
 			return moment.UnixMilli(), true, nil
 		}
+	}
+	if c.unit == 1 && perhapsThousands.MatchString(text) {
+		return 0, false, fmt.Errorf("%q may be thousands of milliseconds or a fraction of one; write a whole number with no separator", text)
 	}
 	if c.decimalComma {
 		text = strings.Replace(text, ",", ".", 1)

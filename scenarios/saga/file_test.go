@@ -83,6 +83,7 @@ func loadWithCSV(t *testing.T, csv string) (*world.Scenario, error) {
 func TestArrivalsAsPeopleSaveThem(t *testing.T) {
 	for name, csv := range map[string]string{
 		"durations":      "time\n0s\n1.5s\n2m\n",
+		"order numbers":  "order,time\r#1,0s\r#2,1.5s\r#3,2m\r",
 		"no heading":     "2m\n0s\n1500ms",
 		"a spreadsheet":  "\ufeffOrder; Seconds \r\n7;10\r\n;\r\n8;11,5\r\n9;130\r\n",
 		"a title":        "Orders in March\n\nms,id\n0,1\n1500,2\n120000,3\n",
@@ -99,6 +100,7 @@ func TestArrivalsAsPeopleSaveThem(t *testing.T) {
 		"a.csv:3: timestamps and durations are mixed": "time\n0s\n2025-03-01T09:30:00Z\n",
 		"a.csv:3: the row has no time":                "id,time\n1,0s\n2,\n",
 		"a.csv:2: the row has 2 values":               "seconds\n1,5\n",
+		`a.csv:2: "1.200" may be thousands`:           "id;ms\n1;1.200\n",
 		"a.csv:1: it has no arrivals":                 "time\n",
 		`unknown plan "gift"`:                         "time,plan\n0s,gift\n",
 	} {

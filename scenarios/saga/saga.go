@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/morphsim/morphsim/internal/yamltree"
 	engine "github.com/morphsim/morphsim/scenarios/internal/saga"
 	"github.com/morphsim/morphsim/scenarios/world"
@@ -61,7 +63,14 @@ const howToGetOne = "`morphsim init --world` prints one to start from"
 
 // read finds CSV files from dir, unless that is empty.
 func read(file string, data []byte, dir string) (*engine.Source, error) {
-	root, err := yamltree.Read(data, "world", howToGetOne)
+	text, err := yamltree.Unicode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	if len(data) > yamltree.MaxBytes {
+		text = data // to be refused, though its text may be shorter
+	}
+	root, err := yamltree.Read(norm.NFC.Bytes(text), "world", howToGetOne)
 	if err == nil {
 		err = standAlone(root, file, dir)
 	}
@@ -72,11 +81,11 @@ func read(file string, data []byte, dir string) (*engine.Source, error) {
 	if first.world(root); first.err != nil {
 		return nil, yamltree.InFile(file, first.err)
 	}
-	text := root.Flow()
-	if len(text) > yamltree.MaxBytes*3/4 { // a failure file or a study has to hold it
+	line := root.Flow()
+	if len(line) > yamltree.MaxBytes*3/4 { // a failure file or a study has to hold it
 		return nil, yamltree.InFile(file, root.Errorf("with its aliases and arrivals written out, the world is larger than the limit of %d MiB", yamltree.MaxBytes*3/4>>20))
 	}
-	return &engine.Source{Text: text, Params: first.params, World: func(given world.Params) (*engine.World, error) {
+	return &engine.Source{Text: line, Params: first.params, World: func(given world.Params) (*engine.World, error) {
 		r := reader{given: given}
 		w := r.world(root)
 		return w, yamltree.InFile(file, r.err)

@@ -29,16 +29,20 @@ func (a *agenda) add(ctx *sim.Context, v *visit, after sim.Time) {
 	}
 }
 
+// first takes the appointment that the timer was set for. An exhaustive search fires it whatever the time.
+func (a *agenda) first() appointment { return heap.Pop(a).(appointment) }
+
 // next takes an appointment that is due, or else sets the timer and returns none.
 func (a *agenda) next(ctx *sim.Context) appointment {
 	if len(a.pending) == 0 {
+		ctx.CancelTimer(0)
 		return appointment{}
 	}
 	if wait := a.pending[0].at - ctx.Now(); wait > 0 {
 		ctx.SetTimer(0, wait)
 		return appointment{}
 	}
-	return heap.Pop(a).(appointment)
+	return a.first()
 }
 
 func (a *agenda) Len() int      { return len(a.pending) }

@@ -80,10 +80,10 @@ func (d *driver) carryOut(ctx *sim.Context) error {
 			ctx.SetTimer(sim.TimerID(timer.ID), sim.Time(timer.After))
 		}
 	}
-	switch status := d.out.Status; {
-	case status.Stage == kernel.Holding:
+	switch status := d.out.Status; status.Stage {
+	case kernel.Holding:
 		d.site.End(ctx, d.saga, event.Done, nil)
-	case status.Stage == kernel.Ended:
+	case kernel.Ended:
 		ending, keys := endingOf(status.Output)
 		d.site.End(ctx, d.saga, ending, keys)
 	default:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/scenarios/internal/saga/oracle/event"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
@@ -121,6 +122,10 @@ func (o *outages) Allow(now sim.Time, point sim.Point, victim trace.Actor, fault
 		return true
 	case faults.Cancel:
 		return !o.site.Saga(saga).ended && !o.site.Saga(saga).Cancelled
+	case faults.Error, faults.Blind:
+		if victim == trace.Actor(kernel.Store) { // it answers, or it does not
+			return false
+		}
 	case trace.Duplicate:
 		fault.For = min(fault.For, delay)
 		return true
@@ -130,6 +135,7 @@ func (o *outages) Allow(now sim.Time, point sim.Point, victim trace.Actor, fault
 		}
 		o.delay(now, saga, peer, point, fault)
 		return true
+	default:
 	}
 	if saga == 0 {
 		fault.For = min(fault.For, o.leftOfAll(now))

@@ -53,14 +53,16 @@ func (s *service) Step(ctx *sim.Context, in *sim.Input) {
 			s.release(ctx, message.saga, func(held *visit) bool { return held.until == faults.UntilEnding })
 		}
 	case sim.TimedOut:
-		for due := s.agenda.next(ctx); due.visit != nil; due = s.agenda.next(ctx) {
+		for due := s.agenda.first(); due.visit != nil; due = s.agenda.next(ctx) {
 			s.resume(ctx, due)
 		}
 	case sim.Disturbed:
-		if in.Fault.Do == faults.Error {
+		switch in.Fault.Do {
+		case faults.Error:
 			s.failing = max(s.failing, ctx.Now()+in.Fault.For)
-		} else if in.Fault.Do == faults.Blind {
+		case faults.Blind:
 			s.blind = max(s.blind, ctx.Now()+in.Fault.For)
+		default:
 		}
 	case sim.Calmed:
 		s.failing, s.blind, s.jammed, s.silent = 0, 0, nil, nil

@@ -32,7 +32,7 @@ type word struct {
 
 const noLookup = -1
 
-var truths = []word{{"false", 0}, {"true", 1}, {"no", 0}, {"yes", 1}, {"off", 0}, {"on", 1}}
+var truths = []word{{"false", 0}, {"true", 1}, {"no", 0}, {"yes", 1}, {"off", 0}, {"on", 1}, {"0", 0}, {"1", 1}}
 
 // The units of a world file.
 var (
