@@ -42,7 +42,7 @@ func Check(t testing.TB, scenario *Scenario, options Options) {
 			t.Fatalf("morphsim: the policy %s has no Decide, and is not the scenario's: %v", name, err)
 		}
 	}
-	dir := cmp.Or(options.Dir, filepath.Join("testdata", "failures", url.QueryEscape(t.Name()), scenario.Name))
+	dir := options.failures(t, scenario)
 	corpus := replaySaved(t, dir, catalogue)
 
 	result, trouble := search.Run(t.Context(), searching)
@@ -62,6 +62,11 @@ func Check(t testing.TB, scenario *Scenario, options Options) {
 		t.Fatalf("\n%s", &text)
 	}
 	t.Logf("\n%s", &text)
+}
+
+// failures returns the folder in which a test keeps them.
+func (o *Options) failures(t testing.TB, scenario *Scenario) string {
+	return cmp.Or(o.Dir, filepath.Join("testdata", "failures", url.QueryEscape(t.Name()), scenario.Name))
 }
 
 // replaySaved stops the test unless every failure in a folder is fixed.

@@ -64,7 +64,7 @@ type Options struct {
 	// Runs and Seed replace 5,000 and 1 in Check, if they are not 0.
 	Runs int
 	Seed uint64
-	// Dir is where Check keeps failures, by default testdata/failures/TEST/SCENARIO,
+	// Dir is where Check and Explore keep failures, by default testdata/failures/TEST/SCENARIO,
 	// and where Study writes its bundle, by default a temporary folder.
 	Dir string
 }

@@ -57,6 +57,8 @@ type Pending struct {
 	// Move makes it happen: a Start, Tell, Deliver or Timeout.
 	Move    Move
 	Message Message
+	// Due is when Run would make it happen.
+	Due Time
 }
 
 // Pending lists the events that a move can take, in the order of their scheduling.
@@ -70,7 +72,7 @@ func (w *World) Pending() []Pending {
 				move.Skip++
 			}
 		}
-		pending = append(pending, Pending{Move: move, Message: e.Message})
+		pending = append(pending, Pending{Move: move, Message: e.Message, Due: w.queue.heap[position].at})
 	}
 	return pending
 }

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/morphsim/morphsim/reports/findings"
+	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/verify/explore"
 	"github.com/morphsim/morphsim/verify/search"
 )
@@ -19,34 +21,51 @@ type exploration struct {
 	FailureFile *string `json:"failure_file"`
 
 	failure *search.Replay
+	program string
+}
+
+// exploreFlags are the flags that name something, which a catalogue must find.
+type exploreFlags struct {
+	controller    string
+	params, waive []string
 }
 
 func exploreCommand() *cobra.Command {
 	options := explore.Options{Bounds: explore.Paper(), MaxStates: explore.DefaultMaxStates}
 	var out failuresFlag
+	var named exploreFlags
 	cmd := &cobra.Command{
-		Use:   "explore",
-		Short: "Visit every state of the real kernel within bounds",
-		Long: `Take the real kernel through every interleaving of a few rival proposals, within
-bounds on faults. Every step is held to the invariants and to the TLA+ specs, and
-every state must have a way to close. A shortest counterexample is told as a
-timeline, and saved as a file for "morphsim replay".
+		Use:   "explore [SCENARIO]",
+		Short: "Try every interleaving of a small world, within bounds",
+		Long: `Take a scenario through every interleaving, within bounds on faults, and hold it to
+its invariants and its TLA+ specs. A counterexample is told as a timeline, and saved
+as a file for "morphsim replay".
 
-The default is the paper's scope, with one lost message. The exit code is 1 for a
-violation, and 3 if the search is interrupted or passes its state limit.`,
+The default is the program's own first scenario, or else rivals: the real kernel in
+the paper's scope, where every state must also have a way to close. --proposals,
+--notices, --expiry, --withdrawals, --late-jobs and --journal-faults are for rivals.
+
+The exit code is 1 for a violation, and 3 if the search is interrupted or passes its
+state limit.`,
 		Example: `  morphsim explore
   morphsim explore --proposals 3
   morphsim explore --losses 0 --crashes 1 --duplicates 1 --early-timeouts 1
-  morphsim explore --break sealing`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return runExplore(cmd, options, out) },
+  morphsim explore --break sealing
+  morphsim explore contention --controller minimal --param epochs=1`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := named.find(cmd, args, &options); err != nil {
+				return err
+			}
+			return runExplore(cmd, options, out)
+		},
 	}
 	flags, bounds := cmd.Flags(), &options.Bounds
 	flags.Var((*decimalFlag)(&bounds.Proposals), "proposals", "how many proposals race for the head, from 1 to 4")
 	flags.Var((*decimalFlag)(&bounds.Losses), "losses", "the most messages that are lost")
 	flags.Var((*decimalFlag)(&bounds.Duplicates), "duplicates", "the most messages that arrive twice")
-	flags.Var((*decimalFlag)(&bounds.Crashes), "crashes", "the most crashes of a coordinator")
-	flags.Var((*decimalFlag)(&bounds.EarlyTimeouts), "early-timeouts", "the most timeouts that fire while a request or its reply is in flight")
+	flags.Var((*decimalFlag)(&bounds.Crashes), "crashes", "the most crashes of a volatile process")
+	flags.Var((*decimalFlag)(&bounds.EarlyTimeouts), "early-timeouts", "the most timeouts that fire ahead of a message in flight")
 	flags.BoolVar(&bounds.Notices, "notices", false, "tell the losers that the head moved")
 	flags.BoolVar(&bounds.Expiry, "expiry", false, "let the proposals expire, at any moment")
 	flags.BoolVar(&bounds.Withdrawals, "withdrawals", false, "let each proposal be told to retire, at any moment")
@@ -54,8 +73,57 @@ violation, and 3 if the search is interrupted or passes its state limit.`,
 	flags.BoolVar(&bounds.JournalFaults, "journal-faults", false, "treat journal reads and writes as messages, not as part of their step")
 	flags.StringVar((*string)(&options.Break), "break", "", "make a fixture break an `ASSUMPTION`, and turn on what that needs to show: "+assumptionNames())
 	flags.Var((*decimalFlag)(&options.MaxStates), "max-states", "give up, with no verdict, past this many states")
+	flags.StringVar(&named.controller, "controller", "", "the `NAME` of the controller under test (default: the scenario's last)")
+	flags.StringArrayVar(&named.params, "param", nil, "give a param a value, as `NAME=N`; may be repeated")
+	flags.StringSliceVar(&named.waive, "waive", nil, "hold no run to an `INVARIANT`; may be repeated")
 	out.add(cmd)
 	return cmd
+}
+
+// find looks up the scenario, and what the flags name in it.
+func (f *exploreFlags) find(cmd *cobra.Command, args []string, options *explore.Options) error {
+	catalogue, name := catalogueOf(cmd), explore.Scenario
+	if len(args) > 0 {
+		name = args[0]
+	} else if len(catalogue.Scenarios) > 0 {
+		name = catalogue.Scenarios[0].Name
+	}
+	scenario, err := catalogue.Scenario(name)
+	if err != nil {
+		return err
+	}
+	waived, err := waiving([]*world.Scenario{scenario}, f.waive)
+	if err != nil {
+		return err
+	}
+	if options.Scenario = waived[0]; !options.Scenario.Reduces() && !cmd.Flags().Changed("proposals") {
+		options.Bounds.Proposals = 0
+	}
+	if options.Params, err = paramsOf(scenario, f.params); err == nil && f.controller != "" {
+		options.Controller, err = catalogue.Controller(scenario, f.controller)
+	}
+	return err
+}
+
+func paramsOf(scenario *world.Scenario, given []string) (world.Params, error) {
+	params := world.Params{}
+	for _, text := range given {
+		name, value, _ := strings.Cut(text, "=")
+		param, err := world.Find("param", name, scenario.Params, func(p world.Param) string { return string(p.Name) })
+		if _, twice := params[param.Name]; twice {
+			err = fmt.Errorf("%s is given twice", name)
+		} else if err == nil && param.Words != nil {
+			params[param.Name], err = param.Words.Parse(value)
+		} else if err == nil {
+			if params[param.Name], err = strconv.ParseInt(value, 10, 64); err != nil {
+				err = errors.New("want NAME=N, with a whole number")
+			}
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--param %s: %w", text, err)
+		}
+	}
+	return params, nil
 }
 
 func runExplore(cmd *cobra.Command, options explore.Options, out failuresFlag) error {
@@ -69,8 +137,10 @@ func runExplore(cmd *cobra.Command, options explore.Options, out failuresFlag) e
 	bar.show(0, -1)
 	options.Progress = func(states int) { bar.show(states, -1) }
 	result, trouble := explore.Run(cmd.Context(), options)
-	bar.clear()
-	e := exploration{Result: result}
+	if bar.clear(); result == nil {
+		return trouble
+	}
+	e := exploration{Result: result, program: cmd.Root().Name()}
 	if result.Counterexample != nil {
 		trouble = errors.Join(trouble, e.save(out.dir))
 	}
@@ -99,30 +169,5 @@ func (e *exploration) save(dir string) (err error) {
 }
 
 func (e *exploration) print(w io.Writer) {
-	fmt.Fprintf(w, "bounds    %s\n", e.Bounds)
-	if e.Break != "" {
-		fmt.Fprintf(w, "broken    %s\n", e.Break)
-	}
-	fmt.Fprintf(w, "searched  %d states, %d steps, depth %d\n", e.States, e.Steps, e.Depth)
-	if len(e.Specs) > 0 {
-		fmt.Fprintf(w, "held to   the invariants, and %s\n", strings.Join(e.Specs, " and "))
-	}
-	if e.ModelStates > 0 {
-		fmt.Fprintf(w, "reached   %d of %d states of Supersession\n", e.ModelStatesReached, e.ModelStates)
-	}
-	for _, state := range e.Unreached {
-		fmt.Fprintf(w, "  not reached: %s\n", state)
-	}
-	switch fmt.Fprintln(w); {
-	case e.failure != nil:
-		findings.Printer{}.PrintFailure(w, e.failure, fmt.Sprintf("It shows at step %d of the search, and within these bounds no sooner", e.Counterexample.Steps))
-	case e.Counterexample != nil:
-		fmt.Fprintln(w, e.Counterexample.Violation)
-	case !e.Complete:
-		fmt.Fprintln(w, "No verdict: the search was cut short.")
-	case e.Break != "":
-		fmt.Fprintf(w, "The search is complete, and the invariant that rests on %s holds within these bounds.\n", e.Break)
-	default:
-		fmt.Fprintln(w, "The search is complete. Within these bounds nothing is violated, and every state can close.")
-	}
+	findings.Printer{Program: e.program}.PrintExploration(w, e.Result, e.failure)
 }

@@ -7,6 +7,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -32,6 +33,7 @@ func Main(own ...*world.Scenario) { MainWith(scenarios.Catalogue{Scenarios: own}
 
 // MainWith is Main for a program that also has controllers or policies in Go.
 func MainWith(own scenarios.Catalogue) {
+	defer refuseGoexit()
 	ballast := make([]byte, headroom)
 	root, stdout := newRoot(), &output{to: os.Stdout}
 	root.SetOut(stdout)
@@ -46,6 +48,16 @@ func MainWith(own scenarios.Catalogue) {
 	if err != nil && err.Error() != "" {
 		fmt.Fprintln(os.Stderr, root.Name()+":", messageOf(err))
 	}
+	os.Exit(int(exitCodeOf(err)))
+}
+
+// refuseGoexit ends a program whose main goroutine was ended by a scenario's code, and which would otherwise wait for ever.
+func refuseGoexit() {
+	if cause := recover(); cause != nil {
+		panic(cause)
+	}
+	err := noVerdict(errors.New("no verdict: the scenario's code called runtime.Goexit outside a run"))
+	fmt.Fprintln(os.Stderr, err)
 	os.Exit(int(exitCodeOf(err)))
 }
 

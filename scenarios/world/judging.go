@@ -37,6 +37,27 @@ func (s *Scenario) Rubric() verdict.Rubric {
 	return rubric
 }
 
+// Reduces reports whether all that the scenario's runs are held to is Reducible.
+func (s *Scenario) Reduces() bool {
+	needsAll := func(name string, of verdict.Invariant) bool {
+		return !slices.Contains(s.Reducible, name) && !slices.Contains(s.Waived, of)
+	}
+	return len(s.Reducible) > 0 &&
+		!slices.ContainsFunc(s.Judges.Rubric().Invariants, func(r verdict.Rule) bool { return needsAll(string(r.Name), r.Name) }) &&
+		!slices.ContainsFunc(s.Specs, func(spec Spec) bool { return needsAll(spec.Name, Conformance) })
+}
+
+// CheckSearch reports why no search of the scenario could find anything, with an assumption broken or none.
+func (s *Scenario) CheckSearch(broken Assumption) error {
+	if !slices.ContainsFunc(s.Rubric().Invariants, func(r verdict.Rule) bool { return !slices.Contains(s.Waived, r.Name) }) {
+		return fmt.Errorf("the scenario %s has no invariant that is not waived, so a search could find nothing", s.Name)
+	}
+	if sought, _ := s.Judges.RestingOn(string(broken)); slices.Contains(s.Waived, sought) {
+		return fmt.Errorf("%s rests on %s, and is waived", sought, broken)
+	}
+	return nil
+}
+
 // Waiving returns a copy of the scenario that also waives some invariants.
 func (s *Scenario) Waiving(invariants ...verdict.Invariant) *Scenario {
 	waiving := *s

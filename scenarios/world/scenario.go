@@ -66,6 +66,9 @@ type Scenario struct {
 	Waived []verdict.Invariant
 	// Specs are the models that searched and explored runs are held to.
 	Specs []Spec
+	// Reducible names the invariants and specs that explore may check on its histories of rival
+	// transitions, which leave events out. Only the world of rivals, changed or not, can have any.
+	Reducible []string
 	// Studies holds the text of each study file that comes with the scenario, by its name.
 	Studies map[string]string
 	// Program is the command that has the scenario. A catalogue sets it for each one that is not built in.

@@ -1,7 +1,9 @@
 package explore
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/morphsim/morphsim/scenarios/world"
@@ -15,6 +17,7 @@ const maxFaults = 100
 const expiryTime sim.Time = 100_000
 
 // Bounds say which behaviours a search covers. A count of faults is the most in one behaviour.
+// Proposals and the flags are for a scenario that Reduces, and any other leaves them zero.
 type Bounds struct {
 	Proposals  int `json:"proposals"`
 	Losses     int `json:"losses"`
@@ -80,7 +83,10 @@ func (c count) String() string {
 
 // String states the bounds in words.
 func (b Bounds) String() string {
-	parts := []string{count{b.Proposals, "proposal", "proposals"}.String()}
+	var parts []string
+	if b.Proposals > 0 {
+		parts = append(parts, count{b.Proposals, "proposal", "proposals"}.String())
+	}
 	for kind, c := range b.faults() {
 		if fault(kind) < expiry || fault(kind) == expiry && b.Expiry {
 			parts = append(parts, c.String())
@@ -94,6 +100,9 @@ func (b Bounds) String() string {
 	}
 	if b.LateJobs {
 		parts = append(parts, "late jobs")
+	}
+	if b.Proposals == 0 {
+		return strings.Join(parts, ", ")
 	}
 	if b.JournalFaults {
 		return strings.Join(parts, ", ") + "; faults strike journal messages too"
@@ -115,6 +124,17 @@ func (b Bounds) params() world.Params {
 		"proposals": int64(b.Proposals), "notices": bit(b.Notices), "late_jobs": bit(b.LateJobs), "expires": bit(b.Expiry) * int64(expiryTime),
 		"withdraws": bit(b.Withdrawals),
 	}
+}
+
+// with returns the bounds that some params of rivals stand for.
+func (b Bounds) with(params world.Params) (Bounds, error) {
+	if params["expires"] != 0 {
+		return b, errors.New("the search chooses when the proposals expire: ask for expiry, and not for the param expires")
+	}
+	all := b.params()
+	maps.Copy(all, params)
+	b.Proposals, b.Notices, b.LateJobs, b.Withdrawals = int(all["proposals"]), all["notices"] == 1, all["late_jobs"] == 1, all["withdraws"] == 1
+	return b, nil
 }
 
 func bit(set bool) int64 {

@@ -175,10 +175,10 @@ func (s *searcher) take(from *state, a action) *state {
 	}
 	t := turn{history: st.history, sent: s.event(a.event).sent}
 	if s.event(a.event).move.Do == sim.Wait {
-		t.deed = s.waits[a.event]
+		t.recording = s.waits[a.event]
 	} else {
 		result := s.stepOf(st, s.event(a.event).plain)
-		st.locals[s.event(a.event).to], t.deed = result.local, result.deed
+		st.locals[s.event(a.event).to], t.recording = result.local, result.recording
 	}
 	next := s.after(t)
 	for _, sent := range s.lists.values[next.sent] {

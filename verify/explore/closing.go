@@ -7,6 +7,7 @@ import (
 
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 // This file checks that the transitions close from each state, once faults stop.
@@ -56,7 +57,7 @@ func (s *searcher) judgeEnding() bool {
 	run := s.stage.finish(s.path())
 	s.hold(run)
 	past := s.entriesOf(s.from.history)
-	added, _ := s.enter(past, turn{deed: s.deedOf(sim.Move{}, run[traced:], nil)})
+	added, _ := s.enter(past, turn{recording: s.recordingOf(sim.Move{}, run[traced:], nil)})
 	shown := s.traceOf(append(past, added...))
 	if s.hasMetFault() {
 		last := len(shown) - 1
@@ -82,7 +83,7 @@ func (s *searcher) checkClosing() {
 		}
 		return
 	}
-	if stuck, found := s.calm.firstStuck(); found {
+	if stuck, found := s.calm.firstStuck(); found && !slices.Contains(s.scenario.Waived, verdict.EventuallyClosed) {
 		s.at = stuck
 		s.hold(s.stage.finish(s.path()))
 		s.stop(errClosesLater) // that is no violation, and no proof either

@@ -17,7 +17,7 @@ import (
 // A view is what a world's histories keep of its runs.
 type view interface {
 	// parts divides the events of a step, and leaves out those that are never kept.
-	parts(d *deed) []part
+	parts(d *recording) []part
 	// place returns the lanes and the era of a part that follows some entries, or
 	// false to leave it out.
 	place(past []*entry, p *part) (at place, kept bool)
@@ -26,14 +26,14 @@ type view interface {
 }
 
 type (
-	deedID    uint32
-	partID    uint32
-	entryID   uint32
-	historyID = node
+	recordingID uint32
+	partID      uint32
+	entryID     uint32
+	historyID   = node
 )
 
-// A deed is all that a trace holds of one move, without times and numbers of messages.
-type deed struct {
+// A recording is all that a trace holds of one move, without times and numbers of messages.
+type recording struct {
 	move   sim.Move
 	events trace.Trace
 	// sent holds the messages that it sent or told, oldest first.
@@ -83,14 +83,14 @@ type entry struct {
 	*part
 }
 
-// A turn is a deed after a history. sent is the sending of the message that caused it.
+// A turn is a recording after a history. sent is the sending of the message that caused it.
 type turn struct {
-	history historyID
-	deed    deedID
-	sent    entryID
+	history   historyID
+	recording recordingID
+	sent      entryID
 }
 
-// An outcome is the history after a turn, and the deed's messages as sent in that history.
+// An outcome is the history after a turn, and the recording's messages as sent in that history.
 type outcome struct {
 	history historyID
 	sent    listID
@@ -105,14 +105,14 @@ type chronicle struct {
 	// opening is the trace up to the first state, with which every history begins.
 	opening trace.Trace
 
-	deeds     catalogue[deedID, string, *deed]
-	parts     catalogue[partID, string, *part]
-	entries   catalogue[entryID, entryKey, *entry]
-	lists     catalogue[listID, string, []eventID]
-	histories *stateSet
-	finished  []topics // for each history
-	turns     map[turn]outcome
-	judged    map[[2]historyID]struct{}
+	recordings catalogue[recordingID, string, *recording]
+	parts      catalogue[partID, string, *part]
+	entries    catalogue[entryID, entryKey, *entry]
+	lists      catalogue[listID, string, []eventID]
+	histories  *stateSet
+	finished   []topics // for each history
+	turns      map[turn]outcome
+	judged     map[[2]historyID]struct{}
 }
 
 func newChronicle(v view, opening trace.Trace) *chronicle {
@@ -125,13 +125,13 @@ func newChronicle(v view, opening trace.Trace) *chronicle {
 	return c
 }
 
-// deedOf reads the events that one move has caused.
-func (s *searcher) deedOf(move sim.Move, events trace.Trace, sent []eventID) deedID {
-	d := &deed{move: move, events: slices.Clone(events), sent: sent}
+// recordingOf reads the events that one move has caused.
+func (s *searcher) recordingOf(move sim.Move, events trace.Trace, sent []eventID) recordingID {
+	d := &recording{move: move, events: slices.Clone(events), sent: sent}
 	for i := range d.events {
 		d.events[i] = numbered(d.events[i], 0, 0)
 	}
-	return s.deeds.intern(fmt.Sprint(move, sent)+textOf(d.events), func() *deed {
+	return s.recordings.intern(fmt.Sprint(move, sent)+textOf(d.events), func() *recording {
 		for _, p := range s.view.parts(d) {
 			if p.text = fmt.Sprint(textOf(p.events), p.until, p.delivers); p.sends != nil {
 				p.text += string(s.event(*p.sends).content[:])
@@ -189,7 +189,7 @@ func (s *searcher) after(t turn) outcome {
 
 // enter returns the entries that a turn adds, and its messages with their sendings.
 func (s *searcher) enter(past []entryID, t turn) (added []entryID, sent []eventID) {
-	d := s.deeds.values[t.deed]
+	d := s.recordings.values[t.recording]
 	sent = slices.Clone(d.sent)
 	before := make([]*entry, len(past), len(past)+len(d.parts))
 	for i, id := range past {

@@ -26,7 +26,7 @@ func searchedWith(t *testing.T, bounds Bounds, change func(view) view) (*searche
 // A timeless view forgets when requests were sent.
 type timeless struct{ view }
 
-func (v timeless) parts(d *deed) []part {
+func (v timeless) parts(d *recording) []part {
 	return slices.DeleteFunc(v.view.parts(d), func(p part) bool { return p.sends != nil })
 }
 
@@ -68,7 +68,7 @@ func TestHistoryKeepsTheOrderOfEachLaneAndNoOther(t *testing.T) {
 
 func TestEventOfAnUnknownKindIsKeptInOrderWithEverything(t *testing.T) {
 	r := newRivals(nil, nil)
-	parts := r.parts(&deed{events: trace.Trace{{Body: &trace.Phase{}}}})
+	parts := r.parts(&recording{events: trace.Trace{{Body: &trace.Phase{}}}})
 	require.Len(t, parts, 1)
 	at, kept := r.place(nil, &parts[0])
 	assert.True(t, kept)

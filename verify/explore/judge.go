@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
 	"github.com/morphsim/morphsim/verify/internal/refinement"
-	"github.com/morphsim/morphsim/verify/oracle"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
-// A judge is the oracle, and the specs that apply to a search.
+// A judge is a scenario's judges, and the specs that apply to a search of its histories.
 type judge struct {
+	scenario *world.Scenario
 	// sought is the only invariant that counts, if there is one.
 	sought       verdict.Invariant
 	transition   *refinement.Transition
@@ -22,11 +21,12 @@ type judge struct {
 }
 
 func newJudge(options *Options, setup *world.Setup) (j judge, err error) {
-	j.sought, _ = oracle.Target(string(options.Break))
-	if describes(tla.Transition(), setup) {
+	j.scenario = options.scenario()
+	j.sought, _ = j.scenario.Judges.RestingOn(string(options.Break))
+	if j.describes(tla.Transition(), setup) {
 		j.transition, err = refinement.NewTransition(cmp.Or(options.Transition, tla.Transition()))
 	}
-	if err == nil && describes(tla.Supersession(), setup) {
+	if err == nil && j.describes(tla.Supersession(), setup) {
 		j.supersession, err = refinement.NewSupersession(cmp.Or(options.Supersession, tla.Supersession()), options.Bounds.Proposals)
 	}
 	return j, err
@@ -50,7 +50,7 @@ func (j *judge) first(run trace.Trace) (*verdict.Violation, error) {
 	if _, ended := last.Body.(*trace.End); !ended {
 		padded = append(run, trace.Event{Time: last.Time, Body: &trace.Calm{}}) //nolint:gocritic // run is wanted without it
 	}
-	judged, err := oracle.Judge(padded)
+	judged, err := j.scenario.Judge(padded)
 	found := slices.DeleteFunc(judged.Violations, func(v verdict.Violation) bool {
 		return v.Event > len(run) || j.sought != "" && v.Invariant != j.sought
 	})
@@ -74,7 +74,7 @@ func (j *judge) first(run trace.Trace) (*verdict.Violation, error) {
 }
 
 // describes reports whether the explored scenario holds the run of a setup to one of the project's specs.
-func describes(source tla.Source, setup *world.Setup) bool {
-	scenario, err := scenarios.Find(Scenario)
-	return err == nil && slices.ContainsFunc(scenario.Specs, func(spec world.Spec) bool { return spec.Name == source.Name && spec.Describes(setup) })
+func (j *judge) describes(source tla.Source, setup *world.Setup) bool {
+	return !slices.Contains(j.scenario.Waived, world.Conformance) &&
+		slices.ContainsFunc(j.scenario.Specs, func(spec world.Spec) bool { return spec.Name == source.Name && spec.Describes(setup) })
 }

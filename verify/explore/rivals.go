@@ -11,7 +11,7 @@ import (
 // This file holds what the search knows of the world rivals: where it begins, which
 // messages it hurries, and what its histories keep.
 
-// Scenario is the name of the world that is explored.
+// Scenario is the name of the world that is explored by default.
 const Scenario = "rivals"
 
 // awaitsSearch reports whether a message is in flight in the first state, where each
@@ -86,7 +86,7 @@ func (r *rivals) finishes(p *part) (finished topics) {
 }
 
 // parts returns what a coordinator heard, what the step recorded, and each request that it sent.
-func (r *rivals) parts(d *deed) (parts []part) {
+func (r *rivals) parts(d *recording) (parts []part) {
 	if d.move.Do == sim.Wait {
 		return []part{{until: d.move.Until}}
 	}

@@ -5,10 +5,10 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"sync/atomic"
 
-	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
@@ -39,9 +39,9 @@ type searcher struct {
 	stage    stage
 
 	processes []process
-	// expiring and ticking let time pass, and waits holds their deeds.
+	// expiring and ticking let time pass, and waits holds their recordings.
 	expiring, ticking eventID
-	waits             map[eventID]deedID
+	waits             map[eventID]recordingID
 
 	rivals *rivals
 	*chronicle
@@ -71,7 +71,7 @@ type searcher struct {
 func newSearcher(ctx context.Context, options *Options) *searcher {
 	s := &searcher{
 		ctx: ctx, options: options, bounds: options.Bounds.showing(options.Break), states: newStateSet(),
-		steps: map[stepKey]step{}, waits: map[eventID]deedID{},
+		steps: map[stepKey]step{}, waits: map[eventID]recordingID{},
 	}
 	s.stage.searcher = s
 	return s
@@ -104,7 +104,7 @@ func (s *searcher) run() (err error) {
 		case s.stage.doing == building:
 			err = fmt.Errorf("making the world led to a panic: %v", cause)
 		default:
-			panic(cause)
+			err = fmt.Errorf("a judge or the search itself panicked: %v\n%s", cause, debug.Stack())
 		}
 	}()
 	s.begin()
@@ -134,8 +134,7 @@ func (s *searcher) run() (err error) {
 // begin makes the first state.
 func (s *searcher) begin() {
 	var err error
-	s.scenario, err = scenarios.Find(Scenario)
-	s.must(err)
+	s.scenario = s.options.scenario()
 	s.setup = s.scenario.Resolve(world.Setup{Controller: s.options.Controller, Params: s.bounds.params(), Break: s.options.Break})
 	w := s.stage.open()
 	s.setup.Moves = slices.Clone(s.stage.moves)
@@ -170,7 +169,7 @@ func (s *searcher) begin() {
 func (s *searcher) waitUntil(until sim.Time) eventID {
 	move := sim.Move{Do: sim.Wait, Until: until}
 	id := s.eventOf(eventKey{move: move})
-	s.waits[id] = s.deedOf(move, nil, nil)
+	s.waits[id] = s.recordingOf(move, nil, nil)
 	return id
 }
 

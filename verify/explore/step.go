@@ -71,8 +71,8 @@ type stepKey struct {
 
 // A step is what a process does about an event.
 type step struct {
-	local localID
-	deed  deedID
+	local     localID
+	recording recordingID
 }
 
 func (s *searcher) event(id eventID) *event { return &s.events.values[id] }
@@ -113,7 +113,7 @@ func (s *searcher) stepOf(st *state, e eventID) step {
 	if path[len(path)-1].fault == duplicate {
 		traced++ // the fault is the network's doing
 	}
-	result := step{locals[acting], s.deedOf(s.event(e).move, w.Trace()[traced:], messages[kept:])}
+	result := step{locals[acting], s.recordingOf(s.event(e).move, w.Trace()[traced:], messages[kept:])}
 	if remembered && result != known {
 		s.stop(fmt.Errorf("%w: %s did two different things with the same fields and the same input", ErrHiddenState, s.processes[acting].name))
 	}

@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"math"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -70,11 +69,8 @@ func (o *Options) Validate() error {
 		return err
 	}
 	o.Scenario, o.ShrinkAll = whole, o.ShrinkAll || whole.ShrinkAll
-	if len(whole.Rubric().Invariants) <= len(whole.Waived) {
-		return fmt.Errorf("the scenario %s has no invariant that is not waived, so a search could find nothing", whole.Name)
-	}
-	if sought, _ := whole.Judges.RestingOn(string(o.Break)); slices.Contains(whole.Waived, sought) {
-		return fmt.Errorf("%s rests on %s, and is waived", sought, o.Break)
+	if err := whole.CheckSearch(o.Break); err != nil {
+		return err
 	}
 	if o.Runs < 0 || o.Time < 0 || o.Jobs < 0 {
 		return errors.New("runs, time and jobs cannot be negative")
@@ -144,6 +140,8 @@ func (o *Options) progress(runs, limit int) {
 	}
 }
 
+var errGoexit = errors.New("the scenario's Surface, Validate or a Default called runtime.Goexit, as t.Fatal and t.Skip do")
+
 // block makes the runs after the first few. If searching ends or a run has no verdict it
 // stops early, and what it returns is still an unbroken sequence of at least one.
 func (o *Options) block(ctx, searching context.Context, after, length int) []summary {
@@ -158,6 +156,7 @@ func (o *Options) block(ctx, searching context.Context, after, length int) []sum
 				if i >= length {
 					return
 				}
+				runs[i] = summary{number: after + i + 1, err: errGoexit} // it stands if summarize never returns
 				if runs[i] = o.summarize(ctx, after+i+1); runs[i].err != nil {
 					failed.Store(true)
 				}

@@ -80,13 +80,13 @@ func (c *child) kill() {
 	require.EqualError(c.trial.t, c.command.Wait(), "signal: killed")
 }
 
-// A deed is something to do in the record, in a coordinator's name.
-type deed struct {
+// An instruction is something to do in the record, in a coordinator's name.
+type instruction struct {
 	fixture.Wiring
 	do func(*sim.Context)
 }
 
-func (c *child) act(ctx *sim.Context, do func(*sim.Context)) { ctx.Tell(c.id, deed{do: do}) }
+func (c *child) act(ctx *sim.Context, do func(*sim.Context)) { ctx.Tell(c.id, instruction{do: do}) }
 
 func (c *child) send(ctx *sim.Context, request *kernel.Request) {
 	to, _ := ctx.Lookup(actor(request.To))
@@ -95,7 +95,7 @@ func (c *child) send(ctx *sim.Context, request *kernel.Request) {
 
 func (c *child) Step(ctx *sim.Context, in *sim.Input) {
 	switch message := in.Message.(type) {
-	case deed:
+	case instruction:
 		message.do(ctx)
 	case fixture.Reply:
 		if message.Request.To == kernel.Store {

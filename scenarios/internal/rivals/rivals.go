@@ -37,7 +37,7 @@ const directorName trace.Actor = "organization"
 // Scenario returns the scenario rivals.
 func Scenario() *world.Scenario {
 	flag, off := faults.Span{To: 1}, world.Constant(0)
-	return &world.Scenario{
+	s := &world.Scenario{
 		Name: "rivals", Summary: "a few proposals each attach a team, and race for one head: the world of explore",
 		Judges: judge.Panel{oracle.Rivals}, Specs: []world.Spec{conformance.Transition(fixture.Kernel()), conformance.Supersession(paperScope, fixture.Kernel())},
 		Controllers: []world.Controller{fixture.Kernel()}, Pluggable: true,
@@ -54,6 +54,13 @@ func Scenario() *world.Scenario {
 		Caveats:     []string{"This world is kept small enough to search exhaustively. The scenario contention has longer plans, and several epochs and tenants."},
 		Surface:     surface, Build: build,
 	}
+	for _, rule := range oracle.Rivals.Invariants {
+		s.Reducible = append(s.Reducible, string(rule.Name))
+	}
+	for _, spec := range s.Specs {
+		s.Reducible = append(s.Reducible, spec.Name)
+	}
+	return s
 }
 
 func name(index int) string { return "p" + strconv.Itoa(index+1) }

@@ -111,7 +111,9 @@ func (l *Ledger) deliver(to trace.Actor, delivery *trace.Deliver) {
 	if p == nil {
 		return
 	}
-	p.waiting = nil
+	if p.waiting != nil && p.waiting.Op == reply.Op && p.waiting.Operation == reply.Operation {
+		p.waiting = nil
+	}
 	c := p.of
 	l.noteReply(c, reply)
 	c.hear(reply)

@@ -43,7 +43,7 @@ type process struct {
 	name    trace.Actor
 	of      *Coordinator
 	stage   trace.Stage
-	waiting *trace.Send // its last request, until any reply comes
+	waiting *trace.Send // its last request, until that is answered
 	last    *trace.Send
 	// wakes is the end of its latest pause, and hears the tick in which the order to retire reaches it.
 	wakes, hears trace.Time
