@@ -36,7 +36,7 @@ var layers = []struct {
 	{"verify", []string{"internal", "sim", "kernel", "tla", "faults", "scenarios"}},
 	{"reports", []string{"internal", "sim", "kernel", "tla", "faults", "scenarios", "verify"}},
 	{"cmd", []string{"internal", "sim", "kernel", "tla", "faults", "scenarios", "verify", "reports"}},
-	{"examples", []string{"cmd/cli", "sim", "kernel", "tla", "faults", "scenarios", "verify", "reports"}},
+	{"examples", []string{"cmd/cli", "sim", "kernel", "tla", "faults", "scenarios", "verify", "reports", "cmd/cli"}},
 }
 
 // pure are the folders whose code decides what happens in a run, or what is said of it.

@@ -37,10 +37,10 @@ func MainWith(own scenarios.Catalogue) {
 	ballast := make([]byte, headroom)
 	root, stdout := newRoot(), &output{to: os.Stdout}
 	root.SetOut(stdout)
-	own, err := own.Complete()
 	if info, known := debug.ReadBuildInfo(); known && len(own.Scenarios)+len(own.Controllers)+len(own.Policies) > 0 {
 		own.Program, root.Use = cmp.Or(own.Program, "go run "+info.Path), path.Base(info.Path)
 	}
+	own, err := own.Complete()
 	if err == nil {
 		err = stdout.join(root.ExecuteContext(context.WithValue(interruptible(), catalogueKey{}, own)))
 	}
