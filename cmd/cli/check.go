@@ -52,19 +52,25 @@ no verdict, or a saved failure no longer applies.`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&c.controller, "controller", "", "the `NAME` of the controller under test (default: the kernel)")
-	flags.StringVar(&c.policy, "policy", "", "the `NAME` of the policy (default: each run draws one)")
 	flags.StringVar(&c.broken, "break", "", "make a fixture break an `ASSUMPTION`: "+assumptionNames())
-	flags.StringSliceVar(&c.waive, "waive", nil, "hold no run to an `INVARIANT`; may be repeated")
-	flags.Var(&c.seed, "seed", "the seed from which every run follows")
 	flags.Var((*decimalFlag)(&c.runs), "runs", fmt.Sprintf("how many runs to make of each scenario (default %d, or no limit with --time)", search.DefaultRuns))
 	flags.DurationVar(&c.time, "time", 0, "search for at most `D` in all, such as 90s or 2m")
 	flags.StringVar(&c.corpus, "corpus", "", "first replay every saved failure in `DIR`")
 	flags.StringVar(&c.junit.path, "junit", "", "also write the result as JUnit XML to `FILE`")
+	c.addSearch(cmd)
+	return cmd
+}
+
+// addSearch adds the flags that say what is searched, and where its failures go.
+func (c *check) addSearch(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&c.controller, "controller", "", "the `NAME` of the controller under test (default: the kernel)")
+	flags.StringVar(&c.policy, "policy", "", "the `NAME` of the policy (default: each run draws one)")
+	flags.StringSliceVar(&c.waive, "waive", nil, "hold no run to an `INVARIANT`; may be repeated")
+	flags.Var(&c.seed, "seed", "the seed from which every run follows")
 	c.jobs.add(cmd)
 	c.out.add(cmd)
 	c.addExec(cmd)
-	return cmd
 }
 
 func (c *check) run(cmd *cobra.Command, args []string) error {

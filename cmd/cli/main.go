@@ -90,6 +90,7 @@ func newRoot() *cobra.Command {
 
 // commands holds the constructor of every subcommand, each in a file of its name.
 var commands = []func() *cobra.Command{
+	assumptionsCommand,
 	capabilityCommand,
 	checkCommand,
 	diffCommand,

@@ -36,15 +36,21 @@ func (p Printer) PrintFailure(w io.Writer, r *search.Replay, origin string) {
 		fmt.Fprintf(w, "\nThe failure is not saved. As a file it reads:\n\n%s", r.Failure.Marshal())
 		return
 	}
-	words := slices.Concat([]string{cmp.Or(p.Program, "morphsim"), "replay", r.File}, p.ReplayFlags)
 	if p.ReplayCommand != nil {
 		fmt.Fprintf(w, "\nIt is saved as %s.", r.File)
+	}
+	fmt.Fprintf(w, "\nTo make this run again, and see all of it:\n  %s\n", p.replayCommand(r))
+}
+
+func (p Printer) replayCommand(r *search.Replay) string {
+	words := slices.Concat([]string{cmp.Or(p.Program, "morphsim"), "replay", r.File}, p.ReplayFlags)
+	if p.ReplayCommand != nil {
 		words = slices.Clone(p.ReplayCommand)
 	}
 	for i, word := range words {
 		words[i] = shellWord(word)
 	}
-	fmt.Fprintf(w, "\nTo make this run again, and see all of it:\n  %s\n", strings.Join(words, " "))
+	return strings.Join(words, " ")
 }
 
 func (p Printer) printSaved(w io.Writer, r *search.Replay) {

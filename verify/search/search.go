@@ -54,6 +54,8 @@ type Options struct {
 	Jobs int
 	// ShrinkAll also shrinks a run for each violated invariant after the first.
 	ShrinkAll bool
+	// Detect ends the search at any violation, and shrinks nothing.
+	Detect bool
 	// Progress, if set, is told now and then how many runs have been made, and how
 	// many will be at most. That is -1 if only the time ends the search.
 	Progress func(runs, of int)
@@ -119,7 +121,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	result := t.result()
 	result.Interrupted, result.Elapsed = ctx.Err() != nil, time.Since(began)
 	var err error
-	if len(result.Violated) > 0 && result.Nondeterminism == nil {
+	if len(result.Violated) > 0 && result.Nondeterminism == nil && !options.Detect {
 		err = result.explain(ctx, &options, t.shortest)
 	}
 	if unfinished != nil {

@@ -126,6 +126,9 @@ func (s summary) bulk() int { return s.events + 20*s.faults }
 
 // found reports whether the search has what it was looking for.
 func (t *tally) found() bool {
+	if t.options.Detect {
+		return len(t.violating) > 0
+	}
 	if t.sought != "" && t.divergence == nil {
 		return t.violating[t.sought] > 0
 	}

@@ -8,8 +8,10 @@ import (
 )
 
 // Markdown returns the caption and a pipe table, padded so that its source reads well too.
-func (t *Table) Markdown() string {
-	layout := t.Layout(rowsShown)
+func (t *Table) Markdown() string { return t.Layout(rowsShown).Markdown(t.Caption) }
+
+// Markdown is that of a Table, for rows that are already text.
+func (layout Layout) Markdown(caption string) string {
 	lines := make([][]string, 2+len(layout.Rows))
 	for i, column := range layout.Columns {
 		for line, text := range markdownColumn(column, layout.Rows, i) {
@@ -17,7 +19,7 @@ func (t *Table) Markdown() string {
 		}
 	}
 	var out strings.Builder
-	out.WriteString(escape.Markdown(t.Caption) + "\n\n")
+	out.WriteString(escape.Markdown(caption) + "\n\n")
 	for _, line := range lines {
 		out.WriteString("| " + strings.Join(line, " | ") + " |\n")
 	}
