@@ -133,7 +133,7 @@ func (in *Injector) Fired(fault sim.Fault) {
 		exact.What, exact.Op, exact.From, exact.To = in.point.What, in.point.Op, in.point.From, in.point.To
 		exact.Nth = Some(Exactly(in.seen[in.point]))
 	}
-	if !r.By.Set && (r.action.lasts || fault.For != 0) {
+	if !r.By.Set && (r.action.lasts || fault.For != 0) && r.Do != Forget { // its length is the key's, and no rule can give one
 		exact.For = Some(Exactly(fault.For))
 	}
 	exact.Durations = (r.Durations || fault.For > MaxLength || r.Do == Hold) && (exact.For.Set || exact.At.Set)

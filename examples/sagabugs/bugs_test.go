@@ -52,8 +52,9 @@ func requireFound(t *testing.T, b bug, options search.Options) *search.Failure {
 	t.Logf("seed %d: %d runs violate %s, and one shrinks to %d faults", options.Seed, check.Violating, b.violates, check.Shrunk.Faults)
 	assert.LessOrEqual(t, check.Shrunk.Faults, 3, "seed %d", options.Seed)
 
+	require.NoError(t, check.Shrunk.Replay.Save(t.TempDir()))
 	failure, mended := check.Shrunk.Replay.Failure, repaired
-	replay, err := failure.Replay(search.Plugins{Controllers: []world.Controller{options.Controller}})
+	replay, err := search.ReplayFile(check.Shrunk.Replay.File, search.Plugins{Controllers: []world.Controller{options.Controller}})
 	require.NoError(t, err)
 	assert.Equal(t, search.Reproduced, replay.Status)
 	mended.Name = b.name
