@@ -181,3 +181,9 @@ func TestAnUnfinishedSearchCallsNoPromiseSpare(t *testing.T) {
 	assert.Equal(t, []string{"bank.keeps_errors"}, result.Unsettled)
 	assert.Len(t, result.Promises, 3)
 }
+
+// A pause before a 429 is heard puts its wait off, and the two together are still within the outage.
+func TestThrottlingAndAPauseShareOneOutage(t *testing.T) {
+	result := run(t, Options{Scenario: bank(t, "deduplication: forever", "faults: [throttle, pause]"), Runs: 300})
+	assert.LessOrEqual(t, duration(t, reliance(t, result, "bank.deduplication").WeakestClean), 150*trace.Second)
+}

@@ -32,6 +32,9 @@ type account struct {
 	// denied lists the peers that owe it an answer. Until down, it is without one whatever they do.
 	denied []trace.Actor
 	down   sim.Time
+	// throttled is the end of a wait that it was told of. A wait starts when it is
+	// heard, so a pause or a late reply adds to it, and cannot hide in it.
+	throttled sim.Time
 }
 
 func (a *account) advance(now sim.Time) {
@@ -60,7 +63,7 @@ func (o *outages) left(now sim.Time, saga event.Saga) sim.Time {
 	left := o.site.Real.Outage - o.site.Timeout
 	if a := o.accounts[saga]; a != nil {
 		a.advance(now)
-		left -= a.spent
+		left -= a.spent + max(a.throttled-now, 0)
 	}
 	return left
 }
@@ -159,7 +162,10 @@ func (o *outages) allowOutage(now sim.Time, saga event.Saga, fault *sim.Fault) b
 	switch fault.Do {
 	case faults.Forget:
 		fault.For = o.wanted
-	case faults.Throttle: // in whole seconds
+	case faults.Throttle: // in whole seconds, and after any time that it is already due to lose
+		if a := o.accounts[saga]; a != nil {
+			left -= max(a.down-max(now, a.throttled), 0)
+		}
 		fault.For, left = (fault.For+trace.Second-1)/trace.Second*trace.Second, left-left%trace.Second
 	default:
 	}
@@ -169,6 +175,8 @@ func (o *outages) allowOutage(now sim.Time, saga event.Saga, fault *sim.Fault) b
 	}
 	fault.For = min(fault.For, left)
 	a := o.open(now, saga)
-	a.down = max(a.down, now+fault.For)
+	if a.down = max(a.down, now+fault.For); fault.Do == faults.Throttle {
+		a.throttled = max(a.throttled, now+fault.For)
+	}
 	return true
 }
