@@ -8,9 +8,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/saga"
 	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 	"github.com/morphsim/morphsim/verify/search"
 )
@@ -120,6 +122,32 @@ func TestASearchFindsWhatWeakOwnersDo(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestEveryKindOfFaultIsDrawnAndReplaysAsItIsWritten(t *testing.T) {
+	scenario, seen := parse(t, checkout("deduplication: 1m, lookup: 20s", "faults: all")), map[trace.Action]bool{}
+	for seed := range uint32(1000) {
+		var fired []faults.Rule
+		setup := scenario.Resolve(world.Setup{Controller: scenario.Controllers[seed%3], Seed: seed, Departures: &fired})
+		setup.Rules = faults.Random(setup.Choices, new(scenario.Surface(&setup)))
+		run, err := scenario.Simulate(setup)
+		require.NoError(t, err)
+		written := make([]faults.Rule, len(fired))
+		for i, rule := range fired {
+			for _, field := range rule.Fields() {
+				require.NoError(t, written[i].Set(field.Key, field.Value))
+			}
+			require.NoError(t, written[i].Validate())
+			seen[rule.Do] = true
+		}
+		replayed := world.Setup{Controller: setup.Controller, Seed: seed, Rules: written}
+		require.NoError(t, scenario.Check(replayed))
+		again, err := scenario.Simulate(replayed)
+		require.NoError(t, err)
+		_, differ := trace.FirstDifference(run, again)
+		require.False(t, differ, "seed %d: %v", seed, written)
+	}
+	assert.Len(t, seen, len(faults.OfServices()))
 }
 
 func TestAControllerThatIsToldOfAChangeAllowsForIt(t *testing.T) {
