@@ -32,7 +32,7 @@ func Check(t testing.TB, scenario *Scenario, options Options) {
 		Runs: options.Runs, Seed: cmp.Or(options.Seed, search.DefaultSeed),
 	}
 	var err error
-	if name := options.Controller.Name; name != "" && catalogue.Controllers == nil {
+	if name := options.Controller.Name; name != "" && !options.Controller.HasCode() {
 		if searching.Controller, err = catalogue.Controller(searching.Scenario, name); err != nil {
 			t.Fatalf("morphsim: the controller %s has no New, and is not the scenario's: %v", name, err)
 		}
@@ -45,7 +45,9 @@ func Check(t testing.TB, scenario *Scenario, options Options) {
 	dir := options.failures(t, scenario)
 	corpus := replaySaved(t, dir, catalogue)
 
+	searching.Notes = dir
 	result, trouble := search.Run(t.Context(), searching)
+	removeIfEmpty(dir, options.Dir)
 	if result == nil {
 		stopAt(t, trouble)
 	}
@@ -79,6 +81,9 @@ func replaySaved(t testing.TB, dir string, catalogue scenarios.Catalogue) []*sea
 	stopAt(t, err)
 	var text strings.Builder
 	for _, replay := range corpus {
+		if replay.Status == search.Fixed && replay.Failure.DrawnFrom.Set {
+			stopAt(t, os.Remove(replay.File)) // another job's run ended the process, or it was interrupted
+		}
 		if replay.Status != search.Fixed {
 			text.WriteString("\nThe saved failure " + replay.File + ", made again:\n")
 			findings.PrintReplay(&text, replay)
@@ -91,4 +96,11 @@ func replaySaved(t testing.TB, dir string, catalogue scenarios.Catalogue) []*sea
 		t.Fatalf("%s", &text)
 	}
 	return corpus
+}
+
+// removeIfEmpty removes the folders that only notes were kept in, short of the user's own.
+func removeIfEmpty(dir, own string) {
+	for dir != own && dir != "." && os.Remove(dir) == nil {
+		dir = filepath.Dir(dir)
+	}
 }

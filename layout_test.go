@@ -54,7 +54,9 @@ func isOracle(path string) bool {
 	return within(path, "scenarios/internal") && strings.Contains(path+"/", "/oracle/")
 }
 
-func isPure(path string) bool { return within(path, pure...) && !within(path, "kernel/host") }
+func isPure(path string) bool {
+	return within(path, pure...) && !within(path, "kernel/host", "scenarios/internal/paced")
+}
 
 // offences lists what one source file does that its folder may not.
 func offences(t *testing.T, path string, source []byte) (found []string) {
@@ -98,7 +100,7 @@ func mayImport(path, imported string) bool {
 	if isOracle(path) {
 		return isOracle(own) || within(own, "sim/trace", "verify/judge", "verify/oracle/verdict")
 	}
-	if within(path, "scenarios/internal") && strings.Contains("/"+own, "/internal/") && !within(own, "scenarios/internal") {
+	if isPure(path) && within(path, "scenarios/internal") && strings.Contains("/"+own, "/internal/") && !within(own, "scenarios/internal") {
 		return false
 	}
 	for _, layer := range layers {

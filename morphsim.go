@@ -13,6 +13,8 @@ package morphsim
 
 import (
 	"cmp"
+	"context"
+	"net/http"
 	"regexp"
 	"runtime/debug"
 	"strings"
@@ -55,11 +57,24 @@ func World(t testing.TB, path string) *Scenario {
 	return scenario
 }
 
+// Func returns a controller that is ordinary code, for a [World]. It is called for each saga, and
+// again after each crash, with the saga's own URL and a client that reaches the world's owners.
+// Its goroutines, sleeps and deadlines run on virtual time. A cancel ends its context.
+// Returning nil ends the saga as done, [InDoubt] as in doubt, and any other error as undone.
+func Func(t *testing.T, name string, f func(ctx context.Context, url string, client *http.Client) error) Controller {
+	return saga.Func(t, name, f)
+}
+
+// InDoubt returns the error with which a [Func] hands some keys to a person.
+func InDoubt(keys ...string) error { return saga.InDoubt(keys...) }
+
 // Options say what is under test, and how hard. The zero value tests the scenario's last controller.
 type Options struct {
 	// Controller is your own or, with only a Name, one of the scenario's. So is Policy.
 	Controller Controller
 	Policy     Policy
+	// Others are more controllers of your own, for a Study to compare with.
+	Others []Controller
 
 	// Runs and Seed replace 5,000 and 1 in Check, if they are not 0.
 	Runs int
@@ -76,9 +91,10 @@ func (o *Options) catalogue(t testing.TB, scenario *Scenario) scenarios.Catalogu
 	if scenario != nil {
 		added.Scenarios = []*Scenario{scenario}
 	}
-	if c := o.Controller; c.New != nil || c.Open != nil {
-		added.Controllers = []Controller{c}
+	if o.Controller.HasCode() {
+		added.Controllers = []Controller{o.Controller}
 	}
+	added.Controllers = append(added.Controllers, o.Others...)
 	if o.Policy.Decide != nil {
 		added.Policies = []Policy{o.Policy}
 	}

@@ -39,7 +39,7 @@ func (c Catalogue) Complete() (Catalogue, error) {
 	}
 	var err error
 	for _, controller := range c.Controllers {
-		if err = cmp.Or(err, c.CheckName(controller.Name)); err == nil && controller.New == nil && controller.Open == nil {
+		if err = cmp.Or(err, c.CheckName(controller.Name)); err == nil && !controller.HasCode() {
 			err = fmt.Errorf("the controller %s has no New", controller.Name)
 		}
 	}

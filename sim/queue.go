@@ -40,6 +40,8 @@ type queue struct {
 	events   []event
 	free     []eventIndex
 	sequence uint32
+	// heapOnly is for a paced world, whose news may come before an event that it has already looked at.
+	heapOnly bool
 }
 
 // push schedules an event, and returns its place for the caller to fill, all but next.
@@ -50,7 +52,7 @@ func (q *queue) push(at Time) (eventIndex, *event) {
 	} else {
 		q.events = append(q.events, event{})
 	}
-	if q.near != nil && q.near.reaches(at) {
+	if q.near != nil && !q.heapOnly && q.near.reaches(at) {
 		q.near.add(q.events, at, index)
 		return index, &q.events[index]
 	}
@@ -62,6 +64,9 @@ func (q *queue) push(at Time) (eventIndex, *event) {
 }
 
 func (q *queue) empty() bool { return len(q.heap) == 0 && q.near.held == 0 }
+
+// earliest returns the next event of a queue that has no wheel in use.
+func (q *queue) earliest() (Time, *event) { return q.heap[0].at, &q.events[q.heap[0].event] }
 
 // takeEarliest removes the next event, and copies it out. At a tie the heap's is
 // first: it was scheduled when the wheel did not yet reach that time.

@@ -50,6 +50,7 @@ type World struct {
 	sends     []trace.Send
 	delivers  []trace.Deliver
 	watch     *Watch
+	pacer     Pacer
 	err       error
 }
 
@@ -137,7 +138,18 @@ func (w *World) Run() (trace.Trace, error) {
 
 func (w *World) run() error {
 	atOnce := max(maxStepsAtOnce, w.options.Steps/(MaxSteps/maxStepsAtOnce))
-	for steps, lastTick := 0, 0; !w.queue.empty() && w.err == nil; steps++ {
+	for steps, lastTick := 0, 0; w.err == nil; steps++ {
+		if before := w.now; w.pacer != nil {
+			if w.awaitOutside() {
+				w.now = w.deadline
+				return w.finish(trace.EndDeadline)
+			} else if w.now > before {
+				lastTick = steps
+			}
+		}
+		if w.queue.empty() {
+			break
+		}
 		switch {
 		case steps == w.options.Steps:
 			return w.tooLong(steps, "steps")

@@ -74,17 +74,22 @@ func (c *check) addSearch(cmd *cobra.Command) {
 }
 
 func (c *check) run(cmd *cobra.Command, args []string) error {
-	if err := c.junit.begin(); err != nil {
+	return conclude(cmd, &c.junit, &c.printer, func() (*findings.Report, error) { return c.carryOut(cmd, args) })
+}
+
+// conclude carries out a check, reports it in every form, and gives it its exit code.
+func conclude(cmd *cobra.Command, junit *junitFile, printer *findings.Printer, carryOut func() (*findings.Report, error)) error {
+	if err := junit.begin(); err != nil {
 		return err
 	}
-	report, trouble := c.carryOut(cmd, args)
+	report, trouble := carryOut()
 	if exitCodeOf(trouble) == exitBadInput {
-		return c.junit.refuse(trouble)
+		return junit.refuse(trouble)
 	}
 	if trouble != nil {
 		report.NoVerdict = messageOf(trouble)
 	}
-	trouble = errors.Join(trouble, c.junit.write(c.printer, report), printResult(cmd, report, func(w io.Writer) { c.printer.Print(w, report) }))
+	trouble = errors.Join(trouble, junit.write(*printer, report), printResult(cmd, report, func(w io.Writer) { printer.Print(w, report) }))
 	switch {
 	case len(report.Violated) > 0:
 		return exitError{code: exitFinding, cause: trouble}

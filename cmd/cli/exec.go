@@ -11,6 +11,7 @@ import (
 
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/external"
+	"github.com/morphsim/morphsim/scenarios/saga"
 )
 
 // execFlags are the only way to start a program: no file can.
@@ -99,6 +100,9 @@ func (f *execFlags) missing(names ...string) (advice []string) {
 }
 
 func execAdvice(name string) string {
+	if name == saga.LiveName {
+		return "if live saved it, add --run COMMAND"
+	}
 	return fmt.Sprintf("if %s is a program, add --exec '%[1]s=COMMAND'; if it is in Go, use the test or the program that has it", name)
 }
 

@@ -99,6 +99,7 @@ var commands = []func() *cobra.Command{
 	initCommand,
 	inventoryCommand,
 	listCommand,
+	liveCommand,
 	mergeCommand,
 	modelCommand,
 	replayCommand,

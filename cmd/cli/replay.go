@@ -21,6 +21,7 @@ import (
 type replayFlags struct {
 	makingFlags
 	recorded bool
+	run      string
 }
 
 func replayCommand() *cobra.Command {
@@ -43,6 +44,7 @@ func replayCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&flags.recorded, "recorded", false, "show the bundle's stored trace, and make nothing again")
+	cmd.Flags().StringVar(&flags.run, "run", "", "the `COMMAND` that starts the program, for a failure that live saved")
 	flags.addExec(cmd)
 	return cmd
 }

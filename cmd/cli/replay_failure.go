@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -20,11 +21,10 @@ func (f *replayFlags) replayFile(cmd *cobra.Command, path string) error {
 	if f.recorded {
 		return errors.New("--recorded is for a run of a bundle: a saved failure holds no trace")
 	}
-	catalogue, err := f.start(cmd)
-	if err != nil {
-		return err
+	if filepath.Ext(path) == liveTracesEnding {
+		return replayLiveTraces(cmd, path)
 	}
-	replay, trouble := search.ReplayFile(path, search.Plugins(catalogue))
+	replay, trouble := f.makeAgain(cmd, path)
 	if replay == nil {
 		return trouble
 	}
@@ -54,4 +54,15 @@ func replayError(err error) error {
 		return noVerdict(err)
 	}
 	return err
+}
+
+func (f *replayFlags) makeAgain(cmd *cobra.Command, path string) (*search.Replay, error) {
+	if f.run != "" {
+		return replayLive(cmd, path, f.run)
+	}
+	catalogue, err := f.start(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return search.ReplayFile(path, search.Plugins(catalogue))
 }

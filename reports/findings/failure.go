@@ -32,6 +32,7 @@ func (p Printer) PrintFailure(w io.Writer, r *search.Replay, origin string) {
 		fmt.Fprintln(w)
 		timeline.Of(r.Scenario).Brief(r.Trace, marks(found)[0]).Print(w)
 	}
+	printRepeats(w, r)
 	if r.File == "" {
 		fmt.Fprintf(w, "\nThe failure is not saved. As a file it reads:\n\n%s", r.Failure.Marshal())
 		return
@@ -67,6 +68,7 @@ func PrintReplay(w io.Writer, r *search.Replay) {
 	case search.Reproduced:
 		fmt.Fprint(w, "reproduced: ")
 		printHeadline(w, r)
+		printRepeats(w, r)
 	case search.Unfinished:
 		printHeadline(w, r)
 	case search.Fixed:
@@ -79,6 +81,12 @@ func PrintReplay(w io.Writer, r *search.Replay) {
 	}
 	if len(r.Waived) > 0 {
 		fmt.Fprintf(w, "Waived: %s.\n", story.List(r.Waived))
+	}
+}
+
+func printRepeats(w io.Writer, r *search.Replay) {
+	if repeats := r.Repeats; repeats != nil && (!repeats.Exact || repeats.CameBack < repeats.Tries) {
+		fmt.Fprintf(w, "\nA replay is not exact, since keys or times differ from run to run. It came back in %d of %d tries.\n", repeats.CameBack, repeats.Tries)
 	}
 }
 

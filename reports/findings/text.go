@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/morphsim/morphsim/reports/internal/wording"
 	"github.com/morphsim/morphsim/scenarios/story"
@@ -91,9 +92,16 @@ func printSearch(w io.Writer, r *search.Result) {
 	if r.Runs == 0 {
 		return
 	}
-	runs := float64(r.Runs)
-	fmt.Fprintf(w, "  %.0f events and %.1f faults a run; %s made twice and compared\n",
-		float64(r.Events)/runs, float64(r.Faults)/runs, count(r.Repeated, "run"))
+	if s, runs := r.Sagas, float64(r.Runs); s != nil {
+		fmt.Fprintf(w, "  %s in %s: %d done, %d undone, %d in doubt; %s\n  their traces are saved in %s\n",
+			count(s.Begun, "saga"), r.Elapsed.Round(time.Second/10), s.Done, s.Undone, s.InDoubt, count(r.Faults, "fault"), r.TraceFile)
+	} else {
+		fmt.Fprintf(w, "  %.0f events and %.1f faults a run; %s made twice and compared\n",
+			float64(r.Events)/runs, float64(r.Faults)/runs, count(r.Repeated, "run"))
+	}
+	if r.Inexact > 0 {
+		fmt.Fprintf(w, "  %d of those differed, as random keys and jitter make them\n", r.Inexact)
+	}
 	var skipped, waived []string
 	for _, check := range r.Checks {
 		switch check.Standing {

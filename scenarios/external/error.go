@@ -3,7 +3,8 @@ package external
 import (
 	"fmt"
 	"strings"
-	"unicode"
+
+	"github.com/morphsim/morphsim/internal/child"
 )
 
 // A Misbehaviour is a way in which a program can deny a run its verdict.
@@ -38,7 +39,7 @@ const shownBytes = 300
 
 func (e *Error) Error() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "program %s %s: %s", e.Program, e.Misbehaviour, printable(e.Detail))
+	fmt.Fprintf(&text, "program %s %s: %s", e.Program, e.Misbehaviour, child.Printable(e.Detail))
 	quote := func(label, line string) {
 		if line = strings.TrimRight(line, "\r\n"); line == "" {
 			return
@@ -46,7 +47,7 @@ func (e *Error) Error() string {
 		if len(line) > shownBytes {
 			line = line[:shownBytes] + "…"
 		}
-		fmt.Fprintf(&text, "\n  %-8s %s", label, printable(line))
+		fmt.Fprintf(&text, "\n  %-8s %s", label, child.Printable(line))
 	}
 	answer, again := fromDifference(e.Answer, e.Again)
 	quote("message:", e.Message)
@@ -68,14 +69,4 @@ func fromDifference(a, b string) (string, string) {
 		return "…" + a[skipped:], "…" + b[skipped:]
 	}
 	return a, b
-}
-
-// printable keeps a program's output from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }

@@ -9,9 +9,10 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/morphsim/morphsim/internal/child"
 )
 
 const (
@@ -30,7 +31,7 @@ type process struct {
 	stdin   io.WriteCloser
 	stdout  *os.File
 	answers *bufio.Scanner
-	stderr  tail
+	stderr  child.Tail
 
 	kill     context.CancelFunc
 	watchdog *time.Timer
@@ -51,9 +52,9 @@ func spawn(ctx context.Context, config *Config, lifeline *os.File) (*process, er
 	defer childEnd.Close() //nolint:errcheck // The child has its own copy.
 
 	alive, kill := context.WithCancel(ctx)
-	p := &process{ctx: ctx, config: config, stdout: stdout, answers: bufio.NewScanner(stdout), kill: kill, exited: make(chan struct{})}
+	p := &process{ctx: ctx, config: config, stdout: stdout, answers: bufio.NewScanner(stdout), stderr: child.Tail{Bytes: maxStderrBytes}, kill: kill, exited: make(chan struct{})}
 	p.answers.Buffer(nil, maxLineBytes)
-	command := shell(alive, config.Command, lifeline)
+	command := child.Shell(alive, config.Command, lifeline)
 	command.Stdout, command.Stderr, command.WaitDelay = childEnd, &p.stderr, exitGrace
 	if p.stdin, err = command.StdinPipe(); err == nil {
 		err = command.Start()
@@ -169,24 +170,4 @@ func (p *process) stop() {
 	p.stopped = true
 	p.kill()
 	<-p.exited
-}
-
-// A tail keeps the last bytes written to it.
-type tail struct {
-	mutex sync.Mutex
-	bytes []byte
-}
-
-func (t *tail) Write(more []byte) (int, error) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.bytes = append(t.bytes, more...)
-	t.bytes = t.bytes[max(0, len(t.bytes)-maxStderrBytes):]
-	return len(more), nil
-}
-
-func (t *tail) String() string {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	return string(t.bytes)
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/morphsim/morphsim/internal/child"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -149,7 +150,7 @@ func (d *declaration) check() (err error) {
 	switch {
 	case d.Protocol != Protocol:
 		return fmt.Errorf(`its "protocol" is %d, and this morphsim speaks %d`, d.Protocol, Protocol)
-	case d.Version == "" || len(d.Version) > maxVersionBytes || printable(d.Version) != d.Version:
+	case d.Version == "" || len(d.Version) > maxVersionBytes || child.Printable(d.Version) != d.Version:
 		return fmt.Errorf(`its "version" must be one line of 1 to %d bytes`, maxVersionBytes)
 	case len(d.Roles) == 0:
 		return errors.New(`its "roles" must list "controller", "policy" or both`)

@@ -22,6 +22,10 @@ type Controller struct {
 	// Open, if set, takes the place of New for a controller whose machines share
 	// something for the length of a run, such as another program.
 	Open func() (Session, error)
+	// Host, if set, takes the place of both for ordinary code, which runs outside the engine and
+	// only in a world file. It calls simulate with the setup and its own Pacer. Since such
+	// code may draw random keys and jitter, its runs need not repeat exactly.
+	Host func(setup Setup, simulate func(Setup) (trace.Trace, error)) (trace.Trace, error)
 	// TimesOut says that it limits the real time of its own steps, as an outside
 	// program does. Without it, a step that takes ten seconds is reported as hung.
 	TimesOut bool
@@ -96,3 +100,6 @@ type Situation struct {
 	// Recruited is the phase in which the last recruitment began, or -1.
 	Recruited int `json:"recruited"`
 }
+
+// HasCode reports whether the controller is more than a name.
+func (c Controller) HasCode() bool { return c.New != nil || c.Open != nil || c.Host != nil }

@@ -116,6 +116,8 @@ type Setup struct {
 	Fired func(rule int)
 	// Watch, if set, follows the run from another goroutine.
 	Watch *sim.Watch
+	// Pacer, if set, ties the run to the clock of code outside the engine.
+	Pacer sim.Pacer
 
 	scenario string // set by Resolve
 }
@@ -203,6 +205,12 @@ func (s *Scenario) Simulate(setup Setup) (_ trace.Trace, err error) {
 		return nil, err
 	}
 	setup = s.Resolve(setup)
+	if host := setup.Controller.Host; host != nil && setup.Pacer == nil {
+		if s.World == "" {
+			return nil, fmt.Errorf("the controller %s is ordinary code, which runs only in a world file", setup.Controller.Name)
+		}
+		return host(setup, s.Simulate)
+	}
 	if open := setup.Controller.Open; open != nil {
 		session, openErr := open()
 		if openErr != nil {
@@ -215,6 +223,7 @@ func (s *Scenario) Simulate(setup Setup) (_ trace.Trace, err error) {
 	if err != nil {
 		return nil, err
 	}
+	w.Pace(setup.Pacer)
 	if w.Watch(setup.Watch); len(setup.Moves) > 0 {
 		return w.Play(setup.Moves)
 	}

@@ -118,7 +118,7 @@ func (m *simulator) through(ctx context.Context, workers []Worker, run study.Run
 		})
 	}
 	scenario := m.study.Scenario
-	if c := setup.Controller; c.New == nil && c.Open == nil && !slices.ContainsFunc(scenario.Controllers, func(own world.Controller) bool { return own.Name == c.Name }) {
+	if c := setup.Controller; !c.HasCode() && !slices.ContainsFunc(scenario.Controllers, func(own world.Controller) bool { return own.Name == c.Name }) {
 		return nil, &LackingError{"controller", c.Name}
 	}
 	if p := setup.Policy; p.Name != "" && p.Decide == nil {

@@ -36,6 +36,8 @@ type Failure struct {
 	Params       world.Params
 	// Choices lists the world's own choices. One that is not listed is 0.
 	Choices sim.Choices
+	// DrawnFrom, if set, is the seed of all choices, the rules' own among them. Such a failure was noted before its run.
+	DrawnFrom faults.Optional[sim.Seed]
 	// Faults has one exact rule for each fault.
 	Faults []faults.Rule
 	// Moves are explicit steps, as an exhaustive search finds them.

@@ -71,6 +71,9 @@ func (f *Failure) Marshal() []byte {
 	if err != nil {
 		panic(fmt.Sprintf("search: a failure has no YAML form: %v", err))
 	}
+	if f.DrawnFrom.Set {
+		text = fmt.Appendf(text, "drawn_from: %d\n", f.DrawnFrom.Value)
+	}
 	if f.World != "" {
 		text = fmt.Appendf(text, "world: %s\n", f.World)
 	}

@@ -59,7 +59,7 @@ func parseFailure(data []byte) (*Failure, error) {
 		{"scenario", word(&f.Scenario)}, {"controller", text(&f.Controller)}, {"policy", text(&f.Policy)},
 		{"demand", word(&f.Demand)}, {"case", word(&f.Case)}, {"break", word(&f.Break)},
 		{"waive", list(&f.Waived, word[verdict.Invariant])},
-		{"fixed_fixture", truth(&f.FixedFixture)}, {"seed", whole(&f.Seed, 0, math.MaxUint32)},
+		{"drawn_from", seed(&f.DrawnFrom)}, {"fixed_fixture", truth(&f.FixedFixture)}, {"seed", whole(&f.Seed, 0, math.MaxUint32)},
 		{"params", mapping(f.Params, "params", func(n *int64) reader { return whole(n, math.MinInt64, math.MaxInt64) })},
 		{"choices", mapping(f.Choices, "choices", func(stream *[]uint64) reader { return list(stream, choice) })},
 		{"faults", list(&f.Faults, rule)}, {"moves", list(&f.Moves, move)}, {"world", carried(&f.World)},
@@ -167,6 +167,13 @@ func whole[T ~int | ~int32 | ~int64 | ~uint32](into *T, least, most int64) reade
 		*into = T(n)
 		return err
 	})
+}
+
+func seed(into *faults.Optional[sim.Seed]) reader {
+	return func(n *yamltree.Node) error {
+		into.Set = true
+		return choice((*uint64)(&into.Value))(n)
+	}
 }
 
 func choice(into *uint64) reader {

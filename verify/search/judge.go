@@ -46,7 +46,7 @@ type outcome struct {
 func judge(ctx context.Context, scenario *world.Scenario, setup world.Setup) (o outcome, err error) {
 	o.trace, err = supervise.Simulate(ctx, scenario, setup)
 	if panicked, ok := errors.AsType[*supervise.Panic](err); ok {
-		o.Violations = []verdict.Violation{{Invariant: NoPanic, Detail: panicked.Cause}}
+		o.Violations = []verdict.Violation{{Invariant: NoPanic, Event: len(o.trace), Detail: panicked.Cause}}
 		return o, nil
 	} else if err != nil {
 		if len(o.trace) > 0 && ctx.Err() == nil && !timedOut(err) {
@@ -76,4 +76,9 @@ func timedOut(err error) bool {
 		Timeout() bool
 	}](err)
 	return ok && timeout.Timeout()
+}
+
+// JudgeStored judges a trace from a file. One that a judge cannot read is an error.
+func JudgeStored(ctx context.Context, scenario *world.Scenario, run trace.Trace) (verdict.Verdict, error) {
+	return supervise.Judge(ctx, run, func() (verdict.Verdict, error) { return scenario.Judge(run) })
 }

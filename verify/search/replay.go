@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/scenarios"
@@ -49,7 +50,9 @@ type Replay struct {
 	Causes     []string            `json:"causes,omitempty"`
 	Violations []verdict.Violation `json:"violations"`
 	Waived     []verdict.Invariant `json:"waived,omitempty"`
-	Trace      trace.Trace         `json:"-"`
+	// Repeats is set for a failure of ordinary code.
+	Repeats *Repeats    `json:"repeats,omitempty"`
+	Trace   trace.Trace `json:"-"`
 }
 
 // ErrNoVerdict marks an error of a saved failure's run, as against one of its file.
@@ -93,9 +96,36 @@ func (f *Failure) replay(catalogue scenarios.Catalogue) (*Replay, error) {
 	if err != nil {
 		return stale(f, err), nil
 	}
+	if setup.Choices = f.Choices; f.DrawnFrom.Set {
+		setup.Choices = f.DrawnFrom.Value
+	}
+	replay, err := f.try(scenario, setup)
+	if !inexact(setup.Controller) {
+		return replay, err
+	}
+	var deadline time.Time
+	if setup.Controller.TimesOut { // each try takes real time
+		deadline = time.Now().Add(DefaultShrinkTime)
+	}
+	// It is fixed only if no try fails, and stale only if none goes as saved.
+	for i := 1; i < tries && err == nil && replay.Status != Reproduced && !passed(deadline); i++ {
+		var again *Replay
+		if again, err = f.try(scenario, setup); again.Status != Stale {
+			replay = again
+		}
+	}
+	if replay.Status == Reproduced {
+		replay.Repeats = repeat(context.Background(), scenario, setup, replay.Violations[max(0, slices.IndexFunc(replay.Violations, f.isSaved))].Invariant, deadline)
+	}
+	return replay, err
+}
+
+func (f *Failure) isSaved(v verdict.Violation) bool { return v.Invariant == f.Violates }
+
+func (f *Failure) try(scenario *world.Scenario, setup world.Setup) (*Replay, error) {
 	var fired []faults.Rule
 	made := sim.Choices{}
-	setup.Departures, setup.Choices = &fired, sim.Recorder{From: f.Choices, Made: made}
+	setup.Departures, setup.Choices = &fired, sim.Recorder{From: setup.Choices, Made: made}
 	run, err := judge(context.Background(), scenario, setup)
 	if errors.Is(err, sim.ErrNoSuchMove) {
 		return stale(f, err), nil
@@ -107,7 +137,9 @@ func (f *Failure) replay(catalogue scenarios.Catalogue) (*Replay, error) {
 	if len(run.Violations) > 0 {
 		return replay, nil
 	}
-	replay.Status, replay.Causes = Fixed, slices.Concat(f.unfired(fired), f.unmade(made))
+	if replay.Status = Fixed; !f.DrawnFrom.Set {
+		replay.Causes = slices.Concat(f.unfired(fired), f.unmade(made))
+	}
 	if _, known := f.rule(scenario); !known || slices.Contains(run.Skipped, f.Violates) || slices.Contains(run.Waived, f.Violates) {
 		replay.Causes = append(replay.Causes, fmt.Sprintf("the invariant %q is not checked in this run", f.Violates))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/morphsim/morphsim/scenarios/saga"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -22,10 +23,15 @@ type Result struct {
 
 	// Runs counts the runs really made, of which Repeated were made twice. Events
 	// and Faults are their totals.
-	Runs        int           `json:"runs"`
-	Repeated    int           `json:"repeated"`
-	Events      int           `json:"events"`
-	Faults      int           `json:"faults"`
+	Runs     int `json:"runs"`
+	Repeated int `json:"repeated"`
+	Events   int `json:"events"`
+	Faults   int `json:"faults"`
+	// Sagas counts those of a live search, each of whose runs is a batch. TraceFile is where their traces are saved.
+	Sagas     *saga.Sagas `json:"sagas,omitempty"`
+	TraceFile string      `json:"trace_file,omitempty"`
+	// Inexact counts the repeated runs of ordinary code that differed, which is no violation.
+	Inexact     int           `json:"inexact,omitempty"`
 	Interrupted bool          `json:"interrupted,omitempty"`
 	Elapsed     time.Duration `json:"-"`
 
@@ -126,7 +132,9 @@ func (o *Options) shrink(ctx context.Context, invariant verdict.Invariant, start
 			return nil, err
 		}
 		s := &shrinker{ctx: ctx, scenario: o.Scenario, invariant: invariant, policyDrawn: o.Policy.Name == "", budget: budget}
-		if err := s.begin(setup); err != nil {
+		if start.seen != nil {
+			s.adopt(start.seen)
+		} else if err := s.begin(setup); err != nil {
 			return nil, err
 		}
 		if s.shrink(); smallest == nil || s.best.smaller(smallest.best) {
@@ -139,6 +147,10 @@ func (o *Options) shrink(ctx context.Context, invariant verdict.Invariant, start
 	}
 	shrunk.Attempts += smallest.attempts
 	shrunk.Faults, shrunk.Replay = len(smallest.best.Rules), smallest.replay()
+	if best := smallest.best; inexact(o.Controller) {
+		best.Choices = best.choices
+		shrunk.Replay.Repeats = repeat(ctx, o.Scenario, best.Setup, invariant, time.Time{})
+	}
 	return shrunk, nil
 }
 

@@ -56,6 +56,8 @@ type Options struct {
 	ShrinkAll bool
 	// Detect ends the search at any violation, and shrinks nothing.
 	Detect bool
+	// Notes is a folder that holds, while ordinary code is searched, a failure file for each run in progress.
+	Notes string
 	// Progress, if set, is told now and then how many runs have been made, and how
 	// many will be at most. That is -1 if only the time ends the search.
 	Progress func(runs, of int)
@@ -151,15 +153,17 @@ func (o *Options) block(ctx, searching context.Context, after, length int) []sum
 	var taken atomic.Int64
 	var failed atomic.Bool
 	var workers sync.WaitGroup
-	for range min(cmp.Or(o.Jobs, runtime.GOMAXPROCS(0)), length) {
+	for job := range min(cmp.Or(o.Jobs, runtime.GOMAXPROCS(0)), length) {
 		workers.Go(func() {
+			note := o.openNote(job)
+			defer note.remove()
 			for {
 				i := int(taken.Add(1)) - 1
 				if i >= length {
 					return
 				}
 				runs[i] = summary{number: after + i + 1, err: errGoexit} // it stands if summarize never returns
-				if runs[i] = o.summarize(ctx, after+i+1); runs[i].err != nil {
+				if runs[i] = o.summarize(ctx, after+i+1, note); runs[i].err != nil {
 					failed.Store(true)
 				}
 				if failed.Load() || searching.Err() != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
@@ -59,6 +60,8 @@ type shrinker struct {
 	policyDrawn bool
 	// budget is what is left to spend.
 	budget int
+	// deadline is set for runs that take real time. They get no confirmations.
+	deadline time.Time
 
 	best     candidate
 	outcome  outcome
@@ -78,21 +81,42 @@ func (s *shrinker) begin(random world.Setup) error {
 	return nil
 }
 
-// observe makes a run that must violate the invariant, and returns it as a candidate: the
-// faults that fired, and the choices made, less the plain ones at the end of each stream.
+// adopt is begin for a run that was written out as it was made. It stands even if it never comes again.
+func (s *shrinker) adopt(seen *observation) {
+	found, _ := seen.outcome.Violated(s.invariant)
+	s.best, s.outcome = seen.written, seen.outcome
+	s.best.length = found.Event
+	s.try(func(*candidate) {}) // which sheds the rules' own draws
+}
+
+// observe makes a run that must violate the invariant, and returns it as a candidate.
 func (s *shrinker) observe(ctx context.Context, setup world.Setup) (candidate, outcome, error) {
+	seen, err := observe(ctx, s.scenario, setup)
+	if s.budget -= 1 + len(seen.outcome.trace)/eventsInARun; timedOut(err) {
+		s.budget = 0
+	}
+	found, violated := seen.outcome.Violated(s.invariant)
+	if !violated {
+		return candidate{}, seen.outcome, cmp.Or(err, errNotViolated)
+	}
+	seen.written.length = found.Event
+	return seen.written, seen.outcome, nil
+}
+
+// An observation is a run, written out: the faults that fired, and the choices made, less the plain ones at the end of each stream.
+type observation struct {
+	written candidate
+	outcome outcome
+}
+
+func observe(ctx context.Context, scenario *world.Scenario, setup world.Setup) (*observation, error) {
 	written := candidate{Setup: setup, choices: sim.Choices{}}
 	written.Rules = nil
 	setup.Departures, setup.Choices = &written.Rules, sim.Recorder{From: setup.Choices, Made: written.choices}
-	run, err := judge(ctx, s.scenario, setup)
-	if s.budget -= 1 + len(run.trace)/eventsInARun; timedOut(err) {
-		s.budget = 0
+	run, err := judge(ctx, scenario, setup)
+	if len(run.Violations) == 0 { // and one that was left behind may still be writing
+		return &observation{outcome: run}, err
 	}
-	found, violated := run.Violated(s.invariant)
-	if !violated {
-		return candidate{}, run, cmp.Or(err, errNotViolated)
-	}
-	written.length = found.Event
 	for name, stream := range written.choices {
 		for len(stream) > 0 && stream[len(stream)-1] == 0 {
 			stream = stream[:len(stream)-1]
@@ -101,7 +125,7 @@ func (s *shrinker) observe(ctx context.Context, setup world.Setup) (candidate, o
 			delete(written.choices, name)
 		}
 	}
-	return written, run, nil
+	return &observation{written, run}, err
 }
 
 // shrink applies every pass until none of them makes progress.
@@ -125,7 +149,7 @@ func (s *shrinker) shrink() {
 // try edits a copy of the best candidate, and keeps it if it still violates the
 // invariant and is no larger.
 func (s *shrinker) try(edit func(*candidate)) bool {
-	if s.budget <= 0 || s.ctx.Err() != nil {
+	if s.budget <= 0 || passed(s.deadline) || s.ctx.Err() != nil {
 		return false
 	}
 	c := s.best
@@ -141,6 +165,11 @@ func (s *shrinker) try(edit func(*candidate)) bool {
 	written, run, err := s.observe(s.ctx, c.Setup)
 	if err != nil || s.best.smaller(written) {
 		return false
+	}
+	for i := 0; i < confirmations && inexact(c.Controller) && s.deadline.IsZero(); i++ {
+		if _, _, err := s.observe(s.ctx, c.Setup); err != nil {
+			return false
+		}
 	}
 	s.best, s.outcome = written, run
 	return true

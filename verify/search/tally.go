@@ -16,25 +16,43 @@ type summary struct {
 	verdict                verdict.Verdict
 	repeated               bool
 	divergence             *Divergence
-	err                    error
+	// seen keeps a violating run of ordinary code, which may not come again.
+	seen *observation
+	err  error
 }
 
-func (o *Options) summarize(ctx context.Context, number int) summary {
+func (o *Options) summarize(ctx context.Context, number int, note *note) summary {
 	setup, err := o.draw(number)
 	if err != nil {
 		return summary{number: number, err: err}
 	}
-	run, err := judge(ctx, o.Scenario, setup)
-	s := summary{number: number, events: len(run.trace), verdict: run.Verdict, err: err}
-	for _, event := range run.trace {
-		if _, struck := event.Body.(*trace.Fault); struck {
-			s.faults++
+	note.write(&setup)
+	var run outcome
+	var seen *observation
+	if inexact(o.Controller) {
+		seen, err = observe(ctx, o.Scenario, setup)
+		if run = seen.outcome; len(run.Violations) == 0 {
+			seen = nil
 		}
+	} else {
+		run, err = judge(ctx, o.Scenario, setup)
 	}
+	s := summaryOf(number, run)
+	s.seen, s.err = seen, err
 	if s.repeated = number%repeatEvery == 1; s.repeated && err == nil {
 		var again outcome
 		again, s.err = judge(ctx, o.Scenario, setup)
 		s.divergence = diverge(number, run.trace, again.trace)
+	}
+	return s
+}
+
+func summaryOf(number int, run outcome) summary {
+	s := summary{number: number, events: len(run.trace), verdict: run.Verdict}
+	for _, event := range run.trace {
+		if _, struck := event.Body.(*trace.Fault); struck {
+			s.faults++
+		}
 	}
 	return s
 }
@@ -71,11 +89,11 @@ type tally struct {
 	options *Options
 	rubric  verdict.Rubric
 	// sought is the invariant that rests on the broken assumption.
-	sought                         verdict.Invariant
-	runs, repeated, events, faults int
-	divergence                     *Divergence
-	reached                        map[verdict.Situation]int
-	skipped, violating, first      map[verdict.Invariant]int
+	sought                                  verdict.Invariant
+	runs, repeated, inexact, events, faults int
+	divergence                              *Divergence
+	reached                                 map[verdict.Situation]int
+	skipped, violating, first               map[verdict.Invariant]int
 	// details holds what was said of each invariant's first violation.
 	details map[verdict.Invariant]string
 	// shortest holds, for each invariant, the violating runs that are best to shrink.
@@ -96,7 +114,9 @@ func (t *tally) add(run summary) {
 	if run.repeated {
 		t.repeated++
 	}
-	if run.divergence != nil {
+	if run.divergence != nil && inexact(t.options.Controller) {
+		t.inexact++
+	} else if run.divergence != nil {
 		t.divergence = cmp.Or(t.divergence, run.divergence)
 		t.violate(Deterministic, run)
 	}
@@ -143,7 +163,7 @@ func (t *tally) result() *Result {
 	r := &Result{
 		Scenario: o.Scenario.Name, Controller: o.controllerName(), Policy: o.Policy.Name,
 		Break: o.Break, Sought: t.sought, Seed: o.Seed,
-		Runs: t.runs, Repeated: t.repeated, Events: t.events, Faults: t.faults, Nondeterminism: t.divergence,
+		Runs: t.runs, Repeated: t.repeated, Inexact: t.inexact, Events: t.events, Faults: t.faults, Nondeterminism: t.divergence,
 		Violated: []verdict.Invariant{}, Situations: []Count{}, NeverReached: []verdict.Situation{},
 	}
 	for _, rule := range t.rubric.Invariants {
@@ -152,6 +172,8 @@ func (t *tally) result() *Result {
 		switch {
 		case slices.Contains(o.Scenario.Waived, invariant):
 			check.Standing = Waived
+		case invariant == Deterministic && t.inexact > 0:
+			check.Standing = Skipped
 		case check.Violating > 0 && invariant == r.Sought && t.divergence == nil:
 			check.Standing, r.Violated = Violated, slices.Insert(r.Violated, 0, invariant)
 		case check.Violating > 0:

@@ -25,8 +25,17 @@ const (
 func (d *director) Step(ctx *sim.Context, in *sim.Input) {
 	switch {
 	case in.Kind == sim.Started:
-		ctx.Record(d.site.terms)
-		d.startUpTo(ctx, 0)
+		if ctx.Record(d.site.terms); !d.site.Real.OnDemand {
+			d.startUpTo(ctx, 0)
+		}
+	case in.Kind == sim.Received:
+		if failed, is := in.Message.(Failed); is {
+			ctx.Fail(failed.Err)
+		} else if _, is := in.Message.(Wanted); is {
+			d.start(ctx, &d.sagas[d.started])
+			d.started++
+			ctx.SetTimer(calmBegins, d.site.lifetime)
+		}
 	case in.Kind == sim.TimedOut && in.Timer == nextStart:
 		d.startUpTo(ctx, d.sagas[d.started].start)
 	case in.Kind == sim.TimedOut:
@@ -41,12 +50,16 @@ func (d *director) startUpTo(ctx *sim.Context, now sim.Time) {
 			ctx.SetTimer(nextStart, saga.start-now)
 			return
 		}
-		ctx.Record(&event.Start{Saga: saga.Number, Process: saga.Name, Plan: saga.Plan})
-		ctx.Spawn(sim.Spec{Name: saga.Name, Boot: func(incarnation int) sim.Process {
-			return &cancellable{saga: saga, player: d.player(saga, incarnation)}
-		}})
+		d.start(ctx, saga)
 	}
 	ctx.SetTimer(calmBegins, d.site.lifetime)
+}
+
+func (d *director) start(ctx *sim.Context, saga *Saga) {
+	ctx.Record(&event.Start{Saga: saga.Number, Process: saga.Name, Plan: saga.Plan})
+	ctx.Spawn(sim.Spec{Name: saga.Name, Boot: func(incarnation int) sim.Process {
+		return &cancellable{saga: saga, player: d.player(saga, incarnation)}
+	}})
 }
 
 // A cancellable is a player's process, with the fault cancel carried out for it. The

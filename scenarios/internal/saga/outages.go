@@ -119,6 +119,21 @@ func (o *outages) Allow(now sim.Time, point sim.Point, victim trace.Actor, fault
 	if victim != "" {
 		saga = o.sagaOf(victim)
 	}
+	outside := o.site.outside
+	if outside == nil || saga == 0 {
+		return o.allow(now, saga, peer, victim, point, fault)
+	}
+	if o.site.Real.OnDemand && fault.Do == trace.Crash {
+		fault.For = 0 // a real program is down for as long as it takes to start
+	}
+	allowed := outside.allows(o.site.Saga(saga), fault) && o.allow(now, saga, peer, victim, point, fault)
+	if allowed && fault.Do == trace.Crash {
+		outside.Crash(outside.attempts[saga])
+	}
+	return allowed
+}
+
+func (o *outages) allow(now sim.Time, saga event.Saga, peer, victim trace.Actor, point sim.Point, fault *sim.Fault) bool {
 	delay := o.site.Real.Delay - o.site.slowest
 	switch fault.Do {
 	case trace.Skew, faults.Stale, faults.Refuse:

@@ -64,7 +64,13 @@ func (n *narrator) ofSagas(e trace.Event) (_ story.Sentence, about event.Saga, k
 	case *event.Heard:
 		return story.Sentence{}, 0, true
 	case *event.Timeout:
+		if body.Call == 0 {
+			return story.Say("has no answer from its journal").Folding(), 0, true
+		}
 		call := n.calls[body.Call-1]
+		if body.Closed {
+			return story.Say("has the connection of the %s closed, with no answer", verbOf(call)).Folding(), call.Saga, true
+		}
 		return story.Say("has no answer to the %s", verbOf(call)).Folding(), call.Saga, true
 	case *event.Journalled:
 		return n.journalled(body), body.Saga, true

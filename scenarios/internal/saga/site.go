@@ -20,6 +20,8 @@ type Site struct {
 	sagas    []Saga
 	outages  outages
 	calls    event.CallID
+	// outside is set if code outside the engine plays the sagas.
+	outside *outsideCast
 }
 
 // A Cast prepares a site for one kind of player. It may add processes of its own.
@@ -107,7 +109,11 @@ func (l *Layout) Build(setup *world.Setup, cast Cast) *sim.World {
 		services[i] = service{site: s, books: books{owner: &l.Real.Owners[i]}}
 		s.services[i] = s.Sim.Add(sim.Spec{Name: l.actors[i], Durable: &services[i]})
 	}
-	d.player = cast(s, setup)
+	if outside, plays := setup.Pacer.(Outside); plays {
+		d.player = outsiders(s, outside)
+	} else {
+		d.player = cast(s, setup)
+	}
 	return s.Sim
 }
 

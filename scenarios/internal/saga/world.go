@@ -41,6 +41,8 @@ type World struct {
 	Owners   []Owner
 	Plans    []Plan
 	Workload []Batch
+	// OnDemand says that a saga begins when a live program asks for one, and not at its time.
+	OnDemand bool
 	// Rivals is how many sagas race for each head. It is at least 1. Races says that the file gives it.
 	Rivals int
 	Races  bool

@@ -7,9 +7,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
+	"github.com/morphsim/morphsim/internal/stacks"
 	"github.com/morphsim/morphsim/kernel/host"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
@@ -29,13 +29,7 @@ const (
 )
 
 // A Panic is code that panicked, or called runtime.Goexit.
-type Panic struct {
-	// Cause says what happened and where, in one line.
-	Cause string
-	Stack []byte
-}
-
-func (p *Panic) Error() string { return fmt.Sprintf("panic: %s\n%s", p.Cause, p.Stack) }
+type Panic = stacks.Panic
 
 // A Hang is a step that did not return. Go cannot end its goroutine, which is left behind.
 type Hang struct {
@@ -44,7 +38,7 @@ type Hang struct {
 }
 
 func (h *Hang) Error() string {
-	return fmt.Sprintf("%s has not returned after %s, and is in %s; it may neither wait nor loop for ever", h.what, h.after, h.site)
+	return fmt.Sprintf("%s has not returned after %s: %s", h.what, h.after, h.site)
 }
 
 // Timeout reports that making the run again would cost the same wait.
@@ -82,7 +76,7 @@ func call[T any](ctx context.Context, watch *sim.Watch, what string, limit time.
 		returned := false
 		defer func() {
 			if !returned {
-				r.err = describe(recover())
+				r.err = stacks.Describe(recover())
 			}
 			done <- r
 		}()
@@ -101,7 +95,7 @@ func call[T any](ctx context.Context, watch *sim.Watch, what string, limit time.
 				still = 0
 			} else if limit > 0 && still >= limit {
 				watch.Stop()
-				return none, &Hang{what: what, after: still, site: siteOfChild()}
+				return none, &Hang{what: what, after: still, site: stacks.Stuck()}
 			}
 		case <-ctx.Done():
 			watch.Stop()
@@ -126,13 +120,4 @@ func limitOf(setup *world.Setup) time.Duration {
 		return stepLimit + host.DefaultCallLimit
 	}
 	return stepLimit
-}
-
-// describe is for a deferred function whose goroutine is unwinding. With no cause, that is runtime.Goexit.
-func describe(cause any) *Panic {
-	if cause == nil {
-		cause = "the goroutine was ended by runtime.Goexit, as t.Fatal and t.Skip do"
-	}
-	stack := debug.Stack()
-	return &Panic{Cause: fmt.Sprintf("%v, in %s", cause, siteIn(string(stack))), Stack: stack}
 }

@@ -50,7 +50,7 @@ func TestAStepThatNeverReturnsIsAHang(t *testing.T) {
 		defer close(release)
 		var hang *supervise.Hang
 		require.ErrorAs(t, simulate(t.Context(), world.Controller{}, func(*sim.Context) { <-release }), &hang)
-		assert.Regexp(t, `after 10s, and is in .*supervise_test.go:\d+`, hang.Error())
+		assert.Regexp(t, `after 10s: it is in .*supervise_test.go:\d+`, hang.Error())
 	})
 }
 

@@ -56,7 +56,7 @@ func (r *reader) checkGivenUp(s *saga) {
 			}
 		}
 	}
-	if r.terms.Rivals == 1 && !r.faulted && !s.hindered {
+	if r.terms.Rivals == 1 && r.untroubled() && !s.hindered {
 		r.Violate(verdict.ValidCompletes, "%s ends %s, though nothing went wrong", r.name(s), spoken(s.ended.Ending))
 	}
 }
@@ -91,7 +91,7 @@ func (r *reader) rivalsOf(s *saga) []*saga {
 
 // finish judges what has not happened by the end of the run.
 func (r *reader) finish() {
-	if r.terms == nil || len(r.sagas) != r.terms.Sagas {
+	if r.terms == nil || len(r.sagas) == 0 || len(r.sagas) != r.terms.Sagas && !r.terms.OnDemand {
 		r.Violate(verdict.EventuallyClosed, "the run ends before all its sagas have begun")
 		return
 	}
@@ -102,7 +102,7 @@ func (r *reader) finish() {
 	}
 	for rivals := range slices.Chunk(r.sagas, r.terms.Rivals) {
 		excused := func(s *saga) bool { return s.hindered || s.ended == nil || s.isDone() }
-		if !r.faulted && !slices.ContainsFunc(rivals, excused) {
+		if r.untroubled() && !slices.ContainsFunc(rivals, excused) {
 			r.Violate(verdict.ValidCompletes, "neither %s nor any rival ends done, though nothing went wrong", r.name(rivals[0]))
 		}
 	}
@@ -115,3 +115,6 @@ func (r *reader) lastCall(s *saga) string {
 	c := r.calls[s.calls[len(s.calls)-1]-1]
 	return fmt.Sprintf("; its last call is the %s of %s", c.Ask, c.Step)
 }
+
+// untroubled reports whether neither a fault nor the load of other live sagas can have kept one from its end.
+func (r *reader) untroubled() bool { return !r.faulted && (!r.terms.OnDemand || r.terms.Sagas == 1) }

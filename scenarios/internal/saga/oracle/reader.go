@@ -95,8 +95,9 @@ func (r *reader) enter(e *trace.Event) {
 	case *event.Heard:
 		r.heard(e.Actor, body)
 	case *event.Timeout:
-		c := &r.calls[body.Call-1]
-		c.doubtful, c.step.saga.hindered = true, true
+		if r.processes[e.Actor].hindered = true; body.Call > 0 {
+			r.calls[body.Call-1].doubtful = true
+		}
 	case *event.Journalled:
 		if s := r.sagas[body.Saga-1]; r.intentFirst && body.Type == trace.RecordIntent {
 			s.intents = append(s.intents, body.Key)

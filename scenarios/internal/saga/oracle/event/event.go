@@ -27,6 +27,8 @@ type Terms struct {
 	Sagas    int        `json:"sagas"`
 	Rivals   int        `json:"rivals"`
 	Patience trace.Time `json:"patience"`
+	// OnDemand says that Sagas is only the most that may begin, and that their load may cause timeouts which no call shows.
+	OnDemand bool `json:"on_demand,omitempty"`
 	// InDoubt says that a saga may end so.
 	InDoubt bool `json:"in_doubt,omitempty"`
 }
@@ -148,7 +150,10 @@ type Heard struct {
 
 // Timeout is a process, the event's actor, ceasing to wait for an answer.
 type Timeout struct {
+	// Call is 0 for one to the journal of ordinary code.
 	Call CallID `json:"call"`
+	// Closed says that the connection closed.
+	Closed bool `json:"closed,omitempty"`
 }
 
 // Journalled is a record of a saga's becoming durable. Only rules of discipline and timelines read it.

@@ -1,6 +1,6 @@
 //go:build unix
 
-package external
+package child
 
 import (
 	"context"
@@ -14,9 +14,9 @@ import (
 // other end only morphsim holds, so this works even after SIGKILL.
 const tether = `( (read -r _ <&3; kill -s KILL 0) & ) >/dev/null 2>&1; exec /bin/sh -c "$1" 3<&-`
 
-// shell returns a command line as a command with a process group of its own,
+// Shell returns a command line as a command with a process group of its own,
 // which Cancel kills. The group also dies once every writer of lifeline is closed.
-func shell(ctx context.Context, line string, lifeline *os.File) *exec.Cmd {
+func Shell(ctx context.Context, line string, lifeline *os.File) *exec.Cmd {
 	command := exec.CommandContext(ctx, "/bin/sh", "-c", tether, "sh", line)
 	command.ExtraFiles = []*os.File{lifeline}
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

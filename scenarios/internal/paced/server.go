@@ -1,0 +1,176 @@
+package paced
+
+import (
+	"encoding/json"
+	"io"
+	"log"
+	"maps"
+	"net"
+	"net/http"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/morphsim/morphsim/scenarios/internal/saga/oracle/event"
+)
+
+const (
+	maxConnections = 4096
+	maxHeaderBytes = 64 << 10
+	// longPoll is how long /next waits for a saga, and drainLimit how long a dead program's connections get to end.
+	longPoll   = time.Second
+	drainLimit = 2 * time.Second
+)
+
+// A server is what a live program calls, on loopback only.
+type server struct {
+	live *Live
+	url  string
+	http *http.Server
+
+	mutex sync.Mutex
+	// open holds the remote address of each connection.
+	open map[string]bool
+}
+
+func listen(l *Live) (*server, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	s := &server{live: l, url: "http://" + listener.Addr().String(), open: map[string]bool{}}
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /next", s.next)
+	mux.HandleFunc("/sagas/{saga}/{path...}", s.call)
+	s.http = &http.Server{
+		Handler: mux, MaxHeaderBytes: maxHeaderBytes, ReadHeaderTimeout: time.Minute,
+		ConnState: s.track, ErrorLog: log.New(io.Discard, "", 0),
+	}
+	go s.http.Serve(listener) //nolint:errcheck // it ends when the server is closed
+	return s, nil
+}
+
+func (s *server) close() { _ = s.http.Close() } // a listener that fails to close is no finding
+
+func (s *server) track(connection net.Conn, state http.ConnState) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	switch address := connection.RemoteAddr().String(); {
+	case state == http.StateNew && len(s.open) >= maxConnections:
+		_ = connection.Close() // which is the refusal
+	case state == http.StateNew:
+		s.open[address] = true
+	case state == http.StateClosed:
+		delete(s.open, address)
+	}
+}
+
+// drain returns once each connection of a program that is dead has been read to its end.
+// Connections are accepted in order, so one of its own shows that none is still waiting.
+func (s *server) drain() {
+	last, err := net.Dial("tcp", s.url[len("http://"):])
+	if err != nil {
+		return
+	}
+	defer last.Close() //nolint:errcheck // nothing was written to it
+	for began := time.Now(); time.Since(began) < drainLimit; time.Sleep(time.Millisecond) {
+		s.mutex.Lock()
+		alone := len(s.open) == 1 && s.open[last.LocalAddr().String()]
+		s.mutex.Unlock()
+		if alone {
+			return
+		}
+	}
+}
+
+// An offer is the answer to /next.
+type offer struct {
+	Saga   string `json:"saga"`
+	URL    string `json:"url"`
+	Plan   string `json:"plan"`
+	Cancel bool   `json:"cancel"`
+}
+
+func (s *server) next(w http.ResponseWriter, request *http.Request) {
+	giveUp := time.NewTimer(longPoll)
+	defer giveUp.Stop()
+	var askedOf *batch
+	for request.Context().Err() == nil {
+		l := s.live
+		l.mutex.Lock()
+		l.asked = true
+		taken, over, changed := s.take(), l.over, l.changed
+		if b := l.batch; taken == nil && b != nil && b != askedOf && len(b.pending) == 0 {
+			askedOf = b
+			b.want()
+		}
+		l.mutex.Unlock()
+		switch {
+		case over:
+			w.WriteHeader(http.StatusGone)
+			return
+		case taken != nil:
+			w.Header().Set("Content-Type", "application/json")
+			_ = json.NewEncoder(w).Encode(taken) // it fails only if the program is gone, and the saga is then offered again
+			return
+		}
+		select {
+		case <-changed:
+		case <-request.Context().Done():
+		case <-giveUp.C:
+			w.WriteHeader(http.StatusNoContent)
+			return
+		}
+	}
+}
+
+// take is called with the mutex of the Live held.
+func (s *server) take() *offer {
+	b := s.live.batch
+	if b == nil {
+		return nil
+	}
+	if b.offers = slices.DeleteFunc(b.offers, func(a *assignment) bool { return a.ended }); len(b.offers) == 0 {
+		return nil
+	}
+	a := b.offers[0]
+	b.offers = b.offers[1:]
+	number := strconv.Itoa(b.before + int(a.Saga))
+	return &offer{Saga: number, URL: s.url + "/sagas/" + number, Plan: a.Plan, Cancel: a.Cancelled}
+}
+
+func (s *server) call(w http.ResponseWriter, request *http.Request) {
+	path := "/" + request.PathValue("path")
+	b, a := s.find(request, path)
+	if a == nil {
+		http.Error(w, "this saga is over, or was never offered", http.StatusGone)
+		return
+	}
+	r, err := b.serve(&a.Attempt, path, request, nil, func(ending event.Ending) { b.end(a, ending) })
+	if err != nil {
+		panic(http.ErrAbortHandler) // which closes the connection
+	}
+	maps.Copy(w.Header(), r.header)
+	w.WriteHeader(r.status)
+	_, _ = w.Write(r.body) // a caller that has gone has hung up
+}
+
+// find returns the saga of a call. One of an earlier batch has been judged, so a call for an effect there leaves no verdict.
+func (s *server) find(request *http.Request, path string) (*batch, *assignment) {
+	l := s.live
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	number, _ := strconv.Atoi(request.PathValue("saga"))
+	if b := l.batch; b != nil && number > b.before && number <= b.before+len(b.sagas) {
+		b.active = time.Now()
+		return b, b.sagas[number-b.before-1]
+	}
+	if routes := lastRoutes.Load(); routes != nil && number >= 1 && number <= l.sagas && l.late == nil {
+		if found, err := routes.find(request.Method, path); err == nil && found.ask == event.Make {
+			l.late = l.Failed("called %s for saga %d after its batch was judged, more than %s after the last call of any; raise --linger to have such calls judged",
+				found.pattern, number, l.config.Linger)
+		}
+	}
+	return nil, nil
+}
