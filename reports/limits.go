@@ -57,10 +57,7 @@ func (r *report) skipped() []string {
 	if err := r.study.Scenario.AtHand(); err != nil {
 		sentences = append(sentences, fmt.Sprintf("The diagrams mark no violation, since %v.", err))
 	}
-	for _, skipping := range r.bundle.Provenance.Skipped {
-		sentences = append(sentences, skipping.String())
-	}
-	return sentences
+	return append(sentences, r.bundle.Provenance.Remarks()...)
 }
 
 func (r *report) sizeLimits() []string {

@@ -110,7 +110,7 @@ func printSummary(cmd *cobra.Command, b *bundle.Bundle, resumed int) error {
 		result.printViolations(w)
 		result.printClaims(w)
 		printWarnings(w, result.Warnings)
-		for _, s := range result.Skipped {
+		for _, s := range b.Provenance.Remarks() {
 			fmt.Fprintln(w, s)
 		}
 		for _, sentence := range b.Study.Standards() {

@@ -1,6 +1,6 @@
 // A plain worker for `morphsim live world.yaml --run 'node worker.mjs'`.
 // It is correct. With one of these as its argument, it has that bug.
-const bugs = ["fresh-keys", "undo-only-successes", "undo-once", "ignore-retry-after", "forget-to-decide"];
+const bugs = ["fresh-keys", "undo-only-successes", "undo-once", "ignore-retry-after"];
 const bug = process.argv[2];
 if (bug && !bugs.includes(bug)) throw new Error(`the bugs are: ${bugs.join(", ")}`);
 
@@ -40,7 +40,7 @@ async function play(saga) {
     else undoing = true;
   }
   if (undoing) {
-    if (bug !== "forget-to-decide") await call("PUT", `${url}/journal/undoing`);
+    await call("PUT", `${url}/journal/undoing`);
     // A step that gave no answer may have had its effect, or may have it yet.
     for (const step of steps.slice(0, bug === "undo-only-successes" ? made : steps.length).reverse()) {
       await call("POST", `${url}/${step.undo}`, { body: { key }, tries: bug === "undo-once" ? 1 : Infinity });

@@ -30,6 +30,8 @@ type Maker struct {
 	Build    Build             `json:"build"`
 	Programs map[string]string `json:"programs,omitempty"` // the version of each controller or policy from outside
 	Skipped  []Skipping        `json:"skipped,omitempty"`
+	// Inexact names the controllers that are ordinary code, whose runs may differ when they are made again.
+	Inexact []string `json:"inexact,omitempty"`
 }
 
 // A Skipping lists the invariants that an outside controller's count of violations says nothing about.
@@ -44,6 +46,17 @@ func (s Skipping) String() string {
 		names[i] = string(invariant)
 	}
 	return fmt.Sprintf("Not judged for %s, which keeps no such record: %s.", s.Controller, strings.Join(names, ", "))
+}
+
+// Remarks says, a sentence each, what the verdicts on controllers from outside leave out.
+func (m Maker) Remarks() (sentences []string) {
+	for _, skipping := range m.Skipped {
+		sentences = append(sentences, skipping.String())
+	}
+	for _, name := range m.Inexact {
+		sentences = append(sentences, name+" is ordinary code, whose runs may not be made again exactly. They are verified from their stored traces.")
+	}
+	return sentences
 }
 
 func (m Maker) skippedFor(controller string) []verdict.Invariant {

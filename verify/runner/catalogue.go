@@ -74,6 +74,9 @@ func (o Options) maker(s *study.Study) (bundle.Maker, error) {
 		}
 	}
 	for _, c := range o.catalogue().Controllers {
+		if c.Host != nil && s.Uses(c.Name) {
+			maker.Inexact = append(maker.Inexact, c.Name)
+		}
 		skipped := s.Scenario.Judges.Skipped(c.Keeps)
 		if len(skipped) > 0 && slices.Contains(s.Axes[0].Values, c.Name) { // the first axis is the controller
 			maker.Skipped = append(maker.Skipped, bundle.Skipping{Controller: c.Name, Invariants: skipped})

@@ -247,7 +247,8 @@ func (c *blockChecker) makeAgain(ctx context.Context, row bundle.Row, judged boo
 
 // sameMaker reports whether all the code that decides this run is what wrote the bundle.
 func (c *blockChecker) sameMaker(run study.Run) bool {
-	return c.sameBuild && !slices.ContainsFunc(c.programs, func(p program) bool {
+	inexact := slices.Contains(c.bundle.Provenance.Inexact, run.Coordinates[0]) // the first axis is the controller
+	return c.sameBuild && !inexact && !slices.ContainsFunc(c.programs, func(p program) bool {
 		return p.serves(run) && c.bundle.Provenance.Programs[p.name] != c.maker.Programs[p.name]
 	})
 }
