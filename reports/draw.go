@@ -46,5 +46,7 @@ func draw(ctx context.Context, s *study.Study, run study.Run, events trace.Trace
 		text := fmt.Sprintf("%s is violated: %s", violation.Invariant, timeline.Readable(events, violation.Detail))
 		findings = append(findings, diagram.Finding{Event: violation.Event - 1, Text: text})
 	}
-	return new(diagram.New(events, timeline.Of(s.Scenario).Sentences(events), findings)), nil
+	drawn := diagram.New(events, timeline.Of(s.Scenario).Sentences(events), findings)
+	drawn.Milliseconds = s.Scenario.Milliseconds
+	return &drawn, nil
 }

@@ -5,6 +5,7 @@ package diagram
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -48,7 +49,19 @@ type Diagram struct {
 	Findings      []Finding
 	Width, Height int
 	Slanted       bool // the lanes are too narrow for their names to lie level
+	Milliseconds  bool // times are shown as durations
 	Before, After int  // rows left out
+}
+
+// Clock writes a time briefly enough for its column. A duration of a minute or more loses its milliseconds.
+func (d Diagram) Clock(t trace.Time) string {
+	switch {
+	case !d.Milliseconds:
+		return strconv.FormatInt(int64(t), 10)
+	case t >= trace.Minute:
+		return (t - t%trace.Second).Duration()
+	}
+	return t.Duration()
 }
 
 // A Lane is one actor's line.
