@@ -68,6 +68,12 @@ func randomAmongServices(stream sim.Stream, surface *Surface) []Rule {
 	}
 	if len(rules) > 1 && sim.OneIn(stream, 3) {
 		d.strikeARetry(&rules[0], &rules[1])
+		// A saga may wait and look instead, which goes wrong if the effect came late and the lookup is stale.
+		for _, more := range []Rule{{Do: Stale}, {Do: Hold, Op: d.focus.Effect, Nth: Some(Exactly(1))}} {
+			if slices.Contains(services.Drawn, Stale) && slices.Contains(services.Drawn, more.Do) && sim.OneIn(stream, 3) {
+				rules = append(rules, more)
+			}
+		}
 	}
 	return rules
 }

@@ -187,3 +187,10 @@ func TestThrottlingAndAPauseShareOneOutage(t *testing.T) {
 	result := run(t, Options{Scenario: bank(t, "deduplication: forever", "faults: [throttle, pause]"), Runs: 300})
 	assert.LessOrEqual(t, duration(t, reliance(t, result, "bank.deduplication").WeakestClean), 150*trace.Second)
 }
+
+// The kernel looks once the delay of 30s and the age of 10s have passed. A request that
+// lands at the last moment is then young, so the margin is far less than their sum.
+func TestTheMarginOfALookupAllowsForALateRequest(t *testing.T) {
+	result := run(t, Options{Scenario: bank(t, "lookup: 10s", "faults: [fail, hold, stale]"), Runs: 200})
+	assert.Less(t, duration(t, reliance(t, result, "bank.lookup").WeakestClean), 30*trace.Second)
+}

@@ -48,7 +48,7 @@ func (s *shrinker) removeFaultsAndAim() {
 		rest := slices.Delete(slices.Clone(s.best.Rules), gone, gone+1)
 	others:
 		for i, rule := range rest {
-			for _, aimed := range neighbours(rule) {
+			for _, aimed := range slices.Concat(neighbours(rule), s.asOutage(rule)) {
 				if s.improve(func(c *candidate) { c.Rules = slices.Clone(rest); c.Rules[i] = aimed }) {
 					gone--
 					break others
@@ -72,6 +72,20 @@ func neighbours(rule faults.Rule) (near []faults.Rule) {
 		}
 	}
 	return near
+}
+
+// asOutage turns a saga's lost message into its longest crash, if the world draws
+// those. The saga then skips the tries in between, each of which took a fault.
+func (s *shrinker) asOutage(rule faults.Rule) []faults.Rule {
+	if rule.Do != trace.Drop {
+		return nil
+	}
+	services := s.surface(s.best.Setup).Services
+	if services == nil || !slices.Contains(services.Drawn, trace.Crash) {
+		return nil
+	}
+	rule.Do, rule.For, rule.Durations = trace.Crash, faults.Some(faults.Exactly(services.Outage)), true
+	return []faults.Rule{rule}
 }
 
 // lower moves a number towards its least: all the way if it can, and otherwise by bisection.
