@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/morphsim/morphsim/scenarios/saga"
 	"github.com/morphsim/morphsim/verify/assumptions"
 	"github.com/morphsim/morphsim/verify/search"
 )
@@ -36,8 +37,10 @@ promise kept, and 3 if a search is interrupted or a run has no verdict.`,
 }
 
 func (c *check) runAssumptions(cmd *cobra.Command, args []string) error {
-	if args[0] == allScenarios {
-		return errors.New("name one world file or scenario")
+	if !saga.IsPath(args[0]) { // "all" is no choice here
+		if _, err := catalogueOf(cmd).Named(args[0]); err != nil {
+			return fmt.Errorf("%w, FILE.yaml", err)
+		}
 	}
 	searches, err := c.prepare(cmd, args)
 	if err != nil {

@@ -40,7 +40,7 @@ func checkCommand() *cobra.Command {
 		Long: `Run a scenario under random faults, and judge every run. A violation is shrunk,
 told as a timeline, and saved as a file for "morphsim replay".
 
-SCENARIO is contention by default, and "all" searches every one.
+SCENARIO is a name or a world file. It is contention by default, and "all" searches every one.
 The exit code is 1 for a violation, and 3 if the search is interrupted, a run has
 no verdict, or a saved failure no longer applies.`,
 		Example: `  morphsim check
@@ -52,7 +52,7 @@ no verdict, or a saved failure no longer applies.`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&c.broken, "break", "", "make a fixture break an `ASSUMPTION`: "+assumptionNames())
+	flags.StringVar(&c.broken, "break", "", "make a fixture break an `ASSUMPTION`: "+assumptionNames()+"; in a world file, OWNER.PROMISE=VALUE")
 	flags.Var((*decimalFlag)(&c.runs), "runs", fmt.Sprintf("how many runs to make of each scenario (default %d, or no limit with --time)", search.DefaultRuns))
 	flags.DurationVar(&c.time, "time", 0, "search for at most `D` in all, such as 90s or 2m")
 	flags.StringVar(&c.corpus, "corpus", "", "first replay every saved failure in `DIR`")

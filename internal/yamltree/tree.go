@@ -94,7 +94,23 @@ func Read(data []byte, thing, hint string) (*Node, error) {
 	if root == nil {
 		return nil, &Error{Line: 1, Cause: "the file is empty; " + hint}
 	}
-	return root, nil
+	return root, root.checkKind(thing)
+}
+
+// checkKind tells a world from the other files that a command may be given in its place.
+func (n *Node) checkKind(wanted string) error {
+	has := func(key string) bool {
+		return slices.ContainsFunc(n.Fields, func(f Field) bool { return Fold(f.Key.Text) == key })
+	}
+	switch {
+	case has("owners") == has("scenario"), has("owners") == (wanted == "world"):
+		return nil
+	case has("owners"):
+		return n.Errorf("this is a world file, and no %s; `morphsim check` searches it, and a study names it as its scenario", wanted)
+	case has("violates"):
+		return n.Errorf("this is a saved failure, and no world file; `morphsim replay` makes its run again")
+	}
+	return n.Errorf("this is a study, and no world file; `morphsim run` runs it")
 }
 
 func syntaxError(err error, text []byte) error {

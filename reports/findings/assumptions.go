@@ -33,7 +33,7 @@ func (p Printer) PrintAssumptions(w io.Writer, r *assumptions.Result) {
 		}
 		paragraph(w, "**This answer is not whole:** ", "%s. Not settled: %s.", cause, cmp.Or(story.List(r.Unsettled), "every promise"))
 	}
-	fmt.Fprintf(w, "It took %s, from seed %d. A clean search is evidence, and no proof. Promises were changed one at a time, so two that\n"+
+	fmt.Fprintf(w, "It took %s, from seed %d. A clean search is evidence, and no proof. Promises were changed one at a time, so two that "+
 		"each cover for the other may both seem spare.\n", runs(r.Runs), r.Seed)
 }
 
