@@ -30,6 +30,7 @@ test:
 lint:
 	$(GO) vet -tags '$(TAGS)' ./...
 	$(GO) run $(GOLANGCI_LINT) run --build-tags '$(TAGS)'
+	cd examples/lease && $(GO) vet ./... && $(GO) run $(GOLANGCI_LINT) run
 	$(GO) run $(ACTIONLINT) examples/github-actions/*.yml
 
 ## Tests that are slow, or need more than Go

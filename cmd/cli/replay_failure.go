@@ -28,7 +28,7 @@ func (f *replayFlags) replayFile(cmd *cobra.Command, path string) error {
 	if replay == nil {
 		return trouble
 	}
-	if replay.Status == search.Unavailable && replay.Failure != nil {
+	if replay.Status == search.Unavailable && replay.Failure != nil && replay.Failure.Program == "" {
 		replay.Causes = append(replay.Causes, f.missing(replay.Failure.Controller, replay.Failure.Policy)...)
 	}
 	result := struct {

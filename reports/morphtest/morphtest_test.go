@@ -126,7 +126,7 @@ func TestAPanicIsSavedAndAStaleFailureIsNotPassedOver(t *testing.T) {
 	options.Controller = world.Controller{Name: "mine", New: func(world.Assignment) kernel.Machine { panic("not written yet") }}
 	assert.Contains(t, failuresOf(t, check), "no-panic is violated: not written yet")
 	options.Controller = world.Controller{Name: "renamed", New: retry.New}
-	assert.Contains(t, failuresOf(t, check), "no longer applies")
+	assert.Contains(t, failuresOf(t, check), "needs code that this program lacks")
 	options.Controller.Name = "mine"
 	assert.Empty(t, failuresOf(t, check))
 }

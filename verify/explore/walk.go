@@ -54,20 +54,23 @@ type choice struct {
 	uses fault
 }
 
+// rest ends a run in which nothing is left to happen, unless it be a crash.
+var rest = choice{uses: noFault}
+
 // steer takes a new world as far as the calm, or until nothing is left to happen.
 func (w *walk) steer(world *sim.World) error {
 	w.built, w.now = true, world.Trace()[0].Time
 	var open []choice
 	for read := 0; !slices.ContainsFunc(world.Trace()[read:], isCalm); {
 		read = len(world.Trace())
-		if open = w.choices(world, open[:0]); len(open) == 0 {
+		open = w.choices(world, open[:0])
+		c, err := w.choose(open)
+		if err != nil {
+			return err
+		} else if c == rest {
 			break
 		}
-		c, err := w.choose(open)
-		if err == nil {
-			err = w.take(world, c)
-		}
-		if err != nil {
+		if err := w.take(world, c); err != nil {
 			return err
 		}
 	}
@@ -92,8 +95,9 @@ func (w *walk) choices(world *sim.World, open []choice) []choice {
 	}
 	pending := world.Pending()
 	if len(pending) == 0 {
-		return open
+		open = append(open, rest)
 	}
+	starting := slices.ContainsFunc(pending, func(p sim.Pending) bool { return p.Move.Do == sim.Start })
 	slices.SortStableFunc(pending, func(a, b sim.Pending) int { return cmp.Compare(a.Due, b.Due) })
 	// A start, or the harness's own wiring, is overtaken by nothing that is scheduled after it.
 	wiring := slices.IndexFunc(pending, func(p sim.Pending) bool { return p.Move.Do == sim.Start || p.Move.Do == sim.Tell })
@@ -121,7 +125,7 @@ func (w *walk) choices(world *sim.World, open []choice) []choice {
 		}
 	}
 	world.Processes(func(name trace.Actor, process sim.Process, volatile bool) {
-		if volatile && process != nil && wiring < 0 {
+		if volatile && process != nil && !starting {
 			offer(sim.Move{Do: sim.Crash, To: name}, w.now, crash)
 		}
 	})

@@ -24,6 +24,8 @@ type task[In, Out any] struct {
 	done  chan outcome[Out]
 }
 
+var errGoexit = errors.New("the scenario's code called runtime.Goexit outside a run, as t.Fatal and t.Skip do")
+
 // inOrder spreads inputs over up to jobs goroutines, and hands the outputs to
 // consume in the order of the inputs, so that neither a result nor the error
 // that is reported depends on scheduling. Only a few outputs wait at a time.
@@ -35,9 +37,19 @@ func inOrder[In, Out any](ctx context.Context, jobs int, inputs iter.Seq[In], ne
 	var group errgroup.Group
 	work := func() error {
 		s := newStage()
-		for t := range tasks {
+		var t task[In, Out]
+		defer func() { // a goroutine that is being ended still answers, or the others would wait for ever
+			if cause := recover(); cause != nil {
+				panic(cause)
+			}
+			for more := t.done != nil; more; t, more = <-tasks {
+				t.done <- outcome[Out]{err: errGoexit}
+			}
+		}()
+		for t = range tasks {
 			value, err := s.process(ctx, t.input)
 			t.done <- outcome[Out]{value, err}
+			t.done = nil
 		}
 		return s.close()
 	}

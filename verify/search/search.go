@@ -129,6 +129,9 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	if unfinished != nil {
 		err = errors.Join(err, result.abandon(ctx, &options, *unfinished))
 	}
+	if err == nil && len(result.Violated) == 0 && !result.Interrupted {
+		err = t.emptiness()
+	}
 	if err != nil {
 		result.NoVerdict = err.Error()
 	}

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/morphsim/morphsim/scenarios/world"
@@ -14,7 +15,8 @@ import (
 type summary struct {
 	number, events, faults int
 	verdict                verdict.Verdict
-	repeated               bool
+	// aimed says that the run had rules, and acted that any process did something in it.
+	repeated, aimed, acted bool
 	divergence             *Divergence
 	// seen keeps a violating run of ordinary code, which may not come again.
 	seen *observation
@@ -38,7 +40,7 @@ func (o *Options) summarize(ctx context.Context, number int, note *note) summary
 		run, err = judge(ctx, o.Scenario, setup)
 	}
 	s := summaryOf(number, run)
-	s.seen, s.err = seen, err
+	s.seen, s.err, s.aimed = seen, err, len(setup.Rules) > 0
 	if s.repeated = number%repeatEvery == 1; s.repeated && err == nil {
 		var again outcome
 		again, s.err = judge(ctx, o.Scenario, setup)
@@ -48,13 +50,21 @@ func (o *Options) summarize(ctx context.Context, number int, note *note) summary
 }
 
 func summaryOf(number int, run outcome) summary {
-	s := summary{number: number, events: len(run.trace), verdict: run.Verdict}
+	s := summary{number: number, events: len(run.trace), verdict: run.Verdict, acted: slices.ContainsFunc(run.trace, isAct)}
 	for _, event := range run.trace {
 		if _, struck := event.Body.(*trace.Fault); struck {
 			s.faults++
 		}
 	}
 	return s
+}
+
+func isAct(event trace.Event) bool {
+	switch event.Body.(type) {
+	case *trace.Begin, *trace.Calm, *trace.End, *trace.Fault, *trace.Restart, *trace.Replacement:
+		return false
+	}
+	return true
 }
 
 // A Divergence is the first difference between two traces of what should be one run.
@@ -94,6 +104,8 @@ type tally struct {
 	divergence                              *Divergence
 	reached                                 map[verdict.Situation]int
 	skipped, violating, first               map[verdict.Invariant]int
+	aimed                                   int
+	acted                                   bool
 	// details holds what was said of each invariant's first violation.
 	details map[verdict.Invariant]string
 	// shortest holds, for each invariant, the violating runs that are best to shrink.
@@ -111,6 +123,9 @@ func newTally(options *Options) *tally {
 
 func (t *tally) add(run summary) {
 	t.runs, t.events, t.faults = t.runs+1, t.events+run.events, t.faults+run.faults
+	if t.acted = t.acted || run.acted; run.aimed {
+		t.aimed++
+	}
 	if run.repeated {
 		t.repeated++
 	}
@@ -156,6 +171,26 @@ func (t *tally) found() bool {
 		return false // a common violation must not hide a rarer one that does more harm
 	}
 	return len(t.violating) > 0
+}
+
+// enoughAimed is so many runs with rules that some fault fires in any world that lets it.
+const enoughAimed = 50
+
+// emptiness reports why runs that violated nothing show nothing.
+func (t *tally) emptiness() error {
+	scenario := t.options.Scenario
+	judged := func(rule verdict.Rule) bool {
+		return t.skipped[rule.Name] < t.runs && !slices.Contains(scenario.Waived, rule.Name)
+	}
+	switch {
+	case !t.acted:
+		return fmt.Errorf("%s: no process sent or recorded anything in any run", scenario.Name)
+	case !slices.ContainsFunc(scenario.Rubric().Invariants, judged):
+		return fmt.Errorf("%s: each invariant was skipped or waived in every run", scenario.Name)
+	case t.faults == 0 && t.aimed >= enoughAimed && scenario.World == "": // a world file may allow none
+		return fmt.Errorf("%s: no fault fired in any run: Build must make its world with Setup.NewWorld, and Surface must name what is in it", scenario.Name)
+	}
+	return nil
 }
 
 func (t *tally) result() *Result {
