@@ -121,6 +121,11 @@ func TestAWorldThatDiffersFromRunToRunGivesNoVerdict(t *testing.T) {
 	}
 }
 
+func TestOrdinaryCodeIsNotExplored(t *testing.T) {
+	host := func(world.Setup, func(world.Setup) (trace.Trace, error)) (trace.Trace, error) { return nil, nil }
+	require.ErrorContains(t, (&Options{Controller: world.Controller{Name: "mine", Host: host}}).Validate(), "ordinary code")
+}
+
 // Histories leave losses out, and could never show this rule violated before the end.
 func TestAnInvariantAddedToRivalsIsHeldToWholeRuns(t *testing.T) {
 	scenario := *defaultScenario()

@@ -143,6 +143,8 @@ func (o Options) completed() (_ Options, err error) {
 		return o, err
 	}
 	switch c := o.Controller; {
+	case c.Host != nil:
+		err = fmt.Errorf("the controller %s is ordinary code, whose steps a search cannot choose: use check", c.Name)
 	case c.Name != "" && (!o.Scenario.Pluggable || c.New == nil && c.Open == nil):
 		if o.Controller, err = (scenarios.Catalogue{}).Controller(o.Scenario, c.Name); err != nil && o.Scenario.Pluggable {
 			err = fmt.Errorf("a controller needs a Name, and either New or Open: %w", err)
