@@ -33,7 +33,7 @@ func Study(t testing.TB, scenario *Scenario, file string, options Options) *bund
 	stopAt(t, err)
 	for _, claim := range summary.Claims {
 		if claim.Status == study.False {
-			t.Errorf("the claim %s is false: %s is %s, not %s", claim.Name, claim.Text, study.Decimal(claim.Value), claim.Expect)
+			t.Errorf("the claim %s is false: %s is %s, not %s", claim.Name, claim.Text, claim.Figure(), claim.Expect)
 		}
 	}
 	return b

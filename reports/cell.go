@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/morphsim/morphsim/reports/internal/stats"
+	"github.com/morphsim/morphsim/internal/stats"
 	"github.com/morphsim/morphsim/reports/internal/table"
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/verify/bundle"

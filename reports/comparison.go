@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/morphsim/morphsim/reports/internal/stats"
+	"github.com/morphsim/morphsim/internal/stats"
 	"github.com/morphsim/morphsim/reports/internal/table"
 	"github.com/morphsim/morphsim/verify/bundle"
 )

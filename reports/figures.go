@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/morphsim/morphsim/internal/stats"
 	"github.com/morphsim/morphsim/reports/internal/escape"
 	"github.com/morphsim/morphsim/reports/internal/figure"
 	"github.com/morphsim/morphsim/reports/internal/page"
-	"github.com/morphsim/morphsim/reports/internal/stats"
 	"github.com/morphsim/morphsim/reports/internal/table"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/morphsim/morphsim/internal/stats"
 	"github.com/morphsim/morphsim/reports/internal/macro"
-	"github.com/morphsim/morphsim/reports/internal/stats"
 	"github.com/morphsim/morphsim/reports/internal/table"
 	"github.com/morphsim/morphsim/scenarios/study"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/morphsim/morphsim/reports/internal/stats"
+	"github.com/morphsim/morphsim/internal/stats"
 	"github.com/morphsim/morphsim/reports/internal/table"
 	"github.com/morphsim/morphsim/verify/bundle"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/morphsim/morphsim/reports/internal/stats"
+	"github.com/morphsim/morphsim/internal/stats"
 )
 
 // A dimension sorts the values of one axis into bins, of one value each unless there are too many.

@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/morphsim/morphsim/internal/stats"
 	"github.com/morphsim/morphsim/reports/internal/folder"
 	"github.com/morphsim/morphsim/reports/internal/page"
-	"github.com/morphsim/morphsim/reports/internal/stats"
 	"github.com/morphsim/morphsim/reports/internal/table"
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/verify/bundle"

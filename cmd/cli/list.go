@@ -98,6 +98,9 @@ func describeScenario(s *world.Scenario) listing {
 			return listItem{string(p.Name), fmt.Sprintf("%d (%s)", setup.Params[p.Name], p.Range), p.Summary}
 		}),
 		sectionOf("metrics", runner.Columns(s), func(m verdict.Metric) listItem { return listItem{string(m.Name), string(m.Kind), m.Meaning} }),
+		sectionOf("events, with their fields", s.Events.WithCommon(), func(body trace.Body) listItem {
+			return listItem{Name: string(body.Kind()), Summary: strings.Join(study.EventFields(body), ", ")}
+		}),
 		sectionOf("invariants", s.Rubric().Invariants, func(r verdict.Rule) listItem { return listItem{Name: string(r.Name), Summary: r.HoldsWhen} }),
 		sectionOf("rules: do", surface.Actions, func(a trace.Action) listItem { return listItem{Name: string(a), Summary: faults.Summary(a)} }),
 		sectionOf("rules: op", surface.Ops, bareItem),

@@ -103,6 +103,7 @@ var commands = []func() *cobra.Command{
 	mergeCommand,
 	modelCommand,
 	replayCommand,
+	reviseCommand,
 	reportCommand,
 	runCommand,
 	verifyCommand,

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/big"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -106,7 +107,7 @@ func printSummary(cmd *cobra.Command, b *bundle.Bundle, resumed int) error {
 		fmt.Fprintln(w, result.gridSize)
 		result.printDerived(w)
 		fmt.Fprintln(w)
-		result.printTotals(w, b.Metrics)
+		result.printTotals(w, b.Study)
 		result.printViolations(w)
 		result.printClaims(w)
 		printWarnings(w, result.Warnings)
@@ -127,28 +128,36 @@ func printSummary(cmd *cobra.Command, b *bundle.Bundle, resumed int) error {
 	return err
 }
 
-func (r studyResult) printTotals(w io.Writer, metrics []study.Metric) {
+func (r studyResult) printTotals(w io.Writer, s *study.Study) {
 	if len(r.Totals) == 0 {
 		return
 	}
-	width := 0
-	for _, metric := range metrics {
-		width = max(width, len(metric.Name))
-	}
-	table := tabwriter.NewWriter(w, 0, 0, 0, ' ', tabwriter.AlignRight)
+	var labels []string
+	var cells [][]string
 	line := func(label string, cell func(bundle.Total) string) {
-		fmt.Fprintf(table, "%-*s\t", width, label)
+		labels, cells = append(labels, label), append(cells, nil)
 		for _, total := range r.Totals {
-			fmt.Fprintf(table, "  %s\t", cell(total))
+			cells[len(cells)-1] = append(cells[len(cells)-1], cell(total))
 		}
-		fmt.Fprintln(table)
 	}
 	line("sums", func(t bundle.Total) string { return t.Controller })
 	line("runs", func(t bundle.Total) string { return grouped(int64(t.Runs)) })
-	for _, metric := range metrics {
-		if !metric.Text {
+	known := s.Scenario.Rubric().Metrics
+	for _, metric := range s.Metrics {
+		if slices.ContainsFunc(known, func(m verdict.Metric) bool { return string(m.Name) == metric.Name && m.Averaged }) {
+			line(metric.Name+" (mean)", func(t bundle.Total) string { return big.NewRat(t.Sums[metric.Name], int64(t.Runs)).FloatString(1) })
+		} else if !metric.Text {
 			line(metric.Name, func(t bundle.Total) string { return grouped(t.Sums[metric.Name]) })
 		}
+	}
+	for _, name := range s.Sampled() {
+		line(name+" finished", func(t bundle.Total) string { return grouped(t.Finished[name]) })
+		line(name+" unfinished", func(t bundle.Total) string { return grouped(t.Unfinished[name]) })
+	}
+	width := len(slices.MaxFunc(labels, func(a, b string) int { return len(a) - len(b) }))
+	table := tabwriter.NewWriter(w, 0, 0, 0, ' ', tabwriter.AlignRight)
+	for i, label := range labels {
+		fmt.Fprintf(table, "%-*s\t  %s\t\n", width, label, strings.Join(cells[i], "\t  "))
 	}
 	_ = table.Flush() // nobody is left to tell
 	fmt.Fprintln(w)
@@ -197,9 +206,14 @@ func (r studyResult) printClaims(w io.Writer) {
 		if claim.Status == study.NotEvaluated || claim.Status == study.Holds && holding > listedHolding {
 			continue
 		}
-		fmt.Fprintf(w, "%s  %s = %s", labels[claim.Status], claim.Name, study.Decimal(claim.Value))
-		if claim.Status == study.False {
+		fmt.Fprintf(w, "%s  %s = %s", labels[claim.Status], claim.Name, claim.Figure())
+		if claim.Status == study.False && (claim.Value == nil || claim.Interval != nil) {
+			fmt.Fprintf(w, ", expected %s (%s)", claim.Expect, claim.Text)
+		} else if claim.Status == study.False {
 			fmt.Fprintf(w, ", expected %s (%s is exactly %s)", claim.Expect, claim.Text, claim.Value.RatString())
+		}
+		if remarks := claim.Remarks(); remarks != "" {
+			fmt.Fprint(w, "; ", remarks)
 		}
 		fmt.Fprintln(w)
 	}

@@ -36,13 +36,43 @@ func (s *Study) YAML() []byte {
 			}
 		}
 	}
-	if len(s.Claims) > 0 {
-		text = append(text, "claims:\n"...)
+	for _, part := range s.design {
+		text = fmt.Appendf(text, "%s: %s\n", part.key, part.text)
 	}
-	for _, claim := range s.Claims {
-		text = fmt.Appendf(text, "  - %s\n", s.claimYAML(claim))
+	for _, list := range s.analysis() {
+		if len(list.items) > 0 {
+			text = fmt.Appendf(text, "%ss:\n", list.what)
+		}
+		for _, item := range list.items {
+			text = fmt.Appendf(text, "  - %s\n", item.text)
+		}
 	}
 	return text
+}
+
+// A namedList is the metrics, claims, tables or figures, each under its name, as YAML.
+type namedList struct {
+	what  string
+	items []setting
+}
+
+// analysis returns the parts of the study on which no trace depends.
+func (s *Study) analysis() []namedList {
+	metrics, claims, tables, figures := namedList{what: "metric"}, namedList{what: "claim"}, namedList{what: "table"}, namedList{what: "figure"}
+	for _, m := range s.ownMetrics {
+		metrics.items = append(metrics.items, setting{key: m.name, text: m.yaml})
+	}
+	for _, c := range s.Claims {
+		claims.items = append(claims.items, setting{key: c.Name, text: s.claimYAML(c)})
+	}
+	for _, e := range s.exhibits {
+		if item := (setting{key: e.name, text: e.yaml}); e.form == Table {
+			tables.items = append(tables.items, item)
+		} else {
+			figures.items = append(figures.items, item)
+		}
+	}
+	return []namedList{metrics, claims, tables, figures}
 }
 
 // heading returns the keys that come before the axes, as YAML. An empty one is left out.
@@ -54,7 +84,7 @@ func (s *Study) heading() []setting {
 		return scalarYAML(text)
 	}
 	claimSeeds := ""
-	if len(s.Claims) > 0 && !s.claimSeeds.equal(s.Seeds) {
+	if len(s.Claims)+len(s.exhibits) > 0 && !s.claimSeeds.equal(s.Seeds) {
 		claimSeeds = listYAML(s.claimSeeds.parts())
 	}
 	var conformance, waived string
@@ -94,27 +124,15 @@ func (a Axis) valueYAML(value string) string {
 }
 
 func (s *Study) claimYAML(c Claim) string {
-	selection := func(sel selector) string {
-		var fields []string
-		for _, t := range s.terms(sel) {
-			values := listYAML(t.values)
-			if len(t.values) == 1 {
-				values = scalarYAML(t.values[0])
-			}
-			fields = append(fields, scalarYAML(t.axis)+": "+values)
-		}
-		return mappingYAML(fields)
-	}
-	fields := []string{"name: " + scalarYAML(c.Name)}
-	if where := selection(c.where); where != "{}" {
-		fields = append(fields, "where: "+where)
-	}
-	if c.minus != nil {
-		fields = append(fields, "minus: "+selection(*c.minus))
-	}
-	fields = append(fields, c.statistic+": "+c.metric)
+	fields := append([]string{"name: " + scalarYAML(c.Name)}, s.quantityYAML(c.quantity)...)
 	for _, b := range c.bounds {
 		fields = append(fields, b.relation+": "+numeral.Exact(b.limit))
+	}
+	if c.confidence != nil {
+		fields = append(fields, "confidence: "+numeral.Exact(c.confidence))
+	}
+	if c.family != "" {
+		fields = append(fields, "family: "+scalarYAML(c.family))
 	}
 	if c.anySeeds {
 		fields = append(fields, "seeds: "+anySeeds)
@@ -131,6 +149,14 @@ func settingsYAML(settings []setting) []string {
 }
 
 func mappingYAML(fields []string) string { return "{" + strings.Join(fields, ", ") + "}" }
+
+// valuesYAML writes one value alone, and several as a list.
+func valuesYAML(values []string) string {
+	if len(values) == 1 {
+		return scalarYAML(values[0])
+	}
+	return listYAML(values)
+}
 
 func listYAML(values []string) string {
 	quoted := make([]string, len(values))

@@ -26,31 +26,51 @@ func (s *Study) Differences(other *Study) []string {
 	if reordered {
 		lines = append(lines, "params: in another order")
 	}
-	claimNames, claims := s.claimTexts()
-	otherNames, otherClaims := other.claimTexts()
-	lines = append(lines, listDifferences("claims", claimNames, otherNames)...)
+	if ours, theirs := mappingYAML(settingsYAML(s.design)), mappingYAML(settingsYAML(other.design)); ours != theirs {
+		lines = append(lines, fmt.Sprintf("design: %.200s -> %.200s", ours, theirs))
+	}
+	otherLists := other.analysis()
+	for i, list := range s.analysis() {
+		lines = append(lines, list.differences(otherLists[i])...)
+	}
+	return lines
+}
+
+// RunDifferences is Differences without what leaves every trace and verdict as it
+// is: the description, and the metrics, claims, tables and figures.
+func (s *Study) RunDifferences(other *Study) []string {
+	bare := func(s Study) *Study {
+		s.Description, s.Published, s.ownMetrics, s.Claims, s.exhibits = "", "", nil, nil, nil
+		return &s
+	}
+	return bare(*s).Differences(bare(*other))
+}
+
+// MetricDifferences is Differences for the studies' own metrics alone.
+func (s *Study) MetricDifferences(other *Study) []string {
+	return s.analysis()[0].differences(other.analysis()[0])
+}
+
+func (l namedList) differences(other namedList) []string {
+	name, texts := func(item setting) string { return item.key }, map[string]string{}
+	for _, item := range other.items {
+		texts[item.key] = item.text
+	}
+	lines := listDifferences(l.what+"s", namesOf(l.items, name), namesOf(other.items, name))
 	var widened []string
-	for _, name := range claimNames {
-		switch after, shared := otherClaims[name]; {
-		case !shared || after == claims[name]:
-		case after == strings.TrimSuffix(claims[name], "}")+", seeds: "+anySeeds+"}":
-			widened = append(widened, name)
+	for _, item := range l.items {
+		switch after, shared := texts[item.key]; {
+		case !shared || after == item.text:
+		case after == strings.TrimSuffix(item.text, "}")+", seeds: "+anySeeds+"}":
+			widened = append(widened, item.key)
 		default:
-			lines = append(lines, fmt.Sprintf("claim %s: %s -> %s", name, claims[name], after))
+			lines = append(lines, fmt.Sprintf("%s %s: %s -> %s", l.what, item.key, item.text, after))
 		}
 	}
 	if len(widened) > 0 {
 		lines = append(lines, "claims: made for any seeds: "+listFew(widened, len(widened)))
 	}
 	return lines
-}
-
-func (s *Study) claimTexts() (names []string, texts map[string]string) {
-	texts = map[string]string{}
-	for _, claim := range s.Claims {
-		names, texts[claim.Name] = append(names, claim.Name), s.claimYAML(claim)
-	}
-	return names, texts
 }
 
 func (a Axis) differences(other Axis) []string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/internal/stats"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -116,7 +117,7 @@ func canFire(rule faults.Rule) bool {
 func (s *Study) pinsExposure(cell int) bool {
 	positions := s.Cell(cell)
 	return slices.ContainsFunc(s.Claims, func(c Claim) bool {
-		return c.metric == exposedMetric && c.minus == nil && len(c.bounds) == 1 && c.bounds[0].relation == "equals" && c.where.holdsCell(positions)
+		return c.metric == exposedMetric && c.relation == stats.Alone && len(c.bounds) == 1 && c.bounds[0].relation == "equals" && c.where.holdsCell(positions)
 	})
 }
 

@@ -1,6 +1,8 @@
 package study
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -24,23 +26,20 @@ type Run struct {
 	Seed        uint32
 }
 
-// Cells returns the number of combinations of the axes.
-func (s *Study) Cells() int {
-	cells := 1
-	for _, axis := range s.Axes {
-		cells *= len(axis.Values)
-	}
-	return cells
-}
+// Cells returns the number of combinations of the axes that the design has.
+func (s *Study) Cells() int { return s.cellsIn(selector{}) }
 
 // Runs returns the number of runs: one for each cell and seed.
 func (s *Study) Runs() int { return s.Cells() * s.Seeds.Len() }
 
-// Cell returns, for each axis, the position of the cell's value.
+// Cell returns, for each axis, the position of the cell's value, or -1 for a param that it does not use.
 func (s *Study) Cell(cell int) []int {
 	positions := make([]int, len(s.Axes))
-	for i, axis := range slices.Backward(s.Axes) {
-		cell, positions[i] = cell/len(axis.Values), cell%len(axis.Values)
+	for _, f := range slices.Backward(s.factors()) {
+		for i, position := range f.row(cell % f.size) {
+			positions[f.axes[i]] = position
+		}
+		cell /= f.size
 	}
 	return positions
 }
@@ -48,7 +47,7 @@ func (s *Study) Cell(cell int) []int {
 func (s *Study) coordinates(cell int) []string {
 	coordinates := make([]string, len(s.Axes))
 	for i, position := range s.Cell(cell) {
-		coordinates[i] = s.Axes[i].Values[position]
+		coordinates[i] = s.Axes[i].at(position)
 	}
 	return coordinates
 }
@@ -83,7 +82,7 @@ func (s *Study) idParts(coordinates []string) (before, after string) {
 	for i, axis := range s.Axes {
 		if value := idEscaper.Replace(coordinates[i]); !axis.optional() {
 			names = append(names, value)
-		} else if coordinates[i] != defaults[axis.Name] {
+		} else if coordinates[i] != defaults[axis.Name] && coordinates[i] != unused {
 			settings = append(settings, "/"+axis.Name+"="+value)
 		}
 	}
@@ -179,15 +178,23 @@ func (s *Study) complete(given point) point {
 // locate returns the cell that means the same as a point.
 func (s *Study) locate(given point) (cell int, err error) {
 	wanted := s.complete(given)
-	for _, axis := range s.Axes {
-		value, stated := wanted[axis.Name]
-		position, found := axis.position(value)
-		if !stated {
-			return 0, fmt.Errorf("it lacks /%s=VALUE; valid choices: %s", axis.Name, yamltree.ListChoices(axis.Values))
+	positions := make([]int, len(s.Axes))
+	var lacking error // which is no error where the cell does not use the param
+	for i, axis := range s.Axes {
+		position, found := axis.position(wanted[axis.Name])
+		if positions[i] = position; wanted[axis.Name] == unused {
+			positions[i] = unusedPosition
+			lacking = cmp.Or(lacking, fmt.Errorf("it lacks /%s=VALUE; valid choices: %s", axis.Name, yamltree.ListChoices(axis.Values)))
 		} else if !found {
-			return 0, fmt.Errorf("the study has no %s %q; valid choices: %s", axis.Name, value, yamltree.ListChoices(axis.Values))
+			return 0, fmt.Errorf("the study has no %s %q; valid choices: %s", axis.Name, wanted[axis.Name], yamltree.ListChoices(axis.Values))
 		}
-		cell = cell*len(axis.Values) + position
+	}
+	for _, f := range s.factors() {
+		row, found := f.find(positions)
+		if !found {
+			return 0, cmp.Or(lacking, errors.New("the design has no cell with those values together"))
+		}
+		cell = cell*f.size + row
 	}
 	actual := s.complete(s.point(s.coordinates(cell)))
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {

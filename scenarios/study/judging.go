@@ -12,8 +12,7 @@ import (
 // parseJudging reads what the study's runs are held to, beyond or short of the scenario's invariants.
 func (p *parser) parseJudging() (err error) {
 	if n := p.keys["conformance"]; n != nil {
-		word, err := n.Choice("value of conformance", []string{"true", "false", "yes", "no", "on", "off"})
-		if p.Conformance = word == "true" || word == "yes" || word == "on"; err != nil {
+		if p.Conformance, err = parseBool(n, "conformance"); err != nil {
 			return err
 		}
 		if p.Conformance && !p.catalogue.recorded && len(p.heldToSpecs()) == 0 {

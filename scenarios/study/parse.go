@@ -20,10 +20,12 @@ var (
 	studyKeys = []string{
 		"name", "description", "published", "scenario", "seeds", "traces", "controllers", "policies",
 		"demands", "faults", "cases", "params", "claims", "claim_seeds", "conformance", "waive", "format",
+		"breaks", "together", "hypercube", "skip_unused", "metrics", "tables", "figures",
 	}
 	// axisKeys gives the key under which a file lists each named axis.
 	axisKeys = map[string]string{
 		controllerColumn: "controllers", policyColumn: "policies", demandColumn: "demands", faultColumn: "faults", caseColumn: "cases",
+		breakColumn: "breaks",
 	}
 	paramName = regexp.MustCompile(`^` + identifier + `$`)
 )
@@ -64,7 +66,8 @@ func (p *parser) parse(file string, data []byte) (err error) {
 		p.keys["name"] = &node{Line: p.root.Line, Kind: yaml.ScalarNode, Text: strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))}
 	}
 	for _, step := range []func() error{
-		p.parseHeading, p.parseScenario, p.parseNamedAxes, p.parseParams, p.checkRequired, p.checkReferences, p.parseSeeds, p.parseJudging,
+		p.parseHeading, p.parseScenario, p.parseNamedAxes, p.declareTogether, p.parseParams, p.checkRequired, p.checkReferences, p.parseDesign,
+		p.parseSeeds, p.parseJudging, p.parseMetrics, p.parseExhibits,
 	} {
 		if err := step(); err != nil {
 			return err
@@ -122,7 +125,11 @@ func (p *parser) prose(key string) (string, error) {
 		return "", nil
 	}
 	text, err := n.Scalar(key)
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "), err
+	return oneLine(text), err
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
 func (p *parser) parseScenario() error {
@@ -229,6 +236,9 @@ func (p *parser) parseParams() error {
 			return err
 		}
 		p.Axes = append(p.Axes, axis)
+		if p.keys["together"] != nil || p.keys["hypercube"] != nil {
+			continue // the design decides how many cells there are
+		}
 		if err := p.checkCellCount(f.Value); err != nil {
 			return err
 		}
@@ -262,7 +272,7 @@ func (p *parser) checkParamName(key *node, used map[string]bool) error {
 		return nil
 	case !paramName.MatchString(name) || len(name) > maxNameLength:
 		return key.Errorf("%.80q cannot name a param: use a letter, and then letters, digits and _", key.Text)
-	case axisKeys[name] != "" || slices.Contains(columns, name):
+	case axisKeys[name] != "" && (name != breakColumn || p.keys["breaks"] != nil) || slices.Contains(columns, name):
 		return key.Errorf("%q cannot name a param, since runs.csv has a column of that name", name)
 	case !used[name]:
 		return key.Errorf("unknown param %q, which no demand or rule uses as $%s; valid choices: %s", key.Text, name, yamltree.ListChoices(own))
@@ -272,8 +282,8 @@ func (p *parser) checkParamName(key *node, used map[string]bool) error {
 
 func (p *parser) checkCellCount(at *node) error {
 	cells := int64(1)
-	for _, axis := range p.Axes {
-		if cells *= int64(len(axis.Values)); cells > maxCells {
+	for _, f := range p.factors() {
+		if cells *= int64(f.size); cells > maxCells {
 			return at.Errorf("the grid has more than the limit of %d cells", maxCells)
 		}
 	}

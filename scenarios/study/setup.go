@@ -34,7 +34,18 @@ func offersOf(s *world.Scenario, catalogue Catalogue) []offer {
 		{axis: demandColumn, choices: demands, defaults: demands, definable: len(demands) > 0},
 		{axis: faultColumn, choices: schedules, defaults: schedules, definable: len(schedules) > 0},
 		{axis: caseColumn, choices: s.Cases, defaults: s.Cases},
+		{axis: breakColumn, choices: breaksOf(s)},
 	}
+}
+
+// unbroken is the value of the axis break at which every assumption holds.
+const unbroken = "none"
+
+func breaksOf(s *world.Scenario) []string {
+	if len(s.Assumptions) == 0 {
+		return nil
+	}
+	return append([]string{unbroken}, namesOf(s.Assumptions, world.Assumption.String)...)
 }
 
 func paramNames(s *world.Scenario) []string {
@@ -75,6 +86,9 @@ func (s *Study) params(p point) world.Params {
 // if it alone were left out of a point.
 func (s *Study) defaults(p point) point {
 	defaults := make(point, len(s.Scenario.Params)+1)
+	if len(s.Scenario.Assumptions) > 0 {
+		defaults[breakColumn] = unbroken
+	}
 	if len(s.Scenario.Policies) > 0 {
 		defaults[policyColumn] = s.Scenario.Policies[0].Name
 	}
@@ -96,6 +110,9 @@ func (s *Study) Setup(run Run) (world.Setup, error) {
 		Case:       p[caseColumn],
 		Params:     s.params(p),
 		Seed:       run.Seed,
+	}
+	if broken := p[breakColumn]; broken != unbroken && !s.axis(breakColumn).IsParam() {
+		setup.Break = world.Assumption(broken)
 	}
 	var err error
 	if d := s.axis(demandColumn).definitions[p[demandColumn]]; d != nil {

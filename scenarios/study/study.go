@@ -19,10 +19,11 @@ const (
 	demandColumn     = "demand"
 	faultColumn      = "fault"
 	caseColumn       = "case"
+	breakColumn      = "break"
 	seedColumn       = "seed"
 )
 
-// A Study is a grid of runs, the full product of its axes and seeds, with claims
+// A Study is a grid of runs, each of its cells with each of its seeds, with claims
 // about them. Make one with Load or Parse. It is safe for concurrent reading.
 type Study struct {
 	Name        string
@@ -39,8 +40,12 @@ type Study struct {
 	// Conformance says that each run is also held to the scenario's specs.
 	Conformance bool
 
-	waived     []string // by the study itself
-	claimSeeds Seeds    // the seeds for which the claims were made
+	waived     []string  // by the study itself
+	claimSeeds Seeds     // the seeds for which the claims were made
+	linked     []factor  // axes of which the grid does not take the full product
+	design     []setting // the keys that link them, as YAML
+	ownMetrics []*ownMetric
+	exhibits   []*exhibit
 }
 
 // An Axis is one dimension of the grid.
@@ -79,7 +84,7 @@ func (a Axis) position(value string) (int, bool) {
 }
 
 // optional reports whether the axis appears in a run's id only when it is not at its default.
-func (a Axis) optional() bool { return a.IsParam() || a.Name == policyColumn }
+func (a Axis) optional() bool { return a.IsParam() || a.Name == policyColumn || a.Name == breakColumn }
 
 // axis returns the axis of a name, which has no values if the study lacks it.
 func (s *Study) axis(name string) Axis {

@@ -1,184 +1,172 @@
 package study
 
 import (
-	"encoding/json"
-	"maps"
 	"math/big"
 	"slices"
-	"strconv"
+
+	"github.com/morphsim/morphsim/internal/stats"
 )
 
-// A Metric is a column of results. Its values are whole numbers unless Text is set.
-type Metric struct {
-	Name string `json:"name"`
-	Text bool   `json:"text,omitempty"`
-}
-
-// A Value is one run's value of one metric.
-type Value struct {
-	Number int64
-	Text   string
-}
-
-// Format writes a value of the metric for a message.
-func (m Metric) Format(value Value) string {
-	if m.Text {
-		return strconv.Quote(value.Text)
-	}
-	return strconv.FormatInt(value.Number, 10)
-}
-
-// A Status is what became of a claim.
-type Status string
-
-// The statuses of a claim.
-const (
-	Holds        Status = "holds"
-	False        Status = "false"
-	Named        Status = "named" // it has no bound, and only names a value
-	NotEvaluated Status = "not_evaluated"
-)
-
-// A ClaimResult is a claim with its exact value.
-type ClaimResult struct {
-	Name   string   `json:"name"`
-	Text   string   `json:"text"`             // what is measured, in words
-	Expect string   `json:"expect,omitempty"` // such as "= 0"
-	Value  *big.Rat `json:"-"`                // nil if not evaluated
-	Status Status   `json:"status"`
-	Runs   int      `json:"runs"` // how many runs `where` selected
-}
-
-// MarshalJSON writes the value as text, both as a decimal and as an exact fraction.
-func (r ClaimResult) MarshalJSON() ([]byte, error) {
-	type plain ClaimResult
-	encoded := struct {
-		plain
-		Value string `json:"value,omitempty"`
-		Exact string `json:"exact,omitempty"`
-	}{plain: plain(r)}
-	if r.Value != nil {
-		encoded.Value, encoded.Exact = Decimal(r.Value), r.Value.RatString()
-	}
-	return json.Marshal(encoded)
-}
-
-// A Tally evaluates a study's claims in one pass over its runs, without keeping them.
+// A Tally evaluates a study's claims, tables and figures in one pass over its runs, without keeping them.
 type Tally struct {
-	study   *Study
-	runs    int
-	samples [][]*sample // for each claim: its runs, and those that it subtracts
-	cell    int
-	active  []*sample // the samples that select the current cell
+	study  *Study
+	runs   int
+	pools  map[poolKey]*pool
+	active []*pool // those that select the current cell
 
+	cell   int
+	first  []Value // of the cell's first run
+	trials bool    // chance is known to have a part in the cell's runs
+
+	matched  map[string]bool // the study's own metrics of events that have found one
 	exposure *exposure
 }
 
-// A sample is the distribution of one metric over selected runs.
-type sample struct {
+// A poolKey says which values a pool gathers, so that quantities can share it.
+type poolKey struct{ metric, selector, counted string }
+
+// A pool gathers the values of one metric over selected runs.
+type pool struct {
 	selector
-	metric int
-	size   int
-	counts map[int64]int
+	poolKey
+	column int // -1 for samples
+
+	runs, size, unfinished int64
+	sum                    big.Int
+	histograms             []stats.Histogram // for ranks: one, or one for each batch of seeds
+	totals                 stats.Totals      // for the interval of a mean or a sum
+	scratch                big.Int
 }
 
 // NewTally starts a tally of the study's claims.
 func (s *Study) NewTally() *Tally {
-	t := &Tally{study: s, cell: -1, exposure: s.newExposure()}
+	t := &Tally{study: s, cell: -1, pools: map[poolKey]*pool{}, matched: map[string]bool{}, exposure: s.newExposure()}
 	for _, claim := range s.Claims {
-		metric := s.metricNamed(claim.metric)
-		samples := []*sample{{selector: claim.where, metric: metric, counts: map[int64]int{}}}
-		if claim.minus != nil {
-			samples = append(samples, &sample{selector: claim.where.overlaid(*claim.minus), metric: metric, counts: map[int64]int{}})
+		if s.evaluates(claim) {
+			t.plan(claim.quantity, claim.confidence != nil)
 		}
-		t.samples = append(t.samples, samples)
+	}
+	for _, e := range s.exhibits {
+		for _, entry := range e.entries(s) {
+			t.plan(entry.quantity, e.infers(entry.quantity))
+		}
 	}
 	return t
 }
 
+// plan has the tally keep what a quantity needs.
+func (t *Tally) plan(q quantity, inferred bool) {
+	_, isQuantile := q.fraction()
+	for _, p := range t.poolsOf(q) {
+		seeds := t.study.seedsIn(p.selector).Len()
+		switch {
+		case isQuantile && inferred:
+			p.histograms = make([]stats.Histogram, min(seeds, stats.MostBatches))
+		case isQuantile || q.extreme():
+			p.histograms = make([]stats.Histogram, max(len(p.histograms), 1))
+		case inferred && p.totals.Sums == nil:
+			p.totals.Sums, p.totals.Counts, p.totals.Flag = make([]int64, seeds), make([]int64, seeds), t.study.isFlag(q.metric)
+		}
+	}
+}
+
+// poolsOf returns the pool of a quantity's runs, and that of the others if it has a relation.
+func (t *Tally) poolsOf(q quantity) (pools []*pool) {
+	selectors := []selector{q.where}
+	if q.relation != stats.Alone {
+		selectors = append(selectors, q.others())
+	}
+	for _, sel := range selectors {
+		key := poolKey{metric: q.metric, selector: t.study.selectorYAML(sel)}
+		if q.countsSamples() {
+			key.counted = q.statistic
+		}
+		if t.pools[key] == nil {
+			t.pools[key] = &pool{selector: sel, poolKey: key, column: t.study.metricNamed(q.metric)}
+		}
+		pools = append(pools, t.pools[key])
+	}
+	return pools
+}
+
+func (s *Study) seedsIn(sel selector) Seeds {
+	if sel.seeds.Len() > 0 {
+		return sel.seeds
+	}
+	return s.Seeds
+}
+
 // Add counts one run, whose values follow the study's Metrics.
-func (t *Tally) Add(run Run, values []Value) {
+func (t *Tally) Add(run Run, values []Value) { t.AddSampled(run, values, nil) }
+
+// AddSampled is Add for a run with its samples.
+func (t *Tally) AddSampled(run Run, values []Value, samples []Sample) {
 	if run.Cell != t.cell {
-		t.enter(run.Cell)
+		t.enter(run, values)
 	}
 	t.runs++
 	t.exposure.add(run, values)
-	for _, s := range t.active {
-		if s.holdsSeed(run.Seed) {
-			s.size++
-			s.counts[values[s.metric].Number]++
+	// Where a scenario has demands, those and the faults are all its chance. Any other may draw its world from the seed.
+	t.trials = t.trials || len(t.study.Scenario.Demands) == 0 && !slices.Equal(values, t.first)
+	for _, p := range t.active {
+		if seed, selected := t.study.seedsIn(p.selector).position(run.Seed); selected {
+			p.totals.Trials = p.totals.Trials || t.trials
+			p.addRun(seed, values, samples)
 		}
+	}
+	for _, m := range t.study.ownMetrics {
+		t.matched[m.name] = t.matched[m.name] || m.value != nil || m.count != nil && values[m.column].Number > 0 ||
+			slices.ContainsFunc(samples, func(s Sample) bool { return s.Metric == m.name && s.Finished })
 	}
 }
 
-func (t *Tally) enter(cell int) {
-	t.cell, t.active = cell, t.active[:0]
-	positions := t.study.Cell(cell)
-	for _, samples := range t.samples {
-		for _, s := range samples {
-			if s.holdsCell(positions) {
-				t.active = append(t.active, s)
+func (t *Tally) enter(run Run, values []Value) {
+	t.cell, t.active, t.first = run.Cell, t.active[:0], slices.Clone(values)
+	positions := t.study.Cell(run.Cell)
+	for _, p := range t.pools { // in any order, since no pool depends on another
+		if p.holdsCell(positions) {
+			t.active = append(t.active, p)
+		}
+	}
+	t.trials = len(t.active) > 0 && t.study.Random(run)
+}
+
+func (p *pool) addRun(seed int, values []Value, samples []Sample) {
+	if p.runs++; p.column >= 0 {
+		p.add(seed, values[p.column].Number)
+		return
+	}
+	var counted int64
+	for _, sample := range samples {
+		switch {
+		case sample.Metric != p.metric:
+		case p.counted != "":
+			if sample.Finished == (p.counted == finishedCount) {
+				counted++
 			}
+		case sample.Finished:
+			p.add(seed, sample.Value)
+		default:
+			p.unfinished++
 		}
+	}
+	if p.counted != "" {
+		p.add(seed, counted)
 	}
 }
 
-// Results returns each claim's result. A claim is evaluated only if every run
-// was added, and it was made for these seeds or for any.
-func (t *Tally) Results() []ClaimResult {
-	results := make([]ClaimResult, len(t.samples))
-	for i, claim := range t.study.Claims {
-		results[i] = ClaimResult{Name: claim.Name, Text: t.study.describe(claim), Expect: claim.expectation(), Status: NotEvaluated}
-		if t.runs != t.study.Runs() || !t.study.evaluates(claim) {
-			continue
+func (p *pool) add(seed int, value int64) {
+	p.size++
+	p.sum.Add(&p.sum, p.scratch.SetInt64(value))
+	if p.totals.Sums != nil {
+		p.totals.Sums[seed] += value
+		p.totals.Counts[seed]++
+	}
+	if p.histograms != nil {
+		batch := &p.histograms[seed%len(p.histograms)]
+		if *batch == nil {
+			*batch = stats.Histogram{}
 		}
-		value := t.samples[i][0].statistic(claim.statistic)
-		if claim.minus != nil {
-			value.Sub(value, t.samples[i][1].statistic(claim.statistic))
-		}
-		results[i].Value, results[i].Runs, results[i].Status = value, t.samples[i][0].size, claim.status(value)
+		(*batch)[value]++
 	}
-	return results
-}
-
-func (c Claim) status(value *big.Rat) Status {
-	if len(c.bounds) == 0 {
-		return Named
-	}
-	for _, b := range c.bounds {
-		if !b.admits(value) {
-			return False
-		}
-	}
-	return Holds
-}
-
-func (s *sample) statistic(name string) *big.Rat {
-	switch name {
-	case "min":
-		return s.ranked(0)
-	case "max":
-		return s.ranked(s.size - 1)
-	case "median":
-		middle := new(big.Rat).Add(s.ranked((s.size-1)/2), s.ranked(s.size/2))
-		return middle.Quo(middle, big.NewRat(2, 1))
-	}
-	sum := new(big.Int)
-	for value, count := range s.counts {
-		sum.Add(sum, new(big.Int).Mul(big.NewInt(value), big.NewInt(int64(count))))
-	}
-	if name == "mean" {
-		return new(big.Rat).SetFrac(sum, big.NewInt(int64(s.size)))
-	}
-	return new(big.Rat).SetInt(sum)
-}
-
-// ranked returns the value that has rank smaller values before it.
-func (s *sample) ranked(rank int) *big.Rat {
-	for _, value := range slices.Sorted(maps.Keys(s.counts)) {
-		if rank -= s.counts[value]; rank < 0 {
-			return big.NewRat(value, 1)
-		}
-	}
-	panic("study: rank beyond the sample")
 }

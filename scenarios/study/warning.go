@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/morphsim/morphsim/internal/stats"
 )
 
 // A Warning is a way in which results show less than they seem to. It changes no verdict.
@@ -25,6 +27,7 @@ const (
 	NeedNeverComes     WarningKind = "need_never_comes"
 	ClaimCannotFail    WarningKind = "claim_cannot_fail"
 	ClaimsNotEvaluated WarningKind = "claims_not_evaluated"
+	MetricNeverMatched WarningKind = "metric_never_matched"
 )
 
 // Warnings returns the ways in which the claims may hold over nothing. It has
@@ -34,6 +37,12 @@ func (t *Tally) Warnings() []Warning {
 		return nil
 	}
 	warnings := t.exposure.warnings()
+	for _, m := range t.study.ownMetrics {
+		if !t.matched[m.name] {
+			warnings = append(warnings, Warning{Kind: MetricNeverMatched, Text: fmt.Sprintf(
+				"The metric %s counted no event, or finished no sample, in any run. Check the values that it matches.", m.yaml)})
+		}
+	}
 	var unevaluated []string
 	for _, claim := range t.study.Claims {
 		if !t.study.evaluates(claim) {
@@ -55,9 +64,11 @@ func (s *Study) foregone(c Claim) string {
 	switch {
 	case len(c.bounds) == 0:
 		return ""
-	case c.minus != nil && s.sameRuns(c.where, c.where.overlaid(*c.minus)):
+	case c.relation == stats.Over && s.sameRuns(c.where, c.others()):
+		return "it divides some runs by themselves"
+	case c.relation == stats.Minus && s.sameRuns(c.where, c.others()):
 		return "it subtracts some runs from themselves"
-	case c.minus == nil && len(c.bounds) == 1 && c.bounds[0].relation == "at_least" && c.bounds[0].limit.Sign() <= 0:
+	case c.relation == stats.Alone && (s.own(c.metric) == nil || s.own(c.metric).value == nil) && len(c.bounds) == 1 && c.bounds[0].relation == "at_least" && c.bounds[0].limit.Sign() <= 0:
 		return "no metric is below 0"
 	}
 	return ""

@@ -30,10 +30,11 @@ func (f Fired) Add(cell, rule int) {
 // A record is a block's line in blocks.jsonl. Its checksum is taken before the
 // block reaches the disk, so it vouches for what was made, not for what is there.
 type record struct {
-	Block    int    `json:"block"`
-	RowBytes int64  `json:"row_bytes"`
-	Fired    Fired  `json:"fired,omitempty"`
-	SHA256   string `json:"sha256"` // of the fields above, the rows and the file of traces
+	Block       int    `json:"block"`
+	RowBytes    int64  `json:"row_bytes"`
+	SampleBytes int64  `json:"sample_bytes,omitempty"`
+	Fired       Fired  `json:"fired,omitempty"`
+	SHA256      string `json:"sha256"` // of the block, row_bytes and fired, the rows, the samples and the file of traces
 }
 
 // line completes the record for some rows and traces, and returns it as it is stored.
@@ -49,14 +50,14 @@ func (r record) line(content io.Reader) ([]byte, error) {
 }
 
 func (b Block) logLine() ([]byte, error) {
-	r := record{Block: b.span.block(), RowBytes: int64(len(b.rows)), Fired: b.fired}
-	return r.line(io.MultiReader(bytes.NewReader(b.rows), bytes.NewReader(b.traces)))
+	r := record{Block: b.span.block(), RowBytes: int64(len(b.rows)), SampleBytes: int64(len(b.samples)), Fired: b.fired}
+	return r.line(io.MultiReader(bytes.NewReader(b.rows), bytes.NewReader(b.samples), bytes.NewReader(b.traces)))
 }
 
-// An extent is the first blocks of a bundle, and where they end in its two growing files.
+// An extent is the first blocks of a bundle, and where they end in its growing files.
 type extent struct {
-	blocks, runs      int
-	rowBytes, logSize int64
+	blocks, runs                   int
+	rowBytes, sampleBytes, logSize int64
 }
 
 func headerLine(b *Bundle) string { return strings.Join(header(b.Study), ",") + "\n" }
@@ -78,6 +79,18 @@ func (b *Bundle) intactBlocks() (intact extent, damage *Damage) {
 	if got, _ := io.ReadAll(io.LimitReader(rows, int64(len(want)))); string(got) == want {
 		intact.rowBytes = int64(len(want))
 	}
+	samples := io.MultiReader()
+	if b.format >= sampledFormat {
+		file, err := os.Open(b.path(samplesFile))
+		if err != nil {
+			return extent{}, unreadable(samplesFile, err)
+		}
+		defer file.Close() //nolint:errcheck // It was only read.
+		if got, _ := io.ReadAll(io.LimitReader(file, int64(len(samplesHeader)))); string(got) != samplesHeader {
+			return extent{}, damaged(samplesFile, "does not start with the columns %s", strings.TrimSpace(samplesHeader))
+		}
+		samples, intact.sampleBytes = file, int64(len(samplesHeader))
+	}
 	for span := range b.Shard.spans(b.Study, 0) {
 		line, err := lines.ReadBytes('\n')
 		if err != nil {
@@ -86,35 +99,34 @@ func (b *Bundle) intactBlocks() (intact extent, damage *Damage) {
 		if intact.rowBytes == 0 {
 			return intact, damaged(runsFile, "does not start with the columns %s", strings.TrimSpace(want))
 		}
-		size, damage := b.checkBlock(span, line, rows)
+		r, damage := b.checkBlock(span, line, rows, samples)
 		if damage != nil {
 			return intact, damage
 		}
-		intact = extent{intact.blocks + 1, intact.runs + span.Len(), intact.rowBytes + size, intact.logSize + int64(len(line))}
+		intact = extent{intact.blocks + 1, intact.runs + span.Len(), intact.rowBytes + r.RowBytes, intact.sampleBytes + r.SampleBytes, intact.logSize + int64(len(line))}
 	}
 	return intact, nil
 }
 
 // checkBlock reads a block's rows and traces, and holds them against its line of the log.
-func (b *Bundle) checkBlock(span Span, line []byte, rows io.Reader) (rowBytes int64, damage *Damage) {
-	var r record
+func (b *Bundle) checkBlock(span Span, line []byte, rows, samples io.Reader) (r record, damage *Damage) {
 	if json.Unmarshal(line, &r) != nil || r.Block != span.block() {
-		return 0, damaged(blocksFile, "has %.80q where the record of block %d belongs", line, span.block())
+		return r, damaged(blocksFile, "has %.80q where the record of block %d belongs", line, span.block())
 	}
-	content, file := io.LimitReader(rows, r.RowBytes), tracesFile(r.Block)
+	content, file := io.MultiReader(io.LimitReader(rows, r.RowBytes), io.LimitReader(samples, r.SampleBytes)), tracesFile(r.Block)
 	if traces, err := os.Open(b.path(file)); err == nil {
 		defer traces.Close() //nolint:errcheck // It was only read.
 		if info, err := traces.Stat(); err != nil || info.Size() == 0 {
-			return 0, damaged(file, "is empty")
+			return r, damaged(file, "is empty")
 		}
 		content = io.MultiReader(content, traces)
 	} else if !errors.Is(err, fs.ErrNotExist) {
-		return 0, unreadable(file, err)
+		return r, unreadable(file, err)
 	}
 	if want, err := r.line(content); err != nil || !bytes.Equal(line, want) {
-		return 0, damaged(blocksFile, "the rows or traces of block %d, from run %s, do not have the checksum with which they were made", r.Block, b.Study.Run(span.First).ID)
+		return r, damaged(blocksFile, "the rows or traces of block %d, from run %s, do not have the checksum with which they were made", r.Block, b.Study.Run(span.First).ID)
 	}
-	return r.RowBytes, nil
+	return r, nil
 }
 
 // checkBlocks requires the files to hold every block as it was made, and nothing more.
@@ -126,7 +138,11 @@ func (b *Bundle) checkBlocks() *Damage {
 	if intact.runs < b.Runs() {
 		return damaged(blocksFile, "ends after %d of %d runs", intact.runs, b.Runs())
 	}
-	for _, want := range []entry{{Path: runsFile, Size: intact.rowBytes}, {Path: blocksFile, Size: intact.logSize}} {
+	sizes := []entry{{Path: runsFile, Size: intact.rowBytes}, {Path: blocksFile, Size: intact.logSize}}
+	if b.format >= sampledFormat {
+		sizes = append(sizes, entry{Path: samplesFile, Size: intact.sampleBytes})
+	}
+	for _, want := range sizes {
 		if info, err := os.Stat(b.path(want.Path)); err != nil || info.Size() != want.Size {
 			return damaged(want.Path, "does not end with its last block")
 		}

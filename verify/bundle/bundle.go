@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/study"
@@ -21,15 +22,25 @@ import (
 
 const (
 	firstFormat   = 1 // it has no blocks.jsonl, and was judged by rules 1
-	formatVersion = 2
+	plainFormat   = 2
+	sampledFormat = 3 // it also has samples.csv
 
 	studyFile      = "study.yaml"
 	runsFile       = "runs.csv"
+	samplesFile    = "samples.csv"
 	blocksFile     = "blocks.jsonl"
 	manifestFile   = "manifest.json"
 	provenanceFile = "provenance.json"
 	tracesFolder   = "traces"
 )
+
+// formatOf is the oldest format that can hold a study's results.
+func formatOf(s *study.Study) int {
+	if len(s.Sampled()) > 0 {
+		return sampledFormat
+	}
+	return plainFormat
+}
 
 // A Refusal says that a folder cannot be used as asked. Nothing was written.
 type Refusal struct{ Reason string }
@@ -94,6 +105,9 @@ func OpenWith(dir string, catalogue scenarios.Catalogue) (*Bundle, error) {
 	}
 	if b.Study, err = readStudy(dir, catalogue, m.Metrics); err != nil {
 		return nil, err
+	}
+	if (formatOf(b.Study) >= sampledFormat) != (b.format >= sampledFormat) || !slices.Equal(b.Study.Metrics, b.Metrics) {
+		return nil, damaged(studyFile, "does not have the metrics of the manifest")
 	}
 	if b.Provenance, err = readProvenance(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, unreadable(provenanceFile, err)

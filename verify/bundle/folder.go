@@ -84,22 +84,32 @@ func isOurs(dir string) (bool, error) {
 			return false, refuse("%s holds %s and is not a bundle; choose a new or empty folder", dir, entries[0].Name())
 		}
 	}
-	files, err := resultFiles(dir, formatVersion)
+	files, err := resultFiles(dir, plainFormat)
 	if err != nil {
 		return false, refuse("cannot write a bundle there: %v", err)
 	}
 	for _, file := range files {
 		if _, isTraces := blockOfFile(file); !isTraces && path.Dir(file) == tracesFolder {
-			return false, refuse("%s holds %s, which morphsim did not write; move it away", dir, file)
+			return false, foreignFile(dir, file)
 		}
 	}
 	return true, nil
 }
 
+func foreignFile(dir, file string) error {
+	return refuse("%s holds %s, which morphsim did not write; move it away", dir, file)
+}
+
 // clearResults removes a bundle's own files and no others. The manifest goes
 // first and the provenance stays, so that a kill midway leaves an unfinished bundle.
-func clearResults(dir string) error {
-	files, err := resultFiles(dir, formatVersion)
+func clearResults(dir string, nextFormat int) error {
+	earlier, _ := readProvenance(dir) // if it is lost, the manifest tells
+	m, _ := readManifest(dir)
+	format := max(earlier.Format, m.Format, plainFormat)
+	if format < sampledFormat && nextFormat >= sampledFormat && exists(filepath.Join(dir, samplesFile)) {
+		return foreignFile(dir, samplesFile)
+	}
+	files, err := resultFiles(dir, format)
 	if err != nil {
 		return err
 	}

@@ -54,8 +54,8 @@ func readManifest(dir string) (m manifest, err error) {
 		}
 		return m, damaged(manifestFile, "was not written by morphsim")
 	}
-	if m.Format < firstFormat || m.Format > formatVersion {
-		return m, refuse("%s has bundle format %d, and this build reads formats %d to %d", dir, m.Format, firstFormat, formatVersion)
+	if m.Format < firstFormat || m.Format > sampledFormat {
+		return m, refuse("%s has bundle format %d, and this build reads formats %d to %d", dir, m.Format, firstFormat, sampledFormat)
 	}
 	if m.Format == firstFormat && m.Rules != 0 || m.Format > firstFormat && m.Rules <= 1 {
 		return m, damaged(manifestFile, "has rules %d, by which no bundle of format %d was judged", m.Rules, m.Format)
@@ -88,6 +88,9 @@ func resultFiles(dir string, format int) ([]string, error) {
 	files := []string{studyFile, runsFile}
 	if format > firstFormat {
 		files = append(files, blocksFile)
+	}
+	if format >= sampledFormat {
+		files = append(files, samplesFile)
 	}
 	traces, err := os.ReadDir(filepath.Join(dir, tracesFolder))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -157,7 +160,7 @@ func (b *Bundle) Damages() []*Damage {
 func (b *Bundle) mayHold(file string) bool {
 	block, isTraces := blockOfFile(file)
 	if !isTraces {
-		return file == studyFile || file == runsFile || file == blocksFile
+		return file == studyFile || file == runsFile || file == blocksFile || file == samplesFile
 	}
 	first := block * blockRuns
 	return b.Study.Traces != study.KeepNone && first < b.Study.Runs() && b.Shard.holds(first)

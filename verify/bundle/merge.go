@@ -140,27 +140,27 @@ func copyBlocks(ctx context.Context, w *Writer, shards []*Bundle) error {
 	if err != nil {
 		return err
 	}
-	cursors, fired := make([]*Cursor, len(shards)), make([]func() (Fired, error, bool), len(shards))
+	blocks, fired := make([]func() ([]Row, error, bool), len(shards)), make([]func() (Fired, error, bool), len(shards))
 	for i, shard := range shards {
-		if cursors[i], err = shard.Cursor(); err != nil {
-			return fmt.Errorf("%s: %w", shard.Dir, err)
-		}
-		defer cursors[i].Close()
 		var stop func()
+		blocks[i], stop = iter.Pull2(shard.SampledBlocks())
+		defer stop()
 		fired[i], stop = iter.Pull2(shard.Fired())
 		defer stop()
 	}
 	for span := range w.bundle.Shard.spans(w.bundle.Study, 0) {
 		i := span.block() % len(shards)
+		rows, err, _ := blocks[i]()
 		rules, firedErr, _ := fired[i]()
-		if span.block() < w.blocks {
-			continue // an earlier merge wrote it
-		}
-		block, err := shards[i].repack(cursors[i], packer, span)
 		if err := cmp.Or(err, firedErr); err != nil {
 			return fmt.Errorf("%s: %w", shards[i].Dir, err)
+		} else if span.block() < w.blocks {
+			continue // an earlier merge wrote it
 		}
-		block.fired = rules
+		block, err := shards[i].repack(rows, rules, packer)
+		if err != nil {
+			return fmt.Errorf("%s: %w", shards[i].Dir, err)
+		}
 		if err := errors.Join(ctx.Err(), w.Append(block)); err != nil {
 			return err
 		}
@@ -168,19 +168,16 @@ func copyBlocks(ctx context.Context, w *Writer, shards []*Bundle) error {
 	return nil
 }
 
-// repack reads a block back. Its traces stay compressed.
-func (b *Bundle) repack(c *Cursor, packer *Packer, span Span) (Block, error) {
-	rows, err := c.span(span)
-	if err != nil {
-		return Block{}, err
-	}
+// repack makes a block of rows that were read back. Its traces stay compressed.
+func (b *Bundle) repack(rows []Row, fired Fired, packer *Packer) (Block, error) {
 	for _, row := range rows {
 		if err := packer.addRow(row); err != nil {
 			return Block{}, err
 		}
 	}
+	span := Span{rows[0].Index, rows[0].Index + len(rows)}
 	block, err := packer.Seal(span)
-	if err != nil || !keepsAny(b.Study, rows) {
+	if block.fired = fired; err != nil || !keepsAny(b.Study, rows) {
 		return block, err
 	}
 	file := tracesFile(span.block())

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/morphsim/morphsim/scenarios"
@@ -28,7 +29,7 @@ func (w *Writer) prepare(target Target) error {
 	if unvouched {
 		earlier.Build = target.Maker.Build // nothing of that build's will be kept
 	}
-	if changes := changesSince(b.Dir, earlier, target, unvouched); len(changes) > 0 {
+	if changes := changesSince(b.Dir, earlier, target, !finished); len(changes) > 0 {
 		return refuse("%s holds another bundle. What changed:\n  %s\nChoose another folder, or replace it with --force", b.Dir, strings.Join(changes, "\n  "))
 	}
 	switch {
@@ -39,10 +40,13 @@ func (w *Writer) prepare(target Target) error {
 		return w.start()
 	}
 	b.Provenance = earlier
+	if err := writeAtomically(b.Dir, studyFile, b.Study.YAML()); err != nil {
+		return err
+	}
 	return w.resume()
 }
 
-// changesSince leaves out the claims if asked, since no run depends on them.
+// changesSince leaves out the claims, tables and figures if asked, since no row depends on them.
 func changesSince(dir string, earlier Provenance, target Target, anyClaims bool) []string {
 	changes := earlier.Differences(target.Maker)
 	if earlier.Shard != target.Shard {
@@ -51,16 +55,22 @@ func changesSince(dir string, earlier Provenance, target Target, anyClaims bool)
 	if holdsStudy(dir, target.Study) {
 		return changes
 	}
-	if before, err := readStudy(dir, catalogueOf(target.Study), target.Study.Metrics); err == nil {
-		after := *target.Study
+	if before, err := readStudy(dir, catalogueOf(target.Study), judgedMetrics(target.Study)); err == nil {
+		differences := before.Differences(target.Study)
 		if anyClaims {
-			before.Claims, after.Claims = nil, nil
+			differences = append(before.RunDifferences(target.Study), before.MetricDifferences(target.Study)...)
 		}
-		if differences := before.Differences(&after); len(differences) > 0 || anyClaims {
+		if len(differences) > 0 || anyClaims {
 			return append(changes, differences...)
 		}
 	}
 	return append(changes, studyFile+" is not that of this study")
+}
+
+// judgedMetrics is a study's columns without those that it defines.
+func judgedMetrics(s *study.Study) []study.Metric {
+	last := len(s.Metrics) - 1
+	return slices.Delete(slices.Clone(s.Metrics), last-len(s.OwnColumns()), last)
 }
 
 func catalogueOf(s *study.Study) scenarios.Catalogue {
@@ -74,7 +84,7 @@ func holdsStudy(dir string, s *study.Study) bool {
 
 func (w *Writer) start() error {
 	b := &w.bundle
-	if err := clearResults(b.Dir); err != nil {
+	if err := clearResults(b.Dir, b.format); err != nil {
 		return err
 	}
 	if err := w.beginExecution(); err != nil {
@@ -127,6 +137,14 @@ func (w *Writer) keep(intact extent) (err error) {
 			if err := remove(b.path(file)); err != nil {
 				return err
 			}
+		}
+	}
+	if b.format >= sampledFormat {
+		if w.samples, err = openAt(b.path(samplesFile), intact.sampleBytes); err == nil && intact.sampleBytes == 0 {
+			_, err = w.samples.WriteString(samplesHeader)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	if w.rows, err = openAt(b.path(runsFile), intact.rowBytes); err != nil || intact.rowBytes > 0 {

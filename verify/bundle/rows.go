@@ -22,6 +22,8 @@ type Row struct {
 	study.Run
 	Values []study.Value // one for each of the bundle's Metrics
 	Digest string        // of the run's trace
+	// Samples are those of the study's own metrics. Of the readers, only SampledBlocks sets them.
+	Samples []study.Sample
 }
 
 // Violations returns how many violations the oracle found.
@@ -64,7 +66,9 @@ func appendRun(fields []string, s *study.Study, run study.Run) []string {
 func appendRow(fields []string, s *study.Study, row Row) []string {
 	fields = appendRun(fields, s, row.Run)
 	for i, value := range row.Values {
-		if s.Metrics[i].Text {
+		if s.Metrics[i].Fractional {
+			fields = append(fields, value.Text)
+		} else if s.Metrics[i].Text {
 			fields = append(fields, SpreadsheetText(value.Text))
 		} else {
 			fields = append(fields, strconv.FormatInt(value.Number, 10))
@@ -162,7 +166,11 @@ func (c *Cursor) decode(fields []string, run study.Run) (Row, error) {
 	row := Row{Run: run, Values: make([]study.Value, len(metrics)), Digest: fields[len(metrics)]}
 	for i, metric := range metrics {
 		var err error
-		if metric.Text {
+		if metric.Fractional {
+			if row.Values[i], err = metric.ParseFraction(fields[i]); err != nil {
+				return Row{}, err
+			}
+		} else if metric.Text {
 			row.Values[i].Text = strings.TrimPrefix(fields[i], "'")
 		} else if row.Values[i].Number, err = strconv.ParseInt(fields[i], 10, 64); err != nil {
 			return Row{}, fmt.Errorf("has %.80q for %s, which is not a whole number", fields[i], metric.Name)

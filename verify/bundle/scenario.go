@@ -22,13 +22,14 @@ type outline struct {
 	Program string `json:"program"`
 	World   string `json:"world,omitempty"`
 
-	Controllers []string          `json:"controllers"`
-	Pluggable   bool              `json:"pluggable,omitempty"`
-	Policies    []string          `json:"policies,omitempty"`
-	Demands     []string          `json:"demands,omitempty"`
-	Cases       []string          `json:"cases,omitempty"`
-	Schedules   []scheduleOutline `json:"schedules"`
-	Params      []paramOutline    `json:"params,omitempty"`
+	Controllers []string           `json:"controllers"`
+	Pluggable   bool               `json:"pluggable,omitempty"`
+	Policies    []string           `json:"policies,omitempty"`
+	Demands     []string           `json:"demands,omitempty"`
+	Cases       []string           `json:"cases,omitempty"`
+	Assumptions []world.Assumption `json:"assumptions,omitempty"`
+	Schedules   []scheduleOutline  `json:"schedules"`
+	Params      []paramOutline     `json:"params,omitempty"`
 
 	Events   []trace.Kind        `json:"events,omitempty"`
 	Metrics  []metricOutline     `json:"metrics"`
@@ -42,6 +43,7 @@ type metricOutline struct {
 	Kind     verdict.Kind       `json:"kind"`
 	Meaning  string             `json:"meaning,omitempty"`
 	Headline bool               `json:"headline,omitempty"`
+	Averaged bool               `json:"averaged,omitempty"`
 }
 
 // A scheduleOutline has a named schedule's rules, for the default params.
@@ -67,7 +69,7 @@ func outlineOf(s *study.Study) (*outline, error) {
 		return nil, nil
 	}
 	o := &outline{
-		Name: scenario.Name, Summary: scenario.Summary, Program: scenario.Program, World: scenario.World, Pluggable: scenario.Pluggable, Cases: scenario.Cases,
+		Name: scenario.Name, Summary: scenario.Summary, Program: scenario.Program, World: scenario.World, Pluggable: scenario.Pluggable, Cases: scenario.Cases, Assumptions: scenario.Assumptions,
 		Controllers: each(scenario.Controllers, func(c world.Controller) string { return c.Name }),
 		Policies:    each(scenario.Policies, func(p world.Policy) string { return p.Name }),
 		Demands:     each(scenario.Demands, func(d world.Demand) string { return d.Name }),
@@ -110,7 +112,7 @@ func (o *outline) valuesBefore(param int, params world.Params) string {
 // scenario returns one that can be named and described. Making or judging a run of it is a *world.ElsewhereError.
 func (o *outline) scenario() (*world.Scenario, error) {
 	s := &world.Scenario{
-		Name: o.Name, Summary: o.Summary, Program: o.Program, Pluggable: o.Pluggable, Cases: o.Cases,
+		Name: o.Name, Summary: o.Summary, Program: o.Program, Pluggable: o.Pluggable, Cases: o.Cases, Assumptions: o.Assumptions,
 		Controllers: each(o.Controllers, func(name string) world.Controller { return world.Controller{Name: name} }),
 		Policies:    each(o.Policies, func(name string) world.Policy { return world.Policy{Name: name} }),
 		Demands:     each(o.Demands, func(name string) world.Demand { return world.Demand{Name: name} }),

@@ -19,13 +19,21 @@ type Summary struct {
 	Totals   []Total             `json:"totals"`
 	Claims   []study.ClaimResult `json:"claims"`
 	Warnings []study.Warning     `json:"warnings"`
+
+	tally *study.Tally
 }
+
+// Exhibits works out the study's own tables and figures. A shard has none.
+func (s Summary) Exhibits() []study.Exhibit { return s.tally.Exhibits() }
 
 // A Total sums each numeric metric over one controller's runs.
 type Total struct {
 	Controller string           `json:"controller"`
 	Runs       int              `json:"runs"`
 	Sums       map[string]int64 `json:"sums"`
+	// Finished and Unfinished count the samples of each metric that has some.
+	Finished   map[string]int64 `json:"finished,omitempty"`
+	Unfinished map[string]int64 `json:"unfinished,omitempty"`
 	// Violating counts the runs with a violation, and FirstViolating names one.
 	Violating      int    `json:"violating_runs"`
 	FirstViolating string `json:"first_violating_run,omitempty"`
@@ -36,11 +44,11 @@ func (b *Bundle) Summarize() (Summary, error) { return b.SummarizeContext(contex
 
 // SummarizeContext is Summarize, given up when ctx ends.
 func (b *Bundle) SummarizeContext(ctx context.Context) (Summary, error) {
-	summary := Summary{Totals: []Total{}, Warnings: []study.Warning{}}
 	tally := b.Study.NewTally()
+	summary := Summary{Totals: []Total{}, Warnings: []study.Warning{}, tally: tally}
 	nextFired, stop := iter.Pull2(b.Fired())
 	defer stop()
-	for rows, err := range b.Blocks() {
+	for rows, err := range b.SampledBlocks() {
 		fired, firedErr, _ := nextFired()
 		if err := cmp.Or(err, firedErr, ctx.Err()); err != nil {
 			return summary, err
@@ -50,7 +58,7 @@ func (b *Bundle) SummarizeContext(ctx context.Context) (Summary, error) {
 			if !b.Shard.Whole() {
 				continue
 			}
-			if tally.Add(row.Run, row.Values); fired != nil {
+			if tally.AddSampled(row.Run, row.Values, row.Samples); fired != nil {
 				tally.AddFired(fired[row.Cell])
 			}
 		}
@@ -66,7 +74,7 @@ func (b *Bundle) SummarizeContext(ctx context.Context) (Summary, error) {
 func (s *Summary) add(row Row, metrics []study.Metric) {
 	// The controller is the slowest axis, so its runs are consecutive.
 	if controller := row.Coordinates[0]; s.Runs == 0 || controller != s.Totals[len(s.Totals)-1].Controller {
-		s.Totals = append(s.Totals, Total{Controller: controller, Sums: map[string]int64{}})
+		s.Totals = append(s.Totals, Total{Controller: controller, Sums: map[string]int64{}, Finished: map[string]int64{}, Unfinished: map[string]int64{}})
 	}
 	s.Runs++
 	total := &s.Totals[len(s.Totals)-1]
@@ -74,6 +82,13 @@ func (s *Summary) add(row Row, metrics []study.Metric) {
 	for i, metric := range metrics {
 		if !metric.Text {
 			total.Sums[metric.Name] += row.Values[i].Number
+		}
+	}
+	for _, sample := range row.Samples {
+		if sample.Finished {
+			total.Finished[sample.Metric]++
+		} else {
+			total.Unfinished[sample.Metric]++
 		}
 	}
 	if row.Violations() > 0 {

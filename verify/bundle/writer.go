@@ -27,6 +27,7 @@ type Writer struct {
 	bundle    Bundle
 	lock      *flock.Flock
 	rows, log *os.File // nil if the bundle was already finished
+	samples   *os.File // nil too if the study has none
 	discarded *Damage
 	blocks    int
 	runs      int
@@ -37,7 +38,7 @@ type Writer struct {
 // Create starts a bundle, or resumes one of the same study, shard and maker.
 // The caller closes the writer, whether or not it has called Finish.
 func Create(dir string, target Target) (*Writer, error) {
-	return create(dir, target, formatVersion, verdict.Rules)
+	return create(dir, target, formatOf(target.Study), verdict.Rules)
 }
 
 func create(dir string, target Target, format, rules int) (*Writer, error) {
@@ -91,8 +92,18 @@ func (w *Writer) Append(block Block) error {
 			return err
 		}
 	}
+	return w.appendRows(block)
+}
+
+// appendRows writes all of a block but its traces.
+func (w *Writer) appendRows(block Block) error {
 	if _, err := w.rows.Write(block.rows); err != nil {
 		return err
+	}
+	if len(block.samples) > 0 {
+		if _, err := w.samples.Write(block.samples); err != nil {
+			return err
+		}
 	}
 	line, err := block.logLine()
 	if err == nil {
@@ -116,18 +127,12 @@ func (w *Writer) Finish() (*Bundle, error) {
 	if w.runs != b.Runs() {
 		return nil, fmt.Errorf("%s holds %d of %d runs", b.Dir, w.runs, b.Runs())
 	}
-	if err := errors.Join(w.rows.Sync(), w.log.Sync(), w.endExecution()); err != nil {
+	if err := errors.Join(w.sync(), w.endExecution()); err != nil {
 		return nil, err
 	}
-	files, err := resultFiles(b.Dir, b.format)
+	err := b.measureFiles()
 	if err != nil {
 		return nil, err
-	}
-	b.files = make([]entry, len(files))
-	for i, file := range files {
-		if b.files[i], err = measure(b.Dir, file); err != nil {
-			return nil, err
-		}
 	}
 	if damage := b.changedOnDisk(); damage != nil {
 		return nil, fmt.Errorf("%s was changed while it was being written: %w", b.Dir, damage)
@@ -150,6 +155,16 @@ func (w *Writer) Finish() (*Bundle, error) {
 	return b, nil
 }
 
+// measureFiles lists the folder's results as a manifest does.
+func (b *Bundle) measureFiles() error {
+	files, err := resultFiles(b.Dir, b.format)
+	b.files = make([]entry, len(files))
+	for i := 0; i < len(files) && err == nil; i++ {
+		b.files[i], err = measure(b.Dir, files[i])
+	}
+	return err
+}
+
 func (b *Bundle) changedOnDisk() *Damage {
 	if !holdsStudy(b.Dir, b.Study) {
 		return damaged(studyFile, "is not that of this study")
@@ -163,15 +178,21 @@ func (b *Bundle) changedOnDisk() *Damage {
 }
 
 // Close releases the folder. An unfinished bundle can be resumed.
-func (w *Writer) Close() (err error) {
-	if w.rows != nil {
-		if !w.finished {
-			_ = w.endExecution() // on a full disk this fails too, and costs only a timing
+func (w *Writer) Close() error {
+	if w.rows != nil && !w.finished {
+		_ = w.endExecution() // on a full disk this fails too, and costs only a timing
+	}
+	return errors.Join(w.closeFiles(), unlockFolder(w.lock))
+}
+
+func (w *Writer) sync() error       { return w.eachFile((*os.File).Sync) }
+func (w *Writer) closeFiles() error { return w.eachFile((*os.File).Close) }
+
+func (w *Writer) eachFile(do func(*os.File) error) (err error) {
+	for _, file := range []*os.File{w.rows, w.samples, w.log} {
+		if file != nil {
+			err = errors.Join(err, do(file))
 		}
-		err = w.rows.Close()
 	}
-	if w.log != nil {
-		err = errors.Join(err, w.log.Close())
-	}
-	return errors.Join(err, unlockFolder(w.lock))
+	return err
 }

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/scenarios/world"
@@ -41,13 +42,17 @@ func Judge(ctx context.Context, s *study.Study, run study.Run, events trace.Trac
 	})
 }
 
-// measure returns a value for each of the Columns of the study's scenario.
-func measure(ctx context.Context, s *study.Study, run study.Run, events trace.Trace) ([]study.Value, error) {
-	v, err := Judge(ctx, s, run, events)
-	if err != nil {
-		return nil, err
-	}
-	return valuesOf(v), nil
+// columnsOf returns the columns that this build gives a study's rows.
+func columnsOf(s *study.Study) []study.Metric {
+	judged, last := metricsOf(s.Scenario), len(s.Metrics)-1
+	return slices.Insert(judged, len(judged)-1, s.Metrics[last-len(s.OwnColumns()):last]...)
+}
+
+// measure returns the row of a judged run, but for its digest.
+func measure(s *study.Study, run study.Run, events trace.Trace, v verdict.Verdict) (row bundle.Row, err error) {
+	row.Run = run
+	row.Values, row.Samples, err = s.Measure(run, valuesOf(v), events)
+	return row, err
 }
 
 func valuesOf(v verdict.Verdict) []study.Value {

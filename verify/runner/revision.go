@@ -38,11 +38,11 @@ type Assessment struct {
 
 // Assess judges a trace, and says how the result is not what a row of the bundle says.
 func Assess(b *bundle.Bundle, row bundle.Row, events trace.Trace) (Assessment, error) {
-	columns, err := locateColumns(b.Metrics, metricsOf(b.Study.Scenario), false)
+	columns, err := locateColumns(b.Metrics, columnsOf(b.Study), false)
 	if err := cmp.Or(checkRules(b), err); err != nil {
 		return Assessment{}, err
 	}
-	return assess(b, columns, row, events, events.Digest().String())
+	return assess(b, columns, row, events, events.Digest().String(), false)
 }
 
 // Differences is Assess, with its differences and revisions as one list.
@@ -51,12 +51,19 @@ func Differences(b *bundle.Bundle, row bundle.Row, events trace.Trace) ([]string
 	return append(a.Differences, a.Revisions...), err
 }
 
-func assess(b *bundle.Bundle, columns []int, row bundle.Row, events trace.Trace, digest string) (Assessment, error) {
+// assess compares samples only if the row was read with them.
+func assess(b *bundle.Bundle, columns []int, row bundle.Row, events trace.Trace, digest string, sampled bool) (Assessment, error) {
 	v, err := Judge(context.Background(), b.Study, row.Run, events)
 	if err != nil {
 		return Assessment{}, err
 	}
-	fresh := bundle.Row{Values: valuesOf(v), Digest: digest}
+	fresh, err := measure(b.Study, row.Run, events, v)
+	if err != nil {
+		return Assessment{}, err
+	}
+	if fresh.Digest = digest; !sampled {
+		row.Samples = fresh.Samples
+	}
 	changes, older := olderRules[b.Rules]
 	if !older || digest != row.Digest {
 		return Assessment{Differences: compareRows(b.Metrics, columns, row, fresh)}, nil
@@ -119,6 +126,9 @@ func compareRows(metrics []study.Metric, columns []int, recorded, fresh bundle.R
 		if was, is := recorded.Values[i], fresh.Values[columns[i]]; was != is {
 			differences = append(differences, describeDifference(metric, is, was))
 		}
+	}
+	if !slices.Equal(recorded.Samples, fresh.Samples) {
+		differences = append(differences, "its samples are not those of samples.csv")
 	}
 	if recorded.Digest != fresh.Digest {
 		differences = append(differences, fmt.Sprintf("trace_digest is %.19s, and its row says %.19s", fresh.Digest, recorded.Digest))

@@ -44,7 +44,7 @@ func (o Options) progress(done, total int) {
 	}
 }
 
-// Run writes a study's bundle to dir, or finishes the one that is there. If it
+// Run writes a study's bundle to dir, or finishes or revises the one that is there. If it
 // returns a *bundle.Refusal, nothing was written; after any other error, the
 // same call resumes.
 func Run(ctx context.Context, s *study.Study, dir string, options Options) (finished *bundle.Bundle, err error) {
@@ -52,7 +52,11 @@ func Run(ctx context.Context, s *study.Study, dir string, options Options) (fini
 	if err != nil {
 		return nil, err
 	}
-	w, err := bundle.Create(dir, bundle.Target{Study: s, Shard: options.Shard, Maker: maker, Force: options.Force})
+	target := bundle.Target{Study: s, Shard: options.Shard, Maker: maker, Force: options.Force}
+	if err := reviseIfFinished(ctx, dir, target, options); err != nil {
+		return nil, err
+	}
+	w, err := bundle.Create(dir, target)
 	if err != nil {
 		return nil, err
 	}

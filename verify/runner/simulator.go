@@ -52,12 +52,16 @@ func (m *simulator) row(ctx context.Context, run study.Run) (row bundle.Row, lin
 	if err != nil {
 		return row, nil, err
 	}
-	values, err := measure(ctx, m.study, run, events)
+	v, err := Judge(ctx, m.study, run, events)
+	if err == nil {
+		row, err = measure(m.study, run, events, v)
+	}
 	if err != nil {
 		return row, nil, fmt.Errorf("run %s: %w", run.ID, err)
 	}
 	m.lines = events.AppendLines(m.lines[:0])
-	return bundle.Row{Run: run, Values: values, Digest: trace.DigestLines(m.lines).String()}, m.lines, nil
+	row.Digest = trace.DigestLines(m.lines).String()
+	return row, m.lines, nil
 }
 
 // simulate names the run in every error, a panic included: in a million runs, that is what finds the bug again.

@@ -96,7 +96,7 @@ func Verify(ctx context.Context, dir string, options Options) (Verification, err
 	if b.Provenance.Build.Same(maker.Build) && b.Rules != verdict.Rules {
 		v.Failures.add("manifest.json: it names version %d of the rules, and the build that wrote it has version %d", b.Rules, verdict.Rules)
 	}
-	columns, err := locateColumns(b.Metrics, metricsOf(b.Study.Scenario), sameBuild && b.Rules == verdict.Rules)
+	columns, err := locateColumns(b.Metrics, columnsOf(b.Study), sameBuild && b.Rules == verdict.Rules)
 	if err != nil {
 		v.Failures.add("manifest.json: %v", err)
 		return v, nil
@@ -130,7 +130,7 @@ func recordedBlocks(b *bundle.Bundle, failed *error) iter.Seq[recordedBlock] {
 	return func(yield func(recordedBlock) bool) {
 		nextFired, stop := iter.Pull2(b.Fired())
 		defer stop()
-		for rows, err := range b.Blocks() {
+		for rows, err := range b.SampledBlocks() {
 			fired, firedErr, _ := nextFired()
 			if *failed = cmp.Or(err, *failed, firedErr); err != nil || !yield(recordedBlock{rows, fired}) {
 				return
@@ -192,7 +192,7 @@ func (c *blockChecker) judgeAgain(stored bundle.Stored, v *Verification) (holds 
 		v.Failures.add("%v", err)
 		return false
 	}
-	switch a, err := assess(c.bundle, c.columns, stored.Row, events, stored.Digest); {
+	switch a, err := assess(c.bundle, c.columns, stored.Row, events, stored.Digest, true); {
 	case err != nil:
 		v.Failures.add("run %s: its stored trace cannot be judged: %v", stored.ID, err)
 		return false
@@ -225,7 +225,7 @@ func (c *blockChecker) makeAgain(ctx context.Context, row bundle.Row, judged boo
 		return err
 	}
 	digest := events.Digest().String()
-	a, err := assess(c.bundle, c.columns, row, events, digest)
+	a, err := assess(c.bundle, c.columns, row, events, digest, true)
 	switch differences := strings.Join(a.Differences, "; "); {
 	case err != nil:
 		return fmt.Errorf("run %s: %w", row.ID, err)

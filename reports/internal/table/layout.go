@@ -3,7 +3,7 @@ package table
 import (
 	"fmt"
 
-	"github.com/morphsim/morphsim/reports/internal/stats"
+	"github.com/morphsim/morphsim/internal/stats"
 )
 
 // A Layout is a table as a reader sees it: rounded, and not yet escaped.

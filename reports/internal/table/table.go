@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/morphsim/morphsim/reports/internal/stats"
+	"github.com/morphsim/morphsim/internal/stats"
 	"github.com/morphsim/morphsim/verify/bundle"
 )
 

@@ -20,6 +20,8 @@ type Metric struct {
 	Meaning string
 	// Headline marks the metrics that a summary shows.
 	Headline bool
+	// Averaged marks a metric that is a mean within each run, whose sum over runs means nothing.
+	Averaged bool
 }
 
 // A Kind says what a metric's values are.

@@ -20,7 +20,7 @@ var metrics = []verdict.Metric{
 	{Name: "effects_left_over", Kind: verdict.Count, Headline: true, Meaning: "effects that could be undone, and are still held at the end"},
 	{Name: "residual_effects", Kind: verdict.Count, Meaning: "effects that cannot be undone, made for proposals that did not win"},
 	{
-		Name: "time_to_close", Kind: verdict.Ticks, Headline: true,
+		Name: "time_to_close", Kind: verdict.Ticks, Headline: true, Averaged: true,
 		Meaning: "mean time, rounded down, from a rival's win or an order to retire until a transition ended, or the run did",
 	},
 }

@@ -100,7 +100,7 @@ func TestPlainStudentWouldFailThatTest(t *testing.T) {
 		if s.Constant() {
 			return s.without(NoVariation)
 		}
-		return s.plainStudent()
+		return s.plainStudent(Usual)
 	}}
 	assert.Less(t, p.coverage(100, 0.045), 0.91)
 }
@@ -110,6 +110,6 @@ func TestCoverageIsNotBoughtWithWidth(t *testing.T) {
 	for i := range 10_000 {
 		s.Add(int64(i % 10 / 9 * 4))
 	}
-	got, plain := s.Interval(false), s.plainStudent()
+	got, plain := s.Interval(false), s.plainStudent(Usual)
 	assert.InEpsilon(t, plain.High-plain.Low, got.High-got.Low, 0.05)
 }

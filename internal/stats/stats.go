@@ -1,5 +1,5 @@
 // Package stats summarizes a stream of integers in constant memory, and puts
-// intervals on their mean. It does no I/O.
+// intervals on means and quantiles, with the seed as the unit of replication. It does no I/O.
 //
 // Products are wrapped in float64(), which forbids the compiler to fuse them
 // with an addition on the processors that could.
