@@ -31,7 +31,7 @@ var (
 var keys = []key{
 	{name: "do", set: setAction, get: func(r *Rule) string { return string(r.Do) }},
 	nameKey("who", func(r *Rule) *trace.Actor { return &r.Who }),
-	inTime(wholeKey("at", anyTime, func(r *Rule) *Optional[int64] { return &r.At }), anyTime),
+	orDrawn(inTime(wholeKey("at", anyTime, func(r *Rule) *Optional[int64] { return &r.At }), anyTime), func(r *Rule) *Drawn { return &r.AtDrawn }),
 	nameKey("what", func(r *Rule) *trace.What { return &r.What }),
 	nameKey("op", func(r *Rule) *trace.Op { return &r.Op }),
 	nameKey("from", func(r *Rule) *trace.Actor { return &r.From }),
@@ -41,7 +41,7 @@ var keys = []key{
 	spanKey("nth", anyOrdinal, func(r *Rule) *Optional[Span] { return &r.Nth }),
 	optionalKey("probability", ParseProbability, Probability.String, func(r *Rule) *Optional[Probability] { return &r.Probability }),
 	{name: "until", set: setUntil, get: func(r *Rule) string { return string(r.Until) }},
-	inTime(spanKey("for", anyTime, func(r *Rule) *Optional[Span] { return &r.For }), Span{From: 0, To: MaxLength}),
+	orDrawn(inTime(spanKey("for", anyTime, func(r *Rule) *Optional[Span] { return &r.For }), Span{From: 0, To: MaxLength}), func(r *Rule) *Drawn { return &r.ForDrawn }),
 	wholeKey("for_phases", anyPhase, func(r *Rule) *Optional[int64] { return &r.ForPhases }),
 	wholeKey("by", Span{From: -SkewBound, To: SkewBound}, func(r *Rule) *Optional[int64] { return &r.By }),
 }
@@ -86,6 +86,9 @@ func (r Rule) Fields() []Field {
 func (r Rule) String() string {
 	var pairs []string
 	for _, field := range r.Fields() {
+		if strings.Contains(field.Value, ",") {
+			field.Value = strconv.Quote(field.Value)
+		}
 		pairs = append(pairs, field.Key+": "+field.Value)
 	}
 	return "{" + strings.Join(pairs, ", ") + "}"

@@ -25,6 +25,8 @@ type liveRule struct {
 	action  *action
 	matches int64
 	stream  sim.Stream
+	at      Optional[int64] // as drawn for this run
+	lengths sim.Distribution
 }
 
 // NewInjector returns the adversary for some rules. Each rule draws from a stream
@@ -36,7 +38,10 @@ func NewInjector(rules []Rule, source sim.Source, phaseLength sim.Time) *Injecto
 		if !ok {
 			panic("faults: a rule was not validated: " + rules[i].String())
 		}
-		in.rules[i] = liveRule{Rule: &rules[i], action: a}
+		in.rules[i] = liveRule{Rule: &rules[i], action: a, at: rules[i].At, lengths: rules[i].ForDrawn.mustTable()}
+		if times := rules[i].AtDrawn.mustTable(); times != nil {
+			in.rules[i].at = Some(int64(times.Draw(in.stream(i))))
+		}
 	}
 	return in
 }
@@ -51,9 +56,11 @@ func (in *Injector) WriteDepartures(list *[]Rule) {
 func (in *Injector) Timed() []sim.TimedFault {
 	var timed []sim.TimedFault
 	for i := range in.rules {
-		if at := in.rules[i].At; at.Set {
+		if at := in.rules[i].at; at.Set {
 			if fault, ok := in.fault(i, sim.Time(at.Value)); ok {
-				timed = append(timed, sim.TimedFault{At: sim.Time(at.Value), Fault: fault})
+				for _, fault.Who = range in.rules[i].victims() {
+					timed = append(timed, sim.TimedFault{At: sim.Time(at.Value), Fault: fault})
+				}
 			}
 		}
 	}
@@ -79,8 +86,12 @@ func (in *Injector) Strike(now sim.Time, point sim.Point, to []sim.Fault) []sim.
 		if r.Probability.Set && !r.Probability.Value.Draw(in.stream(i)) {
 			continue
 		}
-		if fault, ok := in.fault(i, now); ok {
+		if fault, ok := in.fault(i, now); ok && r.Who == "" {
 			to = append(to, fault)
+		} else if ok {
+			for _, fault.Who = range r.victims() {
+				to = append(to, fault)
+			}
 		}
 	}
 	return to
@@ -106,6 +117,8 @@ func (in *Injector) fault(index int, now sim.Time) (sim.Fault, bool) {
 	case r.ForPhases.Set:
 		end := (now/in.phaseLength + sim.Time(r.ForPhases.Value)) * in.phaseLength
 		fault.For = max(end-now, 0)
+	case r.lengths != nil:
+		fault.For = r.lengths.Draw(in.stream(index))
 	case span.From == span.To:
 		fault.For = sim.Time(span.From)
 	default:
@@ -128,7 +141,10 @@ func (in *Injector) Fired(fault sim.Fault) {
 		return
 	}
 	r := in.rules[fault.Rule]
-	exact := Rule{Do: r.Do, Who: r.Who, At: r.At, By: r.By, Until: r.Until}
+	exact := Rule{Do: r.Do, Who: r.Who, At: r.at, By: r.By, Until: r.Until}
+	if r.Who != "" {
+		exact.Who = fault.Who
+	}
 	if !r.At.Set {
 		exact.What, exact.Op, exact.From, exact.To = in.point.What, in.point.Op, in.point.From, in.point.To
 		exact.Nth = Some(Exactly(in.seen[in.point]))

@@ -46,11 +46,13 @@ type Rule struct {
 
 	// At sets a fault on a process off at a time, in place of a match.
 	At Optional[int64]
-	// Who is the process struck. It defaults to the fitting end of the message.
+	// Who is the process struck, or several with commas between them. It defaults to the fitting end of the message.
 	Who trace.Actor
 
 	// For is the length in ticks; from a range, each firing draws its own.
 	For Optional[Span]
+	// AtDrawn and ForDrawn, if set, are drawn from in place of At, once in a run, and of For.
+	AtDrawn, ForDrawn Drawn
 	// ForPhases is the length in phases, counting the current one.
 	ForPhases Optional[int64]
 	// By is how far a skewed clock is ahead.
@@ -59,6 +61,14 @@ type Rule struct {
 	Until sim.Event
 	// Durations says that its times are written with units, a tick being a millisecond.
 	Durations bool
+}
+
+// victims lists the processes of Who. With none, it has the empty name.
+func (r *Rule) victims() (names []trace.Actor) {
+	for name := range strings.SplitSeq(string(r.Who), ",") {
+		names = append(names, trace.Actor(strings.TrimSpace(name)))
+	}
+	return names
 }
 
 // A Schedule is a named list of rules. Every rule is tried on every point, in order.
@@ -89,6 +99,8 @@ func (r *Rule) validateTrigger(a *action) error {
 		return fmt.Errorf("%s cannot strike %q; valid choices for \"what\": %s", r.Do, r.What, join(messages))
 	case !onProcess && (r.At.Set || r.Who != ""):
 		return fmt.Errorf("%s does not strike a process, so it takes no \"at\" or \"who\": use \"during\", \"from\" and \"to\"", r.Do)
+	case r.Who != "" && len(slices.Compact(slices.Sorted(slices.Values(append(r.victims(), ""))))) <= len(r.victims()):
+		return errors.New("\"who\" has an empty name, or one twice")
 	case r.At.Set && matches:
 		return errors.New("a rule with \"at\" fires at that time, so it takes no key that matches messages")
 	case r.At.Set && r.Who == "":

@@ -52,7 +52,7 @@ func (s *Surface) Check(r Rule) error {
 		return fmt.Errorf("unknown op %q; valid choices: %s", r.Op, join(s.Ops))
 	}
 	processes := slices.Concat(s.Coordinators, s.Owners, s.Others)
-	for _, name := range []trace.Actor{r.Who, r.From, r.To} {
+	for _, name := range append(r.victims(), r.From, r.To) {
 		if name != "" && !slices.Contains(processes, original(name)) {
 			return fmt.Errorf("unknown process %q; valid choices: %s", name, join(processes))
 		}
@@ -62,8 +62,10 @@ func (s *Surface) Check(r Rule) error {
 		victims = s.Coordinators
 	}
 	anyone := r.Do == trace.Partition || r.Do == trace.Skew
-	if r.Who != "" && !anyone && !slices.Contains(victims, original(r.Who)) {
-		return fmt.Errorf("%s cannot strike %q; valid choices: %s", r.Do, r.Who, join(victims))
+	for _, who := range r.victims() {
+		if who != "" && !anyone && !slices.Contains(victims, original(who)) {
+			return fmt.Errorf("%s cannot strike %q; valid choices: %s", r.Do, who, join(victims))
+		}
 	}
 	return nil
 }

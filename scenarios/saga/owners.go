@@ -3,7 +3,6 @@ package saga
 import (
 	"cmp"
 	"encoding/json"
-	"math/big"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/morphsim/morphsim/faults"
-	"github.com/morphsim/morphsim/internal/numeral"
 	"github.com/morphsim/morphsim/internal/yamltree"
 	"github.com/morphsim/morphsim/kernel"
 	engine "github.com/morphsim/morphsim/scenarios/internal/saga"
@@ -126,7 +124,7 @@ func asJSON(n *node) []byte {
 }
 
 // distribution reads a duration, a range of them, a mean, or percentiles.
-func (r *reader) distribution(n *node, what string) engine.Distribution {
+func (r *reader) distribution(n *node, what string) sim.Distribution {
 	if n == nil {
 		return nil
 	}
@@ -142,50 +140,37 @@ func (r *reader) distribution(n *node, what string) engine.Distribution {
 	if least > most && !r.guessed {
 		r.fail(n, "%s: the range is reversed; write %s..%s", what, most.Duration(), least.Duration())
 	}
-	return r.bounded(engine.Uniform(least, max(least, most)), n, what)
+	return r.bounded(sim.Uniform(least, max(least, most)), n, what)
 }
 
-func (r *reader) bounded(d engine.Distribution, n *node, what string) engine.Distribution {
+func (r *reader) bounded(d sim.Distribution, n *node, what string) sim.Distribution {
 	if d.Longest() > engine.MaxDrawn {
 		r.fail(n, "%s can be %s, and the limit is %s", what, d.Longest().Duration(), engine.MaxDrawn.Duration())
 	}
 	return d
 }
 
-func (r *reader) table(n *node, what string) engine.Distribution {
+func (r *reader) table(n *node, what string) sim.Distribution {
 	const forms = "a duration; a range such as 10ms..50ms; {exponential: MEAN}; or percentiles such as {min: 5ms, p50: 20ms, p99: 1s, max: 2s}"
 	if len(n.Fields) == 1 && yamltree.Fold(n.Fields[0].Key.Text) == "exponential" {
-		return r.bounded(engine.Exponential(r.duration(n.Fields[0].Value, what)), n, what)
+		return r.bounded(sim.Exponential(r.duration(n.Fields[0].Value, what)), n, what)
 	}
-	var table engine.Distribution
+	var table sim.Distribution
 	for _, f := range n.Fields {
-		share, known := shareOf(yamltree.Fold(f.Key.Text))
+		share, known := faults.ParseShare(yamltree.Fold(f.Key.Text))
 		if !known {
 			r.fail(f.Key, "%s: unknown key %.80q; valid choices: %s", what, f.Key.Text, forms)
 		}
-		table = append(table, engine.Quantile{Share: share, Time: r.duration(f.Value, what)})
+		table = append(table, sim.Quantile{Share: share, Time: r.duration(f.Value, what)})
 	}
 	if len(table) == 0 {
 		r.fail(n, "%s is empty; valid choices: %s", what, forms)
 		return nil
 	}
-	slices.SortStableFunc(table, func(a, b engine.Quantile) int { return cmp.Compare(a.Share, b.Share) })
-	if !r.guessed && !slices.IsSortedFunc(table, func(a, b engine.Quantile) int { return cmp.Compare(a.Time, b.Time) }) {
+	slices.SortStableFunc(table, func(a, b sim.Quantile) int { return cmp.Compare(a.Share, b.Share) })
+	if !r.guessed && !slices.IsSortedFunc(table, func(a, b sim.Quantile) int { return cmp.Compare(a.Time, b.Time) }) {
 		r.fail(n, "%s: a higher percentile has a shorter time than a lower one", what)
 	}
 	// Beyond the rows that are given, it stays at the nearest.
-	return r.bounded(slices.Concat(engine.Distribution{{Time: table[0].Time}}, table, engine.Distribution{{Share: engine.Whole, Time: table.Longest()}}), n, what)
-}
-
-func shareOf(key string) (int64, bool) {
-	digits, percentile := strings.CutPrefix(cmp.Or(map[string]string{"min": "p0", "median": "p50", "max": "p100"}[key], key), "p")
-	percent, err := numeral.Parse(digits)
-	if !percentile || err != nil {
-		return 0, false
-	}
-	share := percent.Mul(percent, big.NewRat(engine.Whole, 100))
-	if !share.IsInt() || share.Sign() < 0 || share.Cmp(big.NewRat(engine.Whole, 1)) > 0 {
-		return 0, false
-	}
-	return share.Num().Int64(), true
+	return r.bounded(slices.Concat(sim.Distribution{{Time: table[0].Time}}, table, sim.Distribution{{Share: sim.AllDraws, Time: table.Longest()}}), n, what)
 }

@@ -37,11 +37,11 @@ type setting struct {
 
 var (
 	reference  = regexp.MustCompile(`\$` + identifier)
-	demandKeys = []string{"forecast", "need", "need_probability", "forecast_error"}
+	demandKeys = []string{"forecast", "need", "need_probability", "forecast_error", csvKey}
 )
 
 // parseValue reads one value of a named axis. The definition is nil for a built-in one.
-func (o offer) parseValue(n *node) (name string, d *definition, err error) {
+func (o offer) parseValue(n *node, folder string) (name string, d *definition, err error) {
 	if n.Kind != yaml.MappingNode || !o.definable {
 		name, err = o.parseName(n)
 		return name, nil, err
@@ -70,9 +70,15 @@ func (o offer) parseValue(n *node) (name string, d *definition, err error) {
 	}
 	if o.axis == faultColumn {
 		d, err = parseRules(record["rules"])
-	} else {
-		d, err = parseDefinition(n, record, keys)
+		return name, d, err
 	}
+	if record[csvKey] != nil {
+		if err := readDemandFile(record, folder); err != nil {
+			return "", nil, err
+		}
+		delete(record, csvKey)
+	}
+	d, err = parseDefinition(n, record, keys)
 	return name, d, err
 }
 
@@ -118,19 +124,43 @@ func parseDefinition(n *node, record map[string]*node, keys []string) (*definiti
 			d.settings = append(d.settings, setting{key, noWindow, value.Line})
 			continue
 		}
-		text, err := value.Scalar(key)
+		text, err := settingText(key, value)
 		if err != nil {
 			return nil, err
-		}
-		if text, err = canonicalSetting(text); err != nil {
-			return nil, value.Errorf("%s: %v", key, err)
 		}
 		d.settings = append(d.settings, setting{key, text, value.Line})
 	}
 	return d, nil
 }
 
-const noWindow = "none"
+const listSeparator = ", "
+
+// settingText spells a value on one line: a list of windows or processes with commas, and a distribution as faults.Drawn has it.
+func settingText(key string, n *node) (string, error) {
+	items, prefixes, separator := []*node{n}, []string{""}, listSeparator
+	if listed := key == "who" || key == "need" || key == "forecast"; listed && len(n.Items) > 1 {
+		items, prefixes = n.Items, make([]string, len(n.Items))
+	} else if (key == "at" || key == "for") && len(n.Fields) > 0 {
+		items, prefixes, separator = nil, nil, " "
+		for _, f := range slices.SortedFunc(slices.Values(n.Fields), func(a, b yamltree.Field) int { return strings.Compare(a.Key.Text, b.Key.Text) }) {
+			items, prefixes = append(items, f.Value), append(prefixes, strings.ToLower(f.Key.Text)+"=")
+		}
+	}
+	var parts []string
+	for i, item := range items {
+		text, err := item.Scalar(key)
+		if err != nil {
+			return "", err
+		}
+		for part := range strings.SplitSeq(text, listSeparator) {
+			if part, err = canonicalSetting(part); err != nil {
+				return "", item.Errorf("%s: %v", key, err)
+			}
+			parts = append(parts, prefixes[i]+part)
+		}
+	}
+	return strings.Join(parts, separator), nil
+}
 
 // canonicalSetting spells a word in lower case, and each end of a range as the rest of a study does.
 func canonicalSetting(text string) (string, error) {

@@ -168,7 +168,7 @@ func (p *parser) parseNamedAxes() error {
 			for _, value := range offer.defaults {
 				axis.add(value)
 			}
-		case len(offer.choices) == 0 && !offer.definable:
+		case len(offer.choices) == 0 && !offer.definable && (offer.axis != breakColumn || !offer.anyName):
 			return n.Errorf("the scenario %s has no %s", p.Scenario.Name, axisKeys[offer.axis])
 		default:
 			if err := p.parseNamedAxis(&axis, n, offer); err != nil {
@@ -191,7 +191,7 @@ func (p *parser) parseNamedAxis(axis *Axis, n *node, offer offer) error {
 		return n.Errorf("more than the limit of %d values on one axis", maxAxisValues)
 	}
 	for _, item := range items {
-		name, d, err := offer.parseValue(item)
+		name, d, err := offer.parseValue(item, filepath.Dir(p.file))
 		if err != nil {
 			return err
 		}

@@ -16,6 +16,8 @@ func (s *Study) Random(run Run) bool {
 		return false
 	}
 	uncertain := func(p faults.Probability) bool { return 0 < p && p < faults.Certain }
-	draws := func(r faults.Rule) bool { return uncertain(r.Probability.Value) || r.For.Value.From != r.For.Value.To }
+	draws := func(r faults.Rule) bool {
+		return uncertain(r.Probability.Value) || r.For.Value.From != r.For.Value.To || r.AtDrawn+r.ForDrawn != ""
+	}
 	return setup.Case == randomCase || uncertain(setup.Demand.NeedProbability) || uncertain(setup.Demand.ForecastError) || slices.ContainsFunc(setup.Rules, draws)
 }

@@ -2,7 +2,6 @@ package study
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,8 +10,6 @@ import (
 	"github.com/morphsim/morphsim/internal/yamltree"
 	"github.com/morphsim/morphsim/scenarios/world"
 )
-
-const lastPhase = 1_000_000
 
 // offersOf lists a scenario's named axes in grid order.
 func offersOf(s *world.Scenario, catalogue Catalogue) []offer {
@@ -34,7 +31,7 @@ func offersOf(s *world.Scenario, catalogue Catalogue) []offer {
 		{axis: demandColumn, choices: demands, defaults: demands, definable: len(demands) > 0},
 		{axis: faultColumn, choices: schedules, defaults: schedules, definable: len(schedules) > 0},
 		{axis: caseColumn, choices: s.Cases, defaults: s.Cases},
-		{axis: breakColumn, choices: breaksOf(s)},
+		{axis: breakColumn, choices: breaksOf(s), anyName: s.Promises != nil || catalogue.recorded},
 	}
 }
 
@@ -42,7 +39,7 @@ func offersOf(s *world.Scenario, catalogue Catalogue) []offer {
 const unbroken = "none"
 
 func breaksOf(s *world.Scenario) []string {
-	if len(s.Assumptions) == 0 {
+	if len(s.Assumptions) == 0 && s.Promises == nil {
 		return nil
 	}
 	return append([]string{unbroken}, namesOf(s.Assumptions, world.Assumption.String)...)
@@ -86,7 +83,7 @@ func (s *Study) params(p point) world.Params {
 // if it alone were left out of a point.
 func (s *Study) defaults(p point) point {
 	defaults := make(point, len(s.Scenario.Params)+1)
-	if len(s.Scenario.Assumptions) > 0 {
+	if !s.axis(breakColumn).IsParam() {
 		defaults[breakColumn] = unbroken
 	}
 	if len(s.Scenario.Policies) > 0 {
@@ -111,7 +108,7 @@ func (s *Study) Setup(run Run) (world.Setup, error) {
 		Params:     s.params(p),
 		Seed:       run.Seed,
 	}
-	if broken := p[breakColumn]; broken != unbroken && !s.axis(breakColumn).IsParam() {
+	if broken := p[breakColumn]; !strings.EqualFold(broken, unbroken) && !s.axis(breakColumn).IsParam() {
 		setup.Break = world.Assumption(broken)
 	}
 	var err error
@@ -134,47 +131,6 @@ func named[T any](things []T, bare T, name func(T) string) T {
 		return things[i]
 	}
 	return bare
-}
-
-func (d *definition) demand(p point) (world.Demand, error) {
-	demand := world.Demand{Name: p[demandColumn]}
-	var hasWindow, hasError bool
-	for _, s := range d.settings {
-		var err error
-		switch value := s.at(p); s.key {
-		case "forecast":
-			hasWindow = true
-			demand.Forecast, err = parseWindow(value)
-		case "need":
-			hasWindow = true
-			demand.Need, err = parseWindow(value)
-		case "need_probability":
-			demand.Random = true
-			demand.NeedProbability, err = faults.ParseProbability(value)
-		case "forecast_error":
-			hasError = true
-			demand.ForecastError, err = faults.ParseProbability(value)
-		}
-		if err != nil {
-			return demand, s.fault(p, fmt.Errorf("%s: %w", s.key, err))
-		}
-	}
-	if hasWindow && demand.Random || hasError && !demand.Random {
-		return demand, yamltree.ErrorAt(d.line, "a demand has windows (forecast, need) or else is random (need_probability, and perhaps forecast_error)")
-	}
-	return demand, nil
-}
-
-func parseWindow(text string) (window faults.Optional[faults.Span], err error) {
-	if text == noWindow {
-		return window, nil
-	}
-	phases, err := parseSpan(text)
-	if err != nil {
-		return window, err
-	}
-	from, to, err := phases.Whole(0, lastPhase)
-	return faults.Some(faults.Span{From: from, To: to}), err
 }
 
 func (d *definition) schedule(p point) ([]faults.Rule, error) {

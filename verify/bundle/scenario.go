@@ -22,14 +22,13 @@ type outline struct {
 	Program string `json:"program"`
 	World   string `json:"world,omitempty"`
 
-	Controllers []string           `json:"controllers"`
-	Pluggable   bool               `json:"pluggable,omitempty"`
-	Policies    []string           `json:"policies,omitempty"`
-	Demands     []string           `json:"demands,omitempty"`
-	Cases       []string           `json:"cases,omitempty"`
-	Assumptions []world.Assumption `json:"assumptions,omitempty"`
-	Schedules   []scheduleOutline  `json:"schedules"`
-	Params      []paramOutline     `json:"params,omitempty"`
+	Controllers []string          `json:"controllers"`
+	Pluggable   bool              `json:"pluggable,omitempty"`
+	Policies    []string          `json:"policies,omitempty"`
+	Demands     []string          `json:"demands,omitempty"`
+	Cases       []string          `json:"cases,omitempty"`
+	Schedules   []scheduleOutline `json:"schedules"`
+	Params      []paramOutline    `json:"params,omitempty"`
 
 	Events   []trace.Kind        `json:"events,omitempty"`
 	Metrics  []metricOutline     `json:"metrics"`
@@ -69,7 +68,7 @@ func outlineOf(s *study.Study) (*outline, error) {
 		return nil, nil
 	}
 	o := &outline{
-		Name: scenario.Name, Summary: scenario.Summary, Program: scenario.Program, World: scenario.World, Pluggable: scenario.Pluggable, Cases: scenario.Cases, Assumptions: scenario.Assumptions,
+		Name: scenario.Name, Summary: scenario.Summary, Program: scenario.Program, World: scenario.World, Pluggable: scenario.Pluggable, Cases: scenario.Cases,
 		Controllers: each(scenario.Controllers, func(c world.Controller) string { return c.Name }),
 		Policies:    each(scenario.Policies, func(p world.Policy) string { return p.Name }),
 		Demands:     each(scenario.Demands, func(d world.Demand) string { return d.Name }),
@@ -112,7 +111,7 @@ func (o *outline) valuesBefore(param int, params world.Params) string {
 // scenario returns one that can be named and described. Making or judging a run of it is a *world.ElsewhereError.
 func (o *outline) scenario() (*world.Scenario, error) {
 	s := &world.Scenario{
-		Name: o.Name, Summary: o.Summary, Program: o.Program, Pluggable: o.Pluggable, Cases: o.Cases, Assumptions: o.Assumptions,
+		Name: o.Name, Summary: o.Summary, Program: o.Program, Pluggable: o.Pluggable, Cases: o.Cases,
 		Controllers: each(o.Controllers, func(name string) world.Controller { return world.Controller{Name: name} }),
 		Policies:    each(o.Policies, func(name string) world.Policy { return world.Policy{Name: name} }),
 		Demands:     each(o.Demands, func(name string) world.Demand { return world.Demand{Name: name} }),

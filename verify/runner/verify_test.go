@@ -101,10 +101,10 @@ func TestHiddenFilesAmongTheTracesAreIgnoredAndKept(t *testing.T) {
 
 func TestABundleOfALaterFormatIsRefusedAndNotCalledDamaged(t *testing.T) {
 	b := run(t, oneBlock, runner.Options{})
-	edit(t, b.Dir, "manifest.json", replacing(`"format": 2`, `"format": 3`))
+	edit(t, b.Dir, "manifest.json", replacing(`"format": 2`, `"format": 4`))
 	_, err := runner.Verify(t.Context(), b.Dir, runner.Options{})
 	require.ErrorAs(t, err, new(*bundle.Refusal))
-	assert.ErrorContains(t, err, "has bundle format 3, and this build reads formats 1 to 2")
+	assert.ErrorContains(t, err, "has bundle format 4, and this build reads formats 1 to 3")
 }
 
 func TestVerifyCatchesATraceAndRowThatAgreeWithEachOther(t *testing.T) {

@@ -19,13 +19,16 @@ import (
 )
 
 const (
-	proposals world.ParamName = "proposals"
-	epochs    world.ParamName = "epochs"
-	tenants   world.ParamName = "tenants"
-	budget    world.ParamName = "budget"
+	proposals    world.ParamName = "proposals"
+	epochs       world.ParamName = "epochs"
+	tenants      world.ParamName = "tenants"
+	budget       world.ParamName = "budget"
+	latencyParam world.ParamName = "latency"
+	timeoutParam world.ParamName = "timeout"
+	backoff      world.ParamName = "backoff"
 )
 
-// The world's times, in ticks. A round is one epoch's race, and the phase of its rules.
+// The world's times, in ticks; the first two are defaults. A round is one epoch's race, and the phase of its rules.
 const (
 	latency sim.Time = 2
 	timeout sim.Time = 20
@@ -48,14 +51,20 @@ func Scenario() *world.Scenario {
 		Controllers: controllers(), Pluggable: true,
 		Faults: append([]world.NamedFaults{world.NoFaults()}, fixture.Rough(timeout)...),
 		Params: []world.Param{
-			{Name: proposals, Summary: "proposals that race for each head", Range: span(1, 32), Search: span(2, 8), Default: world.Constant(4)},
+			{Name: proposals, Summary: "proposals that race for each head", Range: span(1, 1000), Search: span(2, 8), Default: world.Constant(4)},
 			{Name: epochs, Summary: "rounds of proposals, each against the latest head", Range: span(1, 16), Search: span(1, 3), Default: world.Constant(3)},
-			{Name: tenants, Summary: "tenants, each with a head and a budget of its own", Range: span(1, 8), Search: span(1, 2), Default: world.Constant(2)},
+			{Name: tenants, Summary: "tenants, each with a head and a budget of its own", Range: span(1, 100), Search: span(1, 2), Default: world.Constant(2)},
 			{Name: budget, Summary: "the most units that one tenant may have reserved at once", Range: span(0, 1_000_000), Search: span(6, 48), Default: world.Constant(64)},
+			{Name: latencyParam, Summary: "ticks that a message takes", Range: span(1, 100), Default: world.Constant(int64(latency))},
+			{Name: timeoutParam, Summary: "ticks that a coordinator waits for a reply; more than a round trip", Range: span(3, 10_000), Default: func(p world.Params) int64 {
+				return p[latencyParam] * int64(timeout/latency)
+			}},
+			{Name: backoff, Summary: "the percentage by which that wait grows with each timeout in a row, up to eight times", Range: span(0, 700), Default: world.Constant(0)},
 		},
 		Assumptions: world.Assumptions(), Fixtures: fixtures(),
-		Caveats: []string{"The plans, the times and the rates of faults are made up. They exercise the protocol, and model no real deployment."},
-		Surface: func(setup *world.Setup) faults.Surface { return raceOf(setup.Params).surface() },
+		Caveats:  []string{"The plans, the times and the rates of faults are made up. They exercise the protocol, and model no real deployment."},
+		Validate: func(setup *world.Setup) error { return raceOf(setup.Params).validate() },
+		Surface:  func(setup *world.Setup) faults.Surface { return raceOf(setup.Params).surface() },
 		Build: func(setup *world.Setup) (*sim.World, error) {
 			return raceOf(setup.Params).build(setup), nil
 		},
@@ -73,7 +82,8 @@ func fixtures() []string {
 // A race is the shape of a world.
 type race struct {
 	proposals, epochs, tenants int
-	budget                     int64
+	budget, backoff            int64
+	latency, timeout           sim.Time
 	plans                      [][]kernel.Op
 	// scripted starts all proposals at once, sends no notices and leaves nothing to chance.
 	scripted bool
@@ -98,7 +108,23 @@ var ownerOf = map[kernel.Op]kernel.Address{
 var owners = []kernel.Address{fixture.Budget, fixture.Lifecycle, fixture.Membership, fixture.Team, fixture.Work}
 
 func raceOf(p world.Params) race {
-	return race{proposals: int(p[proposals]), epochs: int(p[epochs]), tenants: int(p[tenants]), budget: p[budget], plans: plans}
+	return race{
+		proposals: int(p[proposals]), epochs: int(p[epochs]), tenants: int(p[tenants]), budget: p[budget], plans: plans,
+		latency: sim.Time(p[latencyParam]), timeout: sim.Time(p[timeoutParam]), backoff: p[backoff],
+	}
+}
+
+// mostTransitions keeps a run within the engine's limit of events.
+const mostTransitions = 12_000
+
+func (r race) validate() error {
+	if r.timeout <= 2*r.latency {
+		return &world.ParamError{Name: timeoutParam, Err: fmt.Errorf("%d is no longer than a round trip of %d, so no reply would be in time", r.timeout, 2*r.latency)}
+	}
+	if all := r.proposals * r.epochs * r.tenants; all > mostTransitions {
+		return &world.ParamError{Name: proposals, Err: fmt.Errorf("times epochs and tenants, that is %d transitions in one run, and the limit is %d", all, mostTransitions)}
+	}
+	return nil
 }
 
 func (r race) horizon() sim.Time { return sim.Time(r.epochs)*round + aftermath }
@@ -115,7 +141,7 @@ func (r race) surface() faults.Surface {
 			kernel.Reserve, kernel.Activate, kernel.Attach, kernel.Enrol, kernel.Assign, kernel.Announce,
 			kernel.Checkpoint, kernel.Fence, kernel.Release, kernel.Retire, kernel.Detach, kernel.Expel, kernel.Unassign,
 		),
-		Actions: append(faults.Common(), faults.Prolong, faults.Withdraw), Horizon: r.horizon(), Timeout: timeout,
+		Actions: append(faults.Common(), faults.Prolong, faults.Withdraw), Horizon: r.horizon(), Timeout: r.timeout,
 	}
 	s.Ops = append(s.Ops, fixture.JobOp, trace.Op(kernel.HeadMoved))
 	for _, owner := range owners {
@@ -132,7 +158,7 @@ func (r race) surface() faults.Surface {
 }
 
 func (r race) build(setup *world.Setup) *sim.World {
-	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: round, Budget: r.budget})
+	site := fixture.NewSite(setup, fixture.Terms{Latency: r.latency, Timeout: r.timeout, Backoff: r.backoff, PhaseLength: round, Budget: r.budget})
 	choices := setup.Choices
 	if r.scripted {
 		choices = sim.Choices{}

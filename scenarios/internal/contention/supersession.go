@@ -15,7 +15,7 @@ import (
 )
 
 // duel is the paper's trace: two proposals each attach a team, and the first wins the head.
-var duel = race{proposals: 2, epochs: 1, tenants: 1, budget: 2, plans: [][]kernel.Op{{kernel.Attach}}, scripted: true}
+var duel = race{proposals: 2, epochs: 1, tenants: 1, budget: 2, latency: latency, timeout: timeout, plans: [][]kernel.Op{{kernel.Attach}}, scripted: true}
 
 //go:embed supersession.yaml
 var supersessionStudy string

@@ -44,8 +44,7 @@ func unfold(demand *world.Demand, phases int, inputs *generator, choices sim.Sou
 		}
 	}
 	for phase := range phases {
-		forecast[phase] = demand.Forecast.Set && demand.Forecast.Value.Contains(int64(phase)-origin)
-		need[phase] = demand.Need.Set && demand.Need.Value.Contains(int64(phase)-origin)
+		forecast[phase], need[phase] = demand.At(int64(phase) - origin)
 	}
 	return forecast, need
 }

@@ -62,7 +62,7 @@ type Owner struct {
 	Name    string
 	Effects []Effect
 	kernel.Promises
-	Latency Distribution
+	Latency sim.Distribution
 	// RateLimit is how many calls it serves in each second, if it is not 0.
 	RateLimit int
 }
@@ -102,7 +102,7 @@ type Step struct {
 type Batch struct {
 	Plan, Sagas int
 	Start       sim.Time
-	Gap         Distribution
+	Gap         sim.Distribution
 }
 
 // Step returns a step's names.
