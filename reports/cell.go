@@ -20,8 +20,11 @@ type cell struct {
 
 const varies = "(varies)"
 
-func newCell(s *study.Study, index, metrics int) *cell {
-	return &cell{index: index, positions: s.Cell(index), samples: make([]stats.Sample, metrics), texts: make([]string, metrics)}
+// millionths is the Number that stands for 1 in a Fractional metric.
+const millionths = 1e6
+
+func newCell(g grid, index, metrics int) *cell {
+	return &cell{index: index, positions: g.positions(index), samples: make([]stats.Sample, metrics), texts: make([]string, metrics)}
 }
 
 func (c *cell) add(row bundle.Row) {
@@ -41,14 +44,16 @@ func (c *cell) constant(metric int) bool {
 
 // entry is the cell's mean of a metric, or its text.
 func (c *cell) entry(metrics []study.Metric, metric int) table.Cell {
-	if metrics[metric].Text {
+	if metrics[metric].Fractional {
+		return table.Number(c.samples[metric].Mean() / millionths)
+	} else if metrics[metric].Text {
 		return table.Name(c.texts[metric])
 	}
 	return table.Number(c.samples[metric].Mean())
 }
 
 func entryKind(metric study.Metric) table.Kind {
-	if metric.Text {
+	if metric.Text && !metric.Fractional {
 		return table.Names
 	}
 	return table.Numbers

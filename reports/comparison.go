@@ -83,7 +83,7 @@ type setting struct {
 
 func (r *report) newSetting(c *comparison, firstCell int) (s setting) {
 	for position := range r.grid[c.axis].Values {
-		s.cells = append(s.cells, newCell(r.study, firstCell+position*r.grid.stride(c.axis), len(r.metrics)))
+		s.cells = append(s.cells, newCell(r.grid, firstCell+position*r.grid.stride(c.axis), len(r.metrics)))
 	}
 	for range c.pairs {
 		s.differences = append(s.differences, make([]stats.Sample, len(r.metrics)))
@@ -120,7 +120,7 @@ func (r *report) startSettingTables(c *comparison) {
 	c.differences = make([]*table.Table, len(r.metrics))
 	for m, metric := range r.metrics {
 		caption := fmt.Sprintf("Mean %s for each %s, over %s.", metric.Name, axis, counted(r.seeds, "seed"))
-		if metric.Text || r.seeds == 1 {
+		if metric.Text && !metric.Fractional || r.seeds == 1 {
 			caption = fmt.Sprintf("%s for each %s.", metric.Name, axis)
 		}
 		c.sideBySide = append(c.sideBySide, r.folder.Table(r.metricFile("tables", m, "by-"+axis), caption,

@@ -12,21 +12,22 @@ import (
 func (r *report) writeDerived() {
 	for _, d := range r.study.Derived() {
 		var axes []int
+		g := grid(r.study.Axes)
 		for _, name := range d.From {
-			axes = append(axes, slices.IndexFunc(r.grid, func(axis study.Axis) bool { return axis.Name == name }))
+			axes = append(axes, slices.IndexFunc(g, func(axis study.Axis) bool { return axis.Name == name }))
 		}
-		columns := r.grid.columns(axes)
+		columns := g.columns(axes)
 		for i := range columns {
 			columns[i].Minor = false
 		}
 		t := r.folder.Table("tables/derived/"+d.Name, fmt.Sprintf("The study does not set %s, so it follows %s.", d.Name, listed(d.From)),
 			append(columns, table.Column{Title: d.Name, Kind: table.Numbers})...)
-		positions := make([]int, len(r.grid))
+		positions := make([]int, len(g))
 		for index, value := range d.Values {
 			for _, axis := range slices.Backward(axes) {
-				index, positions[axis] = index/len(r.grid[axis].Values), index%len(r.grid[axis].Values)
+				index, positions[axis] = index/len(g[axis].Values), index%len(g[axis].Values)
 			}
-			t.Add(append(r.grid.labels(axes, positions), table.Decimal(value))...)
+			t.Add(append(g.labels(axes, positions), table.Decimal(value))...)
 		}
 		r.derived = append(r.derived, derived{d, t})
 	}

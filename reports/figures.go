@@ -105,14 +105,17 @@ func (r *report) writeFigures(ctx context.Context) error {
 }
 
 func (r *report) writeFigure(metric int, name, caption string, drawing figure.Figure) {
-	stem := r.metricFile("figures", metric, name)
+	r.figures[metric] = append(r.figures[metric], r.writeDrawing(r.metricFile("figures", metric, name), caption, drawing))
+}
+
+func (r *report) writeDrawing(stem, caption string, drawing figure.Figure) page.Figure {
 	svg, err := figure.SVG(drawing)
 	r.folder.Fail(err)
 	r.folder.Write(stem+".svg", string(svg))
 	pdf, err := figure.PDF(drawing)
 	r.folder.Fail(err)
 	r.folder.Write(stem+".pdf", string(pdf))
-	r.figures[metric] = append(r.figures[metric], page.Figure{Stem: stem, Caption: caption, SVG: svg})
+	return page.Figure{Stem: stem, Caption: caption, SVG: svg}
 }
 
 func (r *report) outcomesCaption(metric int) string {
@@ -126,6 +129,9 @@ func (r *report) outcomesCaption(metric int) string {
 func (r *report) outcomesFigure(metric int) figure.Matrix {
 	rows := r.outcomes.dimensions[:len(r.outcomes.dimensions)-1]
 	matrix := figure.Matrix{Title: r.metricLabel(metric, r.outcomes), Columns: r.grid[r.grid.across()].Values}
+	if over := r.pooling(r.outcomes); over != "" {
+		matrix.Note = "Pooled over " + over + "."
+	}
 	for _, d := range rows {
 		matrix.Axes = append(matrix.Axes, r.grid[d.axis].Name)
 	}
@@ -180,6 +186,9 @@ func (r *report) sweepCaption(s sweep, metric int) string {
 
 func (r *report) sweepFigure(s sweep, metric int) figure.Sweep {
 	drawing := figure.Sweep{Parameter: r.grid[s.parameter.axis].Name, Metric: r.metricLabel(metric, s.projection)}
+	if over := r.pooling(s.projection); over != "" {
+		drawing.Notes = []string{"Pooled over " + over + "."}
+	}
 	for _, positions := range s.parameter.bins {
 		sum := 0.0
 		for _, position := range positions {

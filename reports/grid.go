@@ -15,7 +15,7 @@ const (
 	exposedMetric  = "fault_exposed"
 )
 
-// A grid is a study's axes.
+// A grid is a study's factors: axes whose full product is its cells.
 type grid []study.Axis
 
 // find returns the position of the axis of names that is so called, or -1.
@@ -55,6 +55,15 @@ func (g grid) stride(axis int) int {
 		cells *= len(inner.Values)
 	}
 	return cells
+}
+
+// positions returns, for each axis, the position of a cell's value.
+func (g grid) positions(cell int) []int {
+	positions := make([]int, len(g))
+	for i, axis := range slices.Backward(g) {
+		cell, positions[i] = cell/len(axis.Values), cell%len(axis.Values)
+	}
+	return positions
 }
 
 func (g grid) names(axes []int) []string {

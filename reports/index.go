@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/morphsim/morphsim/reports/internal/diagram"
-	"github.com/morphsim/morphsim/reports/internal/escape"
 	"github.com/morphsim/morphsim/reports/internal/page"
 	"github.com/morphsim/morphsim/reports/internal/table"
 	"github.com/morphsim/morphsim/reports/internal/wording"
@@ -26,6 +25,7 @@ func (r *report) writeIndex(ctx context.Context) error {
 	}
 	p := page.Page{
 		Name: r.study.Name, Description: r.study.Description, Facts: r.facts(), Verdict: r.verdict(),
+		Figures: r.ownFigures, Tables: r.ownTables,
 		Totals: r.pageTotals(), Axes: r.grid.names(r.grid.without()), CellsNote: r.cellsNote(len(diagrams)), Limits: r.limits(),
 	}
 	p.Warnings = r.warningTexts()
@@ -68,8 +68,12 @@ func (r *report) facts() []page.Fact {
 func (r *report) pageClaims() (failing, others []page.Claim) {
 	for i, claim := range r.claims {
 		shown := page.Claim{Name: claim.Name, Status: spoken(string(claim.Status)), Expected: expectation(claim), Measure: claim.Text, Macro: r.claimMacros[i]}
-		if claim.Value != nil {
-			shown.Value = table.ShowDecimal(study.Decimal(claim.Value))
+		shown.Value, shown.Interval = r.precision.claim(claim)
+		if remarks := claim.Remarks(); remarks != "" {
+			shown.Measure, shown.Remarks = shown.Measure+";", remarks
+		}
+		if claim.Status == study.False && claim.Value != nil && study.Decimal(claim.Value) != rounded(claim.Value, r.precision.places(claim)) {
+			shown.Expected += " (it is " + study.Decimal(claim.Value) + ")" // rounded, it could seem to hold
 		}
 		if claim.Status == study.False {
 			failing = append(failing, shown)
@@ -90,11 +94,17 @@ func appendTable(tables []page.Table, title string, t *table.Table) []page.Table
 
 func (r *report) pageTotals() (tables []page.Table) {
 	for _, c := range r.comparisons {
-		axis := r.grid[c.axis].Name
-		tables = appendTable(tables, "Sums by "+axis, c.sums)
-		tables = appendTable(tables, "Means by "+axis, c.means)
-		tables = appendTable(tables, "Paired differences by "+axis, c.overall)
+		by := ""
+		if len(c.pairs) > 0 {
+			by = " by " + r.grid[c.axis].Name
+		} else if len(r.comparisons) > 1 {
+			continue
+		}
+		tables = appendTable(tables, "Sums"+by, c.sums)
+		tables = appendTable(tables, "Means"+by, c.means)
+		tables = appendTable(tables, "Paired differences"+by, c.overall)
 	}
+	tables = appendTable(tables, "Samples", r.samples)
 	for _, d := range r.derived {
 		tables = appendTable(tables, "Derived: "+d.Name, d.table)
 	}
@@ -112,9 +122,12 @@ func (r *report) pageMetrics() (metrics []page.Metric, note string) {
 		}
 		shown := page.Metric{Name: metric.Name, Meaning: r.known[metric.Name].Meaning, Remarks: r.remarks(m), Figures: r.figures[m]}
 		for _, c := range r.comparisons {
-			axis := r.grid[c.axis].Name
-			shown.Tables = appendTable(shown.Tables, "By "+axis, c.sideBySide[m])
-			shown.Tables = appendTable(shown.Tables, "Paired differences by "+axis, c.differences[m])
+			if axis := r.grid[c.axis].Name; len(c.pairs) > 0 {
+				shown.Tables = appendTable(shown.Tables, "By "+axis, c.sideBySide[m])
+				shown.Tables = appendTable(shown.Tables, "Paired differences by "+axis, c.differences[m])
+			} else if r.intervals[m] == nil && len(r.comparisons) == 1 {
+				shown.Tables = appendTable(shown.Tables, "By cell", c.sideBySide[m])
+			}
 		}
 		shown.Tables = appendTable(shown.Tables, "By cell", r.intervals[m])
 		if r.headline(m) {
@@ -156,16 +169,18 @@ func (r *report) cellPlaces() []int {
 }
 
 func (r *report) pageCell(c *sampledCell, places []int, diagrams map[int]*diagram.Diagram) page.Cell {
-	shown := page.Cell{Index: c.index, Labels: c.telling.Coordinates, Violating: c.telling.Violations() > 0, RunsNote: "All its runs."}
+	shown := page.Cell{Index: c.index, Violating: c.telling.Violations() > 0, RunsNote: "All its runs."}
 	var title []string
 	for axis, position := range c.positions {
-		title = append(title, r.grid.describe(axis, position))
+		title, shown.Labels = append(title, r.grid.describe(axis, position)), append(shown.Labels, r.grid[axis].Values[position])
 	}
 	shown.Title = strings.Join(title, " / ")
 	for m, metric := range r.metrics {
 		mean, interval := c.texts[m], ""
 		if estimate := c.samples[m].Interval(r.flag(m)); !metric.Text {
 			mean, interval = table.Show(estimate.Mean, places[m]), table.ShowInterval(estimate, table.Places(estimate.Low, estimate.High))
+		} else if metric.Fractional {
+			mean = table.Round(estimate.Mean / millionths)
 		}
 		shown.Means, shown.Intervals = append(shown.Means, mean), append(shown.Intervals, interval)
 	}
@@ -184,7 +199,7 @@ func (r *report) pageCell(c *sampledCell, places []int, diagrams map[int]*diagra
 func (r *report) pageRun(row bundle.Row, drawing *diagram.Diagram) page.Run {
 	run := page.Run{
 		Index: row.Index, ID: row.ID, Seed: row.Seed, Violating: row.Violations() > 0,
-		Replay: "morphsim replay . " + escape.Shell(row.ID), Diagram: drawing,
+		Replay: r.replayCommand(row), Diagram: drawing,
 	}
 	for m, value := range row.Values {
 		if r.metrics[m].Text {

@@ -146,7 +146,7 @@ func (r *report) intervalLimits() []string {
 	return []string{
 		"A cell’s mean: " + cellMethod,
 		"A difference: " + pairedMethod + " Over several cells, each seed’s differences are averaged first, since the cells share their seeds.",
-		"An interval covers variation between seeds and nothing else. None is corrected for the number of comparisons, and none allows for a rare value far beyond those that were seen.",
+		"An interval covers variation between seeds and nothing else. Only a family of claims is corrected for the number of comparisons, and none allows for a rare value far beyond those that were seen.",
 		"A value marked constant is from runs with no random demand or fault. One marked no variation seen is a count that was the same in every trial, which puts no bound on its mean.",
 	}
 }

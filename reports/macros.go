@@ -3,7 +3,7 @@ package reports
 import (
 	"cmp"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/morphsim/morphsim/internal/stats"
@@ -18,19 +18,30 @@ func (r *report) writeMacros() {
 	file.Comment("Written by morphsim report. First, the claims and named values of the study " + r.study.Name + ".")
 	claims := r.folder.Table("tables/claims", "The study's claims and named values.",
 		table.Column{Title: "claim"}, table.Column{Title: "value", Kind: table.Numbers}, table.Column{Title: "expected"},
-		table.Column{Title: "status"}, table.Column{Title: "measure", Minor: true}, table.Column{Title: "macro", Minor: true})
+		table.Column{Title: "status"}, table.Column{Title: "measure", Minor: true}, table.Column{Title: "macro", Minor: true},
+		table.Column{Title: "interval", Minor: !slices.ContainsFunc(r.claims, func(c study.ClaimResult) bool { return c.Interval != nil })}, table.Column{Title: "remarks", Minor: true})
 	for _, claim := range r.claims {
 		value, command := table.Decimal(""), ""
+		shown, interval := r.precision.claim(claim)
 		if claim.Value == nil {
-			file.Comment("Not evaluated, so not defined: " + claim.Name)
+			file.Comment("Not evaluated or without a value, so not defined: " + claim.Name)
 			file.Reserve("the claim "+claim.Name, claim.Name)
 		} else {
-			decimal := study.Decimal(claim.Value)
-			value, command = table.Decimal(decimal), file.DefineAs("the claim "+claim.Name, claim.Name, showClaim(decimal), remark(claim))
+			value, command = table.Quoted(shown, "", []string{study.Decimal(claim.Value)}), file.DefineAs("the claim "+claim.Name, claim.Name, shown, remark(claim))
 		}
 		r.claimMacros = append(r.claimMacros, command)
-		claims.Add(table.Name(claim.Name), value, table.Name(expectation(claim)), table.Name(spoken(string(claim.Status))), table.Name(claim.Text), table.Name(command))
+		claims.Add(table.Name(claim.Name), value, table.Name(expectation(claim)), table.Name(spoken(string(claim.Status))), table.Name(claim.Text), table.Name(command),
+			table.Name(interval), table.Name(claim.Remarks()))
 	}
+	for _, claim := range r.claims {
+		if claim.Value != nil {
+			defineBeside(file, claim.Name, claim.Interval, claim.Samples, r.precision.places(claim))
+		}
+		if claim.SeedsNeeded > 0 {
+			file.Define(claim.Name+" seeds needed", table.Count(claim.SeedsNeeded), "")
+		}
+	}
+	r.defineExhibits(file)
 	file.Comment("The size of the study.")
 	file.DefineAs("the number of runs", "runs", table.Count(r.study.Runs()), "")
 	file.DefineAs("the number of cells", "cells", table.Count(r.study.Cells()), "")
@@ -61,16 +72,6 @@ func describeUse(use macro.Use) string {
 	return fmt.Sprintf("%s (%.40s)", use.What, cmp.Or(use.Text, "left undefined"))
 }
 
-// showClaim keeps a value that is exact in three places, and rounds any other as the tables do.
-func showClaim(decimal string) string {
-	const exactPlaces = 3
-	if _, fraction, _ := strings.Cut(decimal, "."); len(fraction) <= exactPlaces {
-		return table.ShowDecimal(decimal)
-	}
-	value, _ := strconv.ParseFloat(decimal, 64) // study.Decimal wrote it
-	return table.Round(value)
-}
-
 // expectation is a claim's bound in words, which a spreadsheet will not take for a formula.
 func expectation(claim study.ClaimResult) string {
 	return strings.NewReplacer(">=", "at least", "<=", "at most", "=", "equals").Replace(claim.Expect)
@@ -88,8 +89,10 @@ func (r *report) defineTotals(file *macro.File, c *comparison) {
 	for position, value := range r.grid[c.axis].Values {
 		for _, m := range r.numeric {
 			sample, name := c.totals.at(m, position), value+" "+r.metrics[m].Name
-			file.Define(name+" sum", table.Count(sample.Sum), "")
-			file.Define(name+" mean", table.Round(sample.Mean()), "")
+			if !r.averaged(m) {
+				file.Define(name+" sum", table.Count(sample.Sum), "")
+			}
+			file.Define(name+" mean", r.precision.mean(r.metrics[m].Name, sample), "")
 		}
 	}
 }

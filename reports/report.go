@@ -63,6 +63,9 @@ func write(ctx context.Context, b *bundle.Bundle, options runner.Options, mostTo
 	}
 	r := newReport(b, out, options, mostTotals)
 	r.claims, r.warnings = summary.Claims, summary.Warnings
+	r.exhibits = summary.Exhibits()
+	r.precision = precisionOf(r.exhibits)
+	r.writeSamples(summary.Totals)
 	out.Fail(r.write(ctx))
 	files, err := out.Close()
 	if err == nil {
@@ -96,6 +99,8 @@ type report struct {
 	mostTotals int
 	claims     []study.ClaimResult
 	warnings   []study.Warning
+	exhibits   []study.Exhibit
+	precision  precision
 
 	// Planned first, and filled by the survey.
 	projections []*projection
@@ -109,6 +114,9 @@ type report struct {
 
 	// Kept for the page.
 	claimMacros []string
+	ownTables   []page.Table
+	ownFigures  []page.Figure
+	samples     *table.Table
 	faults      *table.Table
 	derived     []derived
 	figures     [][]page.Figure // for each metric
@@ -117,11 +125,11 @@ type report struct {
 
 func newReport(b *bundle.Bundle, out *folder.Folder, options runner.Options, mostTotals int) *report {
 	r := &report{
-		bundle: b, folder: out, study: b.Study, options: options, known: map[string]verdict.Metric{}, grid: b.Study.Axes, seeds: b.Study.Seeds.Len(), metrics: b.Metrics,
+		bundle: b, folder: out, study: b.Study, options: options, known: map[string]verdict.Metric{}, grid: b.Study.Factors(), seeds: b.Study.Seeds.Len(), metrics: b.Metrics,
 		exposed:    slices.IndexFunc(b.Metrics, func(m study.Metric) bool { return m.Name == exposedMetric }),
 		mostTotals: mostTotals,
 	}
-	for _, metric := range runner.Columns(b.Study.Scenario) {
+	for _, metric := range append(runner.Columns(b.Study.Scenario), b.Study.OwnColumns()...) {
 		r.known[string(metric.Name)] = metric
 	}
 	for m, metric := range r.metrics {
@@ -154,6 +162,7 @@ func (r *report) write(ctx context.Context) error {
 	}
 	r.writeFaults()
 	r.writeDerived()
+	r.writePaper()
 	r.writeMacros()
 	r.writeLimits()
 	if err := r.writeFigures(ctx); err != nil {
@@ -164,6 +173,9 @@ func (r *report) write(ctx context.Context) error {
 
 // headline reports whether a summary shows a metric.
 func (r *report) headline(metric int) bool { return r.known[r.metrics[metric].Name].Headline }
+
+// averaged reports whether a metric is a mean within each run, and so is never summed.
+func (r *report) averaged(metric int) bool { return r.known[r.metrics[metric].Name].Averaged }
 
 // flag reports whether a metric can only be 0 or 1.
 func (r *report) flag(metric int) bool { return r.known[r.metrics[metric].Name].Kind == verdict.Flag }

@@ -1,13 +1,16 @@
 package reports
 
 import (
+	"math/bits"
+	"slices"
+
 	"github.com/morphsim/morphsim/verify/bundle"
 )
 
 // The bounds on what index.html holds, whatever the size of the study.
 const (
-	mostCells          = 400 // spread evenly over the grid
-	mostViolatingCells = 40  // beyond those
+	mostCells          = 400 // spread over the grid
+	mostViolatingCells = 40  // beyond those, shared among the controllers
 	mostRuns           = 3200
 	mostRunsOfCell     = 32
 	mostDiagrams       = 48
@@ -15,12 +18,13 @@ const (
 
 // A sample picks the cells and runs that the page shows, as they stream past.
 type sample struct {
-	settings, shownSettings int // the cells of one controller, and how many of them are shown
-	runsOfCell              int
-	exposed                 int // the position of fault_exposed, or -1
-	violating               int // cells taken only for a violation
-	cells                   []*sampledCell
-	current                 sampledCell
+	settings   int          // the cells of one controller
+	shown      map[int]bool // those of them that are shown
+	runsOfCell int
+	exposed    int   // the position of fault_exposed, or -1
+	violating  []int // for each controller, how many more cells may be taken only for a violation
+	cells      []*sampledCell
+	current    sampledCell
 }
 
 // A sampledCell holds a cell's first runs, and its most telling one: the first
@@ -34,9 +38,36 @@ type sampledCell struct {
 func (r *report) newSample() *sample {
 	controllers := len(r.grid[controllerAxis].Values)
 	s := &sample{settings: r.grid.stride(controllerAxis), exposed: r.exposed}
-	s.shownSettings = min(s.settings, max(1, mostCells/controllers))
-	s.runsOfCell = min(mostRunsOfCell, max(1, mostRuns/(s.shownSettings*controllers)))
+	s.shown = r.grid[controllerAxis+1:].spread(min(s.settings, max(1, mostCells/controllers)))
+	s.runsOfCell = min(mostRunsOfCell, max(1, mostRuns/(len(s.shown)*controllers)))
+	s.violating = slices.Repeat([]int{max(1, mostViolatingCells/controllers)}, controllers)
 	return s
+}
+
+// spread picks some cells. Between them they have every value of each axis that has no more values than that.
+func (g grid) spread(count int) map[int]bool {
+	cells, longest := 1, 1
+	for _, axis := range g {
+		cells, longest = cells*len(axis.Values), max(longest, len(axis.Values))
+	}
+	picked, diagonal := map[int]bool{}, min(longest, count)
+	for step := range diagonal {
+		cell := 0
+		for _, axis := range g {
+			if values := len(axis.Values); values <= diagonal {
+				cell = cell*values + step%values
+			} else {
+				cell = cell*values + step*(values-1)/max(diagonal-1, 1)
+			}
+		}
+		picked[cell] = true
+	}
+	// Multiples of the golden ratio spread evenly, and fall in step with no axis.
+	for turn := uint64(0); len(picked) < count; turn += 0x9E3779B97F4A7C15 {
+		cell, _ := bits.Mul64(turn, uint64(cells))
+		picked[int(cell)] = true
+	}
+	return picked
 }
 
 func (s *sample) interest(row bundle.Row) int {
@@ -63,11 +94,11 @@ func (s *sample) addRun(row bundle.Row) {
 func (s *sample) addCell(finished *cell) {
 	c := s.current
 	c.cell, s.current = finished, sampledCell{}
-	if !evenly(c.index%s.settings, s.shownSettings, s.settings) {
-		if c.telling.Violations() == 0 || s.violating == mostViolatingCells {
+	if room := &s.violating[c.index/s.settings]; !s.shown[c.index%s.settings] {
+		if c.telling.Violations() == 0 || *room == 0 {
 			return
 		}
-		s.violating++
+		*room--
 	}
 	if c.telling.Index > c.runs[len(c.runs)-1].Index {
 		c.runs = append(c.runs, c.telling)
@@ -78,7 +109,7 @@ func (s *sample) addCell(finished *cell) {
 // evenly reports whether the item at index is among some, spread evenly over all.
 func evenly(index, some, all int) bool { return index*some%all < some }
 
-// diagrammed returns the runs to draw. Violations get half the room, or more if the rest leave it.
+// diagrammed returns the runs to draw. No clean cell gets one while a cell with a violation lacks it.
 func (s *sample) diagrammed() []bundle.Row {
 	var violating, others []bundle.Row
 	for _, c := range s.cells {
@@ -88,7 +119,7 @@ func (s *sample) diagrammed() []bundle.Row {
 			others = append(others, c.telling)
 		}
 	}
-	rows := spread(violating, max(mostDiagrams/2, mostDiagrams-len(others)))
+	rows := spread(violating, mostDiagrams)
 	return append(rows, spread(others, mostDiagrams-len(rows))...)
 }
 

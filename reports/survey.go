@@ -27,7 +27,7 @@ func (r *report) surveyRuns(ctx context.Context) error {
 	return r.eachRow(ctx, func(row bundle.Row) {
 		seed := row.Index % r.seeds
 		if seed == 0 {
-			current = newCell(r.study, row.Cell, len(r.metrics))
+			current = newCell(r.grid, row.Cell, len(r.metrics))
 		}
 		current.add(row)
 		r.sample.addRun(row)
@@ -93,7 +93,11 @@ func (r *report) addToCellTables(c *cell) {
 	for m := range r.metrics {
 		row = append(row, c.entry(r.metrics, m))
 		if sample := &c.samples[m]; r.intervals[m] != nil {
-			r.intervals[m].Add(append(labels, table.Estimate(sample.Interval(r.flag(m))), table.Number(sample.Sum), table.Number(sample.Min), table.Number(sample.Max))...)
+			sum := table.Number(sample.Sum)
+			if r.averaged(m) {
+				sum = table.Decimal("")
+			}
+			r.intervals[m].Add(append(labels, table.Estimate(sample.Interval(r.flag(m))), sum, table.Number(sample.Min), table.Number(sample.Max))...)
 		}
 	}
 	r.byCell.Add(row...)

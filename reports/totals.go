@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/morphsim/morphsim/reports/internal/table"
+	"github.com/morphsim/morphsim/verify/bundle"
 )
 
 // sideBySide heads a table with one column for each value of an axis.
@@ -29,8 +30,23 @@ func (r *report) writeTotals(c *comparison) {
 			sample := c.totals.at(m, position)
 			sums, means = append(sums, table.Number(sample.Sum)), append(means, table.Number(sample.Mean()))
 		}
-		c.sums.Add(sums...)
-		c.means.Add(means...)
+		if c.means.Add(means...); !r.averaged(m) {
+			c.sums.Add(sums...)
+		}
+	}
+}
+
+// writeSamples writes how many samples finished, if the study has any.
+func (r *report) writeSamples(totals []bundle.Total) {
+	if len(r.study.Sampled()) == 0 {
+		return
+	}
+	r.samples = r.folder.Table("tables/samples", "Samples that finished, and those that never did. Statistics are of the finished ones.",
+		table.Column{Title: "metric"}, table.Column{Title: "controller"}, table.Column{Title: "finished", Kind: table.Numbers}, table.Column{Title: "unfinished", Kind: table.Numbers})
+	for _, name := range r.study.Sampled() {
+		for _, total := range totals {
+			r.samples.Add(table.Name(name), table.Name(total.Controller), table.Number(total.Finished[name]), table.Number(total.Unfinished[name]))
+		}
 	}
 }
 

@@ -18,5 +18,5 @@ func (f *makingFlags) options(cmd *cobra.Command) (runner.Options, error) {
 		return runner.Options{}, err
 	}
 	catalogue, err := f.start(cmd)
-	return runner.Options{Jobs: f.jobs.count, Catalogue: catalogue}, err
+	return runner.Options{Jobs: f.jobs.count, Catalogue: catalogue, Programs: f.given}, err
 }

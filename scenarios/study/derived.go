@@ -32,6 +32,9 @@ func (s *Study) Derived() []Derived {
 		}
 		d := Derived{Name: string(param.Name), From: namesOf(from, func(a Axis) string { return a.Name })}
 		part, at := Study{Axes: from}, firstPoint(given)
+		if part.Cells() > s.Cells() && part.Cells() > maxAxisValues {
+			continue // a design samples so large a space that its values would say nothing
+		}
 		for cell := range part.Cells() {
 			for i, value := range part.coordinates(cell) {
 				at[from[i].Name] = value

@@ -86,7 +86,9 @@ func (t *Tally) estimate(q quantity, value *big.Rat, level stats.Level) stats.Es
 		theirs = pools[1]
 	}
 	var e stats.Estimate
-	if fraction, isQuantile := q.fraction(); isQuantile {
+	if ours == theirs {
+		e.Absence = stats.Constant // the runs are set against themselves
+	} else if fraction, isQuantile := q.fraction(); isQuantile {
 		e = stats.Quantile(fraction, ours.histograms, q.relation, theirs.histograms, seeds, ours.totals.Trials || theirs.totals.Trials, level)
 	} else if q.statistic == "mean" {
 		e = stats.Mean(ours.totals, q.relation, theirs.totals, level)

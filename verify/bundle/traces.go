@@ -43,6 +43,9 @@ func keeps(s *study.Study, row Row) bool {
 	return s.Traces == study.KeepAll || s.Traces == study.KeepFailed && row.Violations() > 0
 }
 
+// Stores reports whether the bundle holds the trace of a row.
+func (b *Bundle) Stores(row Row) bool { return keeps(b.Study, row) }
+
 func keepsAny(s *study.Study, rows []Row) bool {
 	return slices.ContainsFunc(rows, func(row Row) bool { return keeps(s, row) })
 }

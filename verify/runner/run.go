@@ -24,6 +24,8 @@ type Options struct {
 	// Catalogue supplies the scenarios, controllers and policies that are not built in.
 	Catalogue  scenarios.Catalogue
 	Extensions []Extension
+	// Programs has the NAME=COMMAND of each outside program in the catalogue, for the commands that a report prints.
+	Programs []string
 	// Progress is called once before any work, with the runs that are already
 	// done, and again after each block. The calls never overlap.
 	Progress func(done, total int)

@@ -81,24 +81,30 @@ func (m marker) draw(canvas draw.Canvas, centre vg.Point) {
 type curve struct {
 	pen       pen
 	x         []float64
-	estimates []stats.Estimate
+	estimates []stats.Estimate // one whose Mean is NaN is left out
+	apart     bool             // x is names, so no line joins the points
 }
 
 func (c curve) Plot(canvas draw.Canvas, p *plot.Plot) {
 	const markerSpacing, barSpacing, whisker vg.Length = 7, 4, 1.5
 	toX, toY := p.Transforms(&canvas)
-	points := make([]vg.Point, len(c.x))
+	var points []vg.Point
+	var estimates []stats.Estimate
 	for i, estimate := range c.estimates {
-		points[i] = vg.Point{X: toX(c.x[i]), Y: toY(estimate.Mean)}
+		if !math.IsNaN(estimate.Mean) {
+			points, estimates = append(points, vg.Point{X: toX(c.x[i]), Y: toY(estimate.Mean)}), append(estimates, estimate)
+		}
 	}
-	canvas.StrokeLines(c.pen.line, points)
+	if !c.apart {
+		canvas.StrokeLines(c.pen.line, points)
+	}
 	marked, barred := -markerSpacing, -barSpacing
 	for i, point := range points {
 		marks := point.X-marked >= markerSpacing
 		// A marker with no bar means a constant, so a marked point always has its bar.
-		if estimate := c.estimates[i]; estimate.Low < estimate.High && (marks || point.X-barred >= barSpacing) {
+		if estimate := estimates[i]; estimate.Low < estimate.High && (marks || point.X-barred >= barSpacing) {
 			barred = point.X
-			low, high := toY(estimate.Low), toY(estimate.High)
+			low, high := toY(max(estimate.Low, p.Y.Min)), toY(estimate.High)
 			canvas.StrokeLine2(thinLine, point.X, low, point.X, high)
 			canvas.StrokeLine2(thinLine, point.X-whisker, low, point.X+whisker, low)
 			canvas.StrokeLine2(thinLine, point.X-whisker, high, point.X+whisker, high)
@@ -117,47 +123,59 @@ func (c curve) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
 }
 
 // A legend names the series above the panels, where it hides no data.
-type legend []string
+type legend struct {
+	names []string
+	width vg.Length
+}
 
-const (
-	sampleWidth vg.Length = 18
-	legendWidth           = columnWidth - 2*margin
-)
+const sampleWidth vg.Length = 18
 
-func entryWidth(name string) vg.Length {
-	return min(sampleWidth+3+widthOf(name, smallSize)+7, legendWidth)
+func (l legend) entryWidth(name string) vg.Length {
+	return min(sampleWidth+3+widthOf(name, smallSize)+7, l.width)
 }
 
 // places returns where each entry starts, from the top left: on one line if
 // they fit, and otherwise in columns.
 func (l legend) places() []vg.Point {
-	places := make([]vg.Point, len(l))
+	places := make([]vg.Point, len(l.names))
 	var total, widest vg.Length
-	for i, name := range l {
+	for i, name := range l.names {
 		places[i].X = total
-		total, widest = total+entryWidth(name), max(widest, entryWidth(name))
+		total, widest = total+l.entryWidth(name), max(widest, l.entryWidth(name))
 	}
-	if total <= legendWidth {
+	if total <= l.width {
 		for i := range places {
-			places[i].X += (legendWidth - total) / 2
+			places[i].X += (l.width - total) / 2
 		}
 		return places
 	}
-	columns := int(legendWidth / widest)
+	columns := int(l.width / widest)
 	for i := range places {
-		places[i] = vg.Point{X: legendWidth / vg.Length(columns) * vg.Length(i%columns), Y: -vg.Length(i/columns) * (lineHeight - 1)}
+		places[i] = vg.Point{X: l.width / vg.Length(columns) * vg.Length(i%columns), Y: -vg.Length(i/columns) * (lineHeight - 1)}
 	}
 	return places
 }
 
-func (l legend) height() vg.Length { return lineHeight + panelGap - l.places()[len(l)-1].Y }
+// empty reports whether the one series has no name.
+func (l legend) empty() bool { return len(l.names) == 1 && l.names[0] == "" }
+
+func (l legend) height() vg.Length {
+	if l.empty() {
+		return 0
+	}
+	return lineHeight + panelGap - l.places()[len(l.names)-1].Y
+}
 
 func (l legend) draw(canvas draw.Canvas) {
+	if l.empty() {
+		return
+	}
+	names := fitAll(l.names, smallSize, l.width-sampleWidth-3)
 	for series, place := range l.places() {
 		at := place.Add(vg.Point{X: canvas.Min.X, Y: canvas.Max.Y - lineHeight/2})
 		pen := penFor(series)
 		canvas.StrokeLine2(pen.line, at.X, at.Y, at.X+sampleWidth, at.Y)
 		pen.marker.draw(canvas, at.Add(vg.Point{X: sampleWidth / 2}))
-		canvas.FillText(style(smallSize, text.XLeft, text.YCenter), at.Add(vg.Point{X: sampleWidth + 3}), fit(l[series], smallSize, legendWidth-sampleWidth-3))
+		canvas.FillText(style(smallSize, text.XLeft, text.YCenter), at.Add(vg.Point{X: sampleWidth + 3}), names[series])
 	}
 }

@@ -15,9 +15,12 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
+// ColumnWidth is a figure's width in points, unless it has its own.
+const ColumnWidth = 240
+
 // Lengths are in points.
 const (
-	columnWidth vg.Length = 240
+	columnWidth vg.Length = ColumnWidth
 	margin      vg.Length = 2
 	textSize    vg.Length = 8
 	smallSize   vg.Length = 7
@@ -26,6 +29,7 @@ const (
 
 // A Figure is a Matrix or a Sweep.
 type Figure interface {
+	width() vg.Length
 	height() vg.Length
 	draw(draw.Canvas)
 }
@@ -38,7 +42,7 @@ func PDF(figure Figure) ([]byte, error) {
 }
 
 func size(figure Figure) (width, height vg.Length) {
-	return columnWidth, figure.height() + 2*margin
+	return figure.width(), figure.height() + 2*margin
 }
 
 func paint(figure Figure, canvas vg.Canvas) {

@@ -13,6 +13,7 @@ import (
 // A Matrix shows one value for each cell: printed, on a ground that darkens as it grows.
 type Matrix struct {
 	Title   string
+	Note    string   // a sentence under it
 	Axes    []string // the titles of the labels before each row
 	Columns []string
 	Rows    []MatrixRow
@@ -89,8 +90,10 @@ func (m Matrix) startsGroup(row int) bool {
 	return row > 0 && len(m.Axes) > 1 && m.Rows[row].Labels[0] != m.Rows[row-1].Labels[0]
 }
 
+func (Matrix) width() vg.Length { return columnWidth }
+
 func (m Matrix) height() vg.Length {
-	height := lineHeight + groupGap + m.headHeight()
+	height := lineHeight + groupGap + m.headHeight() + notesHeight(m.Note, columnWidth)
 	for row := range m.Rows {
 		height += lineHeight
 		if m.startsGroup(row) {
@@ -102,6 +105,7 @@ func (m Matrix) height() vg.Length {
 
 func (m Matrix) draw(canvas draw.Canvas) {
 	canvas.FillText(style(textSize, text.XLeft, text.YTop), vg.Point{X: canvas.Min.X, Y: canvas.Max.Y}, fit(m.Title, textSize, canvas.Size().X))
+	drawNotes(canvas, m.Note)
 	labels, indent := m.labelWidths()
 	columns, upright := m.columnWidths()
 	at := vg.Point{X: canvas.Min.X, Y: canvas.Max.Y - lineHeight - groupGap - m.headHeight()}
@@ -109,12 +113,13 @@ func (m Matrix) draw(canvas draw.Canvas) {
 	drawLabels(canvas, at, m.Axes, labels, grey(90))
 	m.drawTitles(canvas, at.Add(boxes), columns, upright)
 	low, high := m.extremes()
+	fitted := m.fitLabels(labels)
 	for i, row := range m.Rows {
 		at.Y -= lineHeight
 		if m.startsGroup(i) {
 			at.Y -= groupGap
 		}
-		drawLabels(canvas, at, m.newLabels(i), labels, color.Black)
+		drawLabels(canvas, at, m.newLabels(i, fitted), labels, color.Black)
 		corner := at.Add(boxes)
 		for column, value := range row.Values {
 			m.drawBox(canvas, corner, columns[column], value, (value-low)/max(high-low, math.SmallestNonzeroFloat64))
@@ -123,10 +128,25 @@ func (m Matrix) draw(canvas draw.Canvas) {
 	}
 }
 
+// fitLabels returns, for each axis, every row's label.
+func (m Matrix) fitLabels(widths []vg.Length) (fitted [][]string) {
+	for axis, width := range widths {
+		var labels []string
+		for _, row := range m.Rows {
+			labels = append(labels, row.Labels[axis])
+		}
+		fitted = append(fitted, fitAll(labels, smallSize, width-labelGap+0.5))
+	}
+	return fitted
+}
+
 // newLabels returns a row's labels without the leading ones that repeat the row above.
-func (m Matrix) newLabels(row int) []string {
-	labels := slices.Clone(m.Rows[row].Labels)
-	for i := 0; row > 0 && i < len(labels)-1 && labels[i] == m.Rows[row-1].Labels[i]; i++ {
+func (m Matrix) newLabels(row int, fitted [][]string) []string {
+	labels := make([]string, len(m.Axes))
+	for axis := range labels {
+		labels[axis] = fitted[axis][row]
+	}
+	for i := 0; row > 0 && i < len(labels)-1 && labels[i] == fitted[i][row-1]; i++ {
 		labels[i] = ""
 	}
 	return labels
@@ -158,8 +178,8 @@ func (m Matrix) drawTitles(canvas draw.Canvas, at vg.Point, widths []vg.Length, 
 		pen = style(titleSize, text.XLeft, text.YCenter)
 		pen.Rotation = math.Pi / 2
 	}
-	for i, title := range m.Columns {
-		canvas.FillText(pen, vg.Point{X: at.X + widths[i]/2, Y: at.Y + baseline}, fit(title, titleSize, max(widths[i], tallestTitle)))
+	for i, title := range fitAll(m.Columns, titleSize, max(slices.Max(widths), tallestTitle)) {
+		canvas.FillText(pen, vg.Point{X: at.X + widths[i]/2, Y: at.Y + baseline}, title)
 		at.X += widths[i]
 	}
 }

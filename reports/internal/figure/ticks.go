@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 
@@ -39,18 +40,40 @@ func (s Sweep) parameterTicks(axis plot.Axis, width vg.Length) plot.ConstantTick
 	const mostMarked = 16
 	var ticks plot.ConstantTicks
 	switch {
-	case len(s.X) <= mostMarked:
+	case s.Names != nil:
+		for i, name := range fitAll(s.Names, smallSize, width/vg.Length(len(s.Names))) {
+			ticks = append(ticks, plot.Tick{Value: s.X[i], Label: name})
+		}
+		return ticks
+	case len(s.X) <= mostMarked && !s.cumulative():
 		for _, x := range s.X {
 			ticks = append(ticks, tickAt(x))
 		}
 	case s.logarithmic():
-		for exponent := int(math.Floor(math.Log10(axis.Min))); math.Pow10(exponent) <= axis.Max; exponent++ {
-			ticks = append(ticks, tickAt(math.Pow10(exponent)))
-		}
+		ticks = logTicks(axis.Min, axis.Max)
 	default:
 		ticks = roundTicks(axis.Min, axis.Max)
 	}
 	return spaced(ticks, axis, width)
+}
+
+// logTicks returns powers of ten that span low to high, with 2 and 5 between them if they are few.
+func logTicks(low, high float64) (ticks plot.ConstantTicks) {
+	multiples := []float64{1}
+	if high/low <= 100 {
+		multiples = []float64{1, 2, 5}
+	}
+	for exponent := int(math.Floor(math.Log10(low))) - 1; ; exponent++ {
+		for _, multiple := range multiples {
+			value, _ := strconv.ParseFloat(fmt.Sprintf("%ve%d", multiple, exponent), 64) // which is the nearest, as a product is not
+			if value <= low {
+				ticks = nil
+			}
+			if ticks = append(ticks, tickAt(value)); value >= high && len(ticks) > 1 {
+				return ticks
+			}
+		}
+	}
 }
 
 func tickAt(value float64) plot.Tick {

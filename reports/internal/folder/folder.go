@@ -61,13 +61,22 @@ func (f *Folder) Write(name, content string) {
 // Table starts a table at a path with no extension. Its CSV is written as rows
 // are added, and its Markdown and LaTeX by Close.
 func (f *Folder) Table(stem, caption string, columns ...table.Column) *table.Table {
+	t := f.CSV(stem, columns...)
+	t.Caption = caption
+	f.finish = append(f.finish, func() {
+		f.Write(stem+".md", t.Markdown())
+		f.Write(stem+".tex", t.LaTeX())
+	})
+	return t
+}
+
+// CSV is Table for data that only a program reads.
+func (f *Folder) CSV(stem string, columns ...table.Column) *table.Table {
 	out, done := f.open(stem + ".csv")
-	t := table.New(stem, caption, columns, out)
+	t := table.New(stem, "", columns, out)
 	f.finish = append(f.finish, func() {
 		f.Fail(t.Flush())
 		done()
-		f.Write(stem+".md", t.Markdown())
-		f.Write(stem+".tex", t.LaTeX())
 	})
 	return t
 }

@@ -1,5 +1,5 @@
 // Package page renders a report as one HTML file that loads nothing else.
-// Its views are linked by fragments, so it needs its script only for tabs and filtering.
+// Its views are linked by fragments, so it needs its script only for tabs, filtering and its own path.
 // It does no I/O.
 package page
 
@@ -23,6 +23,8 @@ type Page struct {
 	Warnings          []string
 	FalseClaims       []Claim // shown before the others
 	Claims            []Claim
+	Figures           []Figure // the study's own
+	Tables            []Table  // likewise
 	Totals            []Table
 	Metrics           []Metric
 	Constant          string // names the metrics that are the same in every run
@@ -39,7 +41,19 @@ type Fact struct {
 }
 
 // A Claim is one row of the claims.
-type Claim struct{ Name, Status, Value, Expected, Measure, Macro string }
+type Claim struct{ Name, Status, Value, Interval, Expected, Measure, Remarks, Macro string }
+
+// ManyClaims reports whether the claims that are not false would push the results out of sight.
+func (p Page) ManyClaims() bool { return len(p.Claims) > 10 }
+
+// wideColumns is how many columns a sheet of paper holds in its usual type.
+const wideColumns = 9
+
+// Wide reports whether the table needs small type on paper.
+func (t Table) Wide() bool { return len(t.Columns) > wideColumns }
+
+// A Command replays a run. The bundle's folder goes between its parts.
+type Command struct{ Program, Arguments string }
 
 // A Table is shown under its caption, with links to its files.
 type Table struct {
@@ -49,8 +63,9 @@ type Table struct {
 
 // A Figure is shown over its caption, with links to its files.
 type Figure struct {
-	Stem, Caption string
-	SVG           []byte
+	Stem, Title, Caption string
+	Wide                 bool
+	SVG                  []byte
 }
 
 // A Metric has a tab of its own.
@@ -81,7 +96,7 @@ type Run struct {
 	Seed      uint32
 	Values    []string // for each of the page's Columns
 	Violating bool
-	Replay    string
+	Replay    Command
 	Diagram   *diagram.Diagram
 }
 
@@ -106,6 +121,7 @@ func Render(p Page) (string, error) {
 		"style":  func() template.CSS { return template.CSS(style) },
 		"script": func() template.JS { return template.JS(script) },
 		"policy": policy,
+		"wide":   func(axes, columns []string) bool { return len(axes)+len(columns) > wideColumns },
 		"words":  func(name string) []string { return strings.SplitAfter(name, "_") },
 		"image": func(svg []byte) template.URL {
 			return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))

@@ -7,31 +7,69 @@ import (
 	"github.com/morphsim/morphsim/reports/internal/escape"
 )
 
+// longRows is the most rows of a study's own table that are set as one box.
+const longRows = 40
+
 // LaTeX returns a booktabs tabular, for the author to put in a float under a
-// caption of their own. Ours is in a comment.
+// caption of their own. Ours is in a comment. A study's own table is a longtable if it is long.
 func (t *Table) LaTeX() string {
-	layout := t.Layout(rowsShown).withoutMinor()
+	layout := t.Layout(t.most).withoutMinor()
 	var out strings.Builder
+	fmt.Fprintf(&out, "%% %s\n", strings.Join(strings.Fields(t.Caption), " "))
+	opening, closing := t.environment(layout)
+	out.WriteString(opening)
+	besides := t.widestBesides(layout)
+	for i, row := range layout.Rows {
+		if layout.startsGroup(i) {
+			out.WriteString("\\addlinespace\n")
+		}
+		out.WriteString(latexRow(row, besides))
+	}
+	out.WriteString("\\bottomrule\n")
+	for _, note := range layout.Notes {
+		fmt.Fprintf(&out, "\\multicolumn{%d}{@{}l@{}}{\\scriptsize %s} \\\\\n", len(layout.Columns), escape.LaTeX(note))
+	}
+	if layout.Omitted != "" {
+		fmt.Fprintf(&out, "\\multicolumn{%d}{@{}l@{}}{%s} \\\\\n", len(layout.Columns), escape.LaTeX(layout.Omitted))
+	}
+	return out.String() + closing + "%\n"
+}
+
+// environment returns what stands before the rows, titles included, and after them.
+func (t *Table) environment(layout Layout) (opening, closing string) {
 	var alignment string
 	var titles []string
 	for _, column := range layout.Columns {
 		alignment += latexAlignment(column)
 		titles = append(titles, latexTitle(column))
 	}
-	fmt.Fprintf(&out, "%% %s\n", strings.Join(strings.Fields(t.Caption), " "))
-	fmt.Fprintf(&out, "\\begin{tabular}{@{}%s@{}}\n\\toprule\n%s \\\\\n\\midrule\n", alignment, strings.Join(titles, " & "))
-	for i, row := range layout.Rows {
-		if layout.startsGroup(i) {
-			out.WriteString("\\addlinespace\n")
+	head := "\\toprule\n" + latexGroups(layout.Groups()) + strings.Join(titles, " & ") + " \\\\\n\\midrule\n"
+	switch long, stretched := t.paper && len(layout.Rows) > longRows, `{@{\extracolsep{\fill}}`+alignment+"@{}}\n"; {
+	case long && t.width > 0:
+		margins := fmt.Sprintf(`{\setlength\LTleft{\dimexpr(\linewidth-%dbp)/2\relax}\setlength\LTright{\LTleft}`, t.width)
+		return margins + `\begin{longtable}` + stretched + head + "\\endhead\n", `\end{longtable}}`
+	case long:
+		return `\begin{longtable}{@{}` + alignment + "@{}}\n" + head + "\\endhead\n", `\end{longtable}`
+	case t.width > 0:
+		return fmt.Sprintf(`\begin{tabular*}{%dbp}`, t.width) + stretched + head, `\end{tabular*}`
+	}
+	return `\begin{tabular}{@{}` + alignment + "@{}}\n" + head, `\end{tabular}`
+}
+
+func latexGroups(groups []Group) string {
+	if len(groups) == 0 {
+		return ""
+	}
+	var titles []string
+	rules, first := "", 1
+	for _, group := range groups {
+		titles = append(titles, fmt.Sprintf(`\multicolumn{%d}{c}{%s}`, group.Span, escape.LaTeX(group.Title)))
+		if group.Title != "" {
+			rules += fmt.Sprintf(`\cmidrule(l){%d-%d}`, first, first+group.Span-1)
 		}
-		out.WriteString(latexRow(row))
+		first += group.Span
 	}
-	out.WriteString("\\bottomrule\n")
-	if layout.Omitted != "" {
-		fmt.Fprintf(&out, "\\multicolumn{%d}{@{}l@{}}{%s} \\\\\n", len(titles), escape.LaTeX(layout.Omitted))
-	}
-	out.WriteString("\\end{tabular}%\n")
-	return out.String()
+	return strings.Join(titles, " & ") + " \\\\\n" + rules + "\n"
 }
 
 func latexAlignment(column Column) string {
@@ -55,10 +93,27 @@ func latexTitle(column Column) string {
 		escape.LaTeX(strings.Join(words[:half], " ")), escape.LaTeX(strings.Join(words[half:], " ")))
 }
 
-func latexRow(row []string) string {
+// widestBesides returns, for each column, the longest text that stands beside a value.
+func (t *Table) widestBesides(layout Layout) []string {
+	widest := make([]string, len(layout.Columns))
+	for _, row := range layout.Rows {
+		for i, text := range row {
+			if _, beside, _ := strings.Cut(text, besideMark); t.paper && layout.Columns[i].Numeric() && len(beside) > len(widest[i]) {
+				widest[i] = beside
+			}
+		}
+	}
+	return widest
+}
+
+// latexRow gives what stands beside a value the same room in every row, so that the values line up.
+func latexRow(row, besides []string) string {
 	cells := make([]string, len(row))
 	for i, text := range row {
 		cells[i] = escape.LaTeX(text)
+		if value, beside, _ := strings.Cut(text, besideMark); besides[i] != "" {
+			cells[i] = fmt.Sprintf(`%s {\scriptsize\rlap{%s}\hphantom{%s}}`, escape.LaTeX(value), escape.LaTeX(beside), escape.LaTeX(besides[i]))
+		}
 	}
 	return strings.Join(cells, " & ") + " \\\\\n"
 }
@@ -69,7 +124,7 @@ func (l Layout) startsGroup(row int) bool {
 }
 
 func (l Layout) withoutMinor() Layout {
-	narrow := Layout{Rows: make([][]string, len(l.Rows)), Omitted: l.Omitted}
+	narrow := Layout{Rows: make([][]string, len(l.Rows)), Notes: l.Notes, Omitted: l.Omitted}
 	for i, column := range l.Columns {
 		if column.Minor {
 			continue

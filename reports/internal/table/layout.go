@@ -10,13 +10,17 @@ import (
 type Layout struct {
 	Columns []Column // only Names and Numbers
 	Rows    [][]string
-	Omitted string // says which rows are left out, if any are
+	Notes   []string // explain its marks
+	Omitted string   // says which rows are left out, if any are
 }
 
-// Layout rounds the table's first rows: at most as many as asked, or as it keeps.
+// Layout rounds the table's rows, or a sample of as many as asked.
 func (t *Table) Layout(most int) Layout {
-	shown := t.shown[:min(most, len(t.shown))]
-	layout := Layout{Rows: make([][]string, len(shown))}
+	var shown [][]Cell
+	for _, row := range t.shown.best(min(most, t.most)) {
+		shown = append(shown, row.cells)
+	}
+	layout := Layout{Notes: t.notes, Rows: make([][]string, len(shown))}
 	for i, column := range t.columns {
 		layout.Columns = append(layout.Columns, column.forReader()...)
 		places := 0
@@ -28,7 +32,7 @@ func (t *Table) Layout(most int) Layout {
 		}
 	}
 	if t.rows > len(shown) {
-		layout.Omitted = fmt.Sprintf("The first %s of %s rows; the CSV holds them all.", Count(len(shown)), Count(t.rows))
+		layout.Omitted = fmt.Sprintf("%s of %s rows, spread over the table; the CSV holds them all.", Count(len(shown)), Count(t.rows))
 	}
 	return layout
 }
@@ -42,7 +46,9 @@ func (c Column) forReader() []Column {
 
 func (c Cell) forReader(kind Kind, places int) []string {
 	switch {
-	case kind == Names:
+	case c.beside != "":
+		return []string{c.text + besideMark + c.beside}
+	case kind == Names || c.fields != nil:
 		return []string{c.text}
 	case c.written:
 		return []string{ShowDecimal(c.text)}
@@ -63,3 +69,27 @@ func ShowInterval(estimate stats.Estimate, places int) string {
 
 // Numeric reports whether the column is set flush right.
 func (c Column) Numeric() bool { return c.Kind != Names }
+
+// besideMark is the space between a value and what stands beside it. No number holds one.
+const besideMark = " "
+
+// A Group is a title over some columns, or a gap over them.
+type Group struct {
+	Title string
+	Span  int
+}
+
+// Groups returns the line of titles over the columns' own, if there is one.
+func (l Layout) Groups() (groups []Group) {
+	for _, column := range l.Columns {
+		if last := len(groups) - 1; last >= 0 && groups[last].Title == column.Group {
+			groups[last].Span++
+		} else {
+			groups = append(groups, Group{column.Group, 1})
+		}
+	}
+	if len(groups) == 1 && groups[0].Title == "" {
+		return nil
+	}
+	return groups
+}

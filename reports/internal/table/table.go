@@ -1,5 +1,5 @@
 // Package table lays out one table as CSV, Markdown, LaTeX and cells for a page.
-// CSV is streamed and holds every row; the others show its first rows.
+// CSV is streamed and holds every row; the others show a sample of a long table.
 // It touches only the writers that it is given.
 package table
 
@@ -7,6 +7,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -35,6 +36,10 @@ type Column struct {
 	// Of is set if the title is a user's name, and says what that names, such as
 	// "param". Such a title is never broken into words.
 	Of string
+	// Group, if set, is a title over this column and its neighbours of the same group.
+	Group string
+	// Fields are the titles of what a Quoted cell has in CSV after its value.
+	Fields []string
 }
 
 // A Cell is one entry of a row.
@@ -42,6 +47,8 @@ type Cell struct {
 	text     string
 	written  bool // text is its content, even if empty
 	estimate stats.Estimate
+	beside   string
+	fields   []string
 }
 
 // Name is a cell of a Names column.
@@ -55,6 +62,11 @@ func Number[N int | int64 | float64](value N) Cell {
 // Decimal is a cell of a Numbers column that is already decimal text, or is empty.
 func Decimal(text string) Cell { return Cell{text: text, written: true} }
 
+// Quoted is a cell of a Numbers column that is already worded: a value, what stands beside it in small type, and its fields in CSV.
+func Quoted(value, beside string, fields []string) Cell {
+	return Cell{text: value, beside: beside, fields: fields}
+}
+
 // Estimate is a cell of an Estimates column.
 func Estimate(estimate stats.Estimate) Cell { return Cell{estimate: estimate} }
 
@@ -63,7 +75,11 @@ type Table struct {
 	Name    string // the stem of its files
 	Caption string
 	columns []Column
-	shown   [][]Cell
+	shown   sample
+	most    int // of the rows that it keeps
+	width   int // in points; 0 for its natural width
+	paper   bool
+	notes   []string
 	rows    int
 	csv     *csv.Writer
 	record  []string
@@ -72,15 +88,35 @@ type Table struct {
 // New starts a table whose rows go to out as CSV. Call Flush after the last.
 func New(name, caption string, columns []Column, out io.Writer) *Table {
 	columns = distinct(columns)
-	t := &Table{Name: name, Caption: caption, columns: columns, csv: csv.NewWriter(out)}
-	for _, column := range columns {
-		t.record = append(t.record, bundle.SpreadsheetText(column.Title))
+	t := &Table{Name: name, Caption: caption, columns: columns, most: rowsShown, csv: csv.NewWriter(out)}
+	titles := flatTitles(columns)
+	for i, column := range columns {
+		t.record = append(t.record, bundle.SpreadsheetText(titles[i]))
+		for _, field := range column.Fields {
+			t.record = append(t.record, bundle.SpreadsheetText(titles[i]+" "+field))
+		}
 		if column.Kind == Estimates {
 			t.record = append(t.record, intervalTitles...)
 		}
 	}
 	t.writeRecord()
 	return t
+}
+
+// ForPaper makes a table that has no row yet keep them all, break across pages if it is long, and have a width and notes.
+func (t *Table) ForPaper(width int, notes []string) {
+	t.paper, t.most, t.width, t.notes = true, math.MaxInt32/2, width, notes
+}
+
+// flatTitles is for formats with one line of titles. It leaves out a group that tells no columns apart.
+func flatTitles(columns []Column) (titles []string) {
+	for _, column := range columns {
+		if column.Group != "" && slices.ContainsFunc(columns, func(other Column) bool { return other.Group != "" && other.Group != column.Group }) {
+			column.Title = column.Group + ": " + column.Title
+		}
+		titles = append(titles, column.Title)
+	}
+	return titles
 }
 
 var intervalTitles = []string{"low", "high", "no_interval"}
@@ -103,7 +139,7 @@ func distinct(columns []Column) []Column {
 	}
 	var clashing []int
 	for i, column := range columns {
-		if title := strings.ToLower(column.Title); column.Of != "" && taken[title] {
+		if title := strings.ToLower(column.Group + column.Title); column.Of != "" && taken[title] {
 			clashing = append(clashing, i)
 		} else {
 			taken[title] = true
@@ -112,10 +148,10 @@ func distinct(columns []Column) []Column {
 	columns = slices.Clone(columns)
 	for _, i := range clashing {
 		column := &columns[i]
-		for taken[strings.ToLower(column.Title)] {
+		for taken[strings.ToLower(column.Group+column.Title)] {
 			column.Title = column.Of + "_" + column.Title
 		}
-		taken[strings.ToLower(column.Title)] = true
+		taken[strings.ToLower(column.Group+column.Title)] = true
 	}
 	return columns
 }
@@ -129,9 +165,8 @@ func (t *Table) Add(row ...Cell) {
 		t.record = cell.appendFields(t.record, t.columns[i].Kind)
 	}
 	t.writeRecord()
-	if t.rows++; t.rows <= rowsShown {
-		t.shown = append(t.shown, append([]Cell(nil), row...))
-	}
+	t.shown.add(t.rows, row, t.most)
+	t.rows++
 }
 
 func (t *Table) writeRecord() {
@@ -147,6 +182,8 @@ func (t *Table) Flush() error {
 
 func (c Cell) appendFields(record []string, kind Kind) []string {
 	switch {
+	case c.fields != nil:
+		return append(record, c.fields...)
 	case kind == Names:
 		return append(record, bundle.SpreadsheetText(c.text))
 	case c.written:
