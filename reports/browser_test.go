@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -36,8 +37,10 @@ type tab struct {
 func open(t *testing.T, result Result, flags ...chromedp.ExecAllocatorOption) tab {
 	alone := filepath.Join(t.TempDir(), indexFile)
 	require.NoError(t, os.WriteFile(alone, []byte(read(t, result.Dir, indexFile)), 0o666))
-	address := (&url.URL{Scheme: "file", Path: alone}).String()
+	return visit(t, (&url.URL{Scheme: "file", Path: alone}).String(), flags...)
+}
 
+func visit(t *testing.T, address string, flags ...chromedp.ExecAllocatorOption) tab {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(cancel)
 	flags = append(flags, chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
@@ -62,7 +65,7 @@ func open(t *testing.T, result Result, flags ...chromedp.ExecAllocatorOption) ta
 		case *cdppage.EventJavascriptDialogOpening:
 			t.Errorf("a script opened a dialog: %s", event.Message)
 		case *network.EventRequestWillBeSent:
-			if event.Request.URL != address {
+			if !strings.HasPrefix(event.Request.URL, address) {
 				assert.Regexp(t, "^data:", event.Request.URL)
 			}
 		}
@@ -104,6 +107,7 @@ func (p tab) screenshot(name string) {
 func TestBrowserGoesFromACellToItsDiagramAndBack(t *testing.T) {
 	p := open(t, reported(t, "mission"))
 	assert.Contains(t, p.visible(".verdict")[0], "Every claim holds")
+	p.unfold()
 	assert.Len(t, p.visible("#cells tbody tr"), 48)
 	assert.True(t, evaluate[bool](p, `document.images.length > 0 && [...document.images].every(i => i.naturalWidth > 0)`))
 	assert.True(t, evaluate[bool](p, `[...document.querySelectorAll("a[href^='#']")].every(a => document.getElementById(a.hash.slice(1)))`))
@@ -118,7 +122,7 @@ func TestBrowserGoesFromACellToItsDiagramAndBack(t *testing.T) {
 	p.wait("article:target")
 	assert.Equal(t, []string{"minimal / shrinking / lost_ack"}, p.visible("h2"))
 	assert.Len(t, p.visible(".runs tr"), 32)
-	assert.Contains(t, p.visible(".command"), "morphsim replay . minimal/shrinking/lost_ack/132")
+	assert.Contains(t, p.visible(".command"), "morphsim replay .. minimal/shrinking/lost_ack/132")
 	p.screenshot("mission-cell")
 
 	p.click("article:target .runs a")
@@ -140,6 +144,7 @@ func TestBrowserGoesFromACellToItsDiagramAndBack(t *testing.T) {
 
 func TestBrowserMarksACrash(t *testing.T) {
 	p := open(t, reported(t, "testdata/random.yaml"))
+	p.unfold()
 	assert.Len(t, p.visible(".metric figure"), 2)
 	assert.True(t, evaluate[bool](p, `[...document.querySelectorAll(".table .scroll")].every(e => e.scrollWidth <= e.clientWidth)`), "a table hides its intervals")
 	p.screenshot("sweep")
@@ -161,6 +166,7 @@ func TestBrowserDrawsManyLanesOnADarkPage(t *testing.T) {
 	p := open(t, result, chromedp.Flag("force-dark-mode", true))
 	assert.Equal(t, "rgb(22, 25, 29)", evaluate[string](p, `getComputedStyle(document.body).backgroundColor`))
 	p.screenshot("contention")
+	p.unfold()
 	p.click("#cells tbody tr:last-child a[href^='#run']")
 	p.wait("article:target .diagram")
 	assert.Greater(t, len(p.visible(".lanes text")), 16)
@@ -169,6 +175,7 @@ func TestBrowserDrawsManyLanesOnADarkPage(t *testing.T) {
 
 func TestBrowserShowsHostileNamesAsText(t *testing.T) {
 	p := open(t, reported(t, "testdata/hostile.yaml"))
+	p.unfold()
 	assert.Equal(t, []string{`<script>alert(1)</script> 100% \evil{`}, p.visible("h1"))
 	assert.Contains(t, p.visible("#cells tbody th"), "<script>alert(3)</script>")
 	assert.Equal(t, []string{"false"}, p.visible(".status")[:1])

@@ -22,11 +22,15 @@ import (
 func typeset(t *testing.T, dir, body string) string { return typesetAfter(t, dir, "", body) }
 
 func typesetAfter(t *testing.T, dir, preamble, body string) string {
+	return typesetWith(t, "pdflatex", dir, preamble, body)
+}
+
+func typesetWith(t *testing.T, engine, dir, preamble, body string) string {
 	source := `\documentclass{article}\usepackage[paperwidth=60cm,paperheight=60cm,margin=1cm]{geometry}` +
 		`\usepackage{booktabs,graphicx,longtable}` + preamble + `\begin{document}` + "\n" + body + "\n\\end{document}\n"
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "test.tex"), []byte(source), 0o666))
 	var printed []byte
-	for _, words := range [][]string{{"pdflatex", "-halt-on-error", "-no-shell-escape", "-interaction=nonstopmode", "test.tex"}, {"pdftotext", "-layout", "test.pdf", "-"}} {
+	for _, words := range [][]string{{engine, "-halt-on-error", "-no-shell-escape", "-interaction=nonstopmode", "test.tex"}, {"pdftotext", "-layout", "test.pdf", "-"}} {
 		command := exec.CommandContext(t.Context(), words[0], words[1:]...)
 		command.Dir = dir
 		var err error
@@ -90,4 +94,14 @@ func TestLaTeXBreaksALongTableAcrossPages(t *testing.T) {
 	dir := reported(t, "mission").Dir
 	text := typeset(t, dir, `\Huge{\let\tabular\longtable \let\endtabular\endlongtable \input{tables/claims}}`)
 	assert.Greater(t, strings.Count(text, "\f"), 2)
+}
+
+func TestLaTeXSetsAStudysOwnTablesUnderBothEngines(t *testing.T) {
+	paper, long := reported(t, "testdata/paper.yaml").Dir, reportedText(t, awkward).Dir
+	for _, engine := range []string{"pdflatex", "lualatex"} {
+		text := typesetWith(t, engine, paper, `\input{macros}`, `\input{paper/main}\par\input{paper/times}\par\includegraphics{paper/tail}\TailsFigureTailCaption`)
+		assert.Regexp(t, `fault +Ours +durable`, text)
+		text = typesetWith(t, engine, long, `\input{macros}`, `\Huge\input{paper/long}\input{paper/alone}`)
+		assert.Greater(t, strings.Count(text, "=a & b"), 1, "the titles are repeated on each page")
+	}
 }

@@ -213,7 +213,7 @@ func TestMissionReport(t *testing.T) {
 	assert.Contains(t, read(t, dir, indexFile), "<li>"+tie+"</li><li>"+exception+"</li></ul>\n<div class=\"beside\"><figure>")
 	assert.Contains(t, limits, exception)
 	assert.Contains(t, macros, `\newcommand{\MissionRolePhaseUnitsRemarks}{In every paired run`)
-	assert.Equal(t, 1536+mostDiagrams, strings.Count(read(t, dir, indexFile), "morphsim replay . "))
+	assert.Equal(t, 1536+mostDiagrams, strings.Count(read(t, dir, indexFile), "morphsim replay <span class=\"bundle\">..</span> "))
 }
 
 func TestRemarksComeFromTheRuns(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 // The bounds on what index.html holds, whatever the size of the study.
 const (
 	mostCells          = 400 // spread over the grid
-	mostViolatingCells = 40  // beyond those, shared among the controllers
+	mostViolatingCells = 40  // beyond those, for each controller
 	mostRuns           = 3200
 	mostRunsOfCell     = 32
 	mostDiagrams       = 48
@@ -40,7 +40,7 @@ func (r *report) newSample() *sample {
 	s := &sample{settings: r.grid.stride(controllerAxis), exposed: r.exposed}
 	s.shown = r.grid[controllerAxis+1:].spread(min(s.settings, max(1, mostCells/controllers)))
 	s.runsOfCell = min(mostRunsOfCell, max(1, mostRuns/(len(s.shown)*controllers)))
-	s.violating = slices.Repeat([]int{max(1, mostViolatingCells/controllers)}, controllers)
+	s.violating = slices.Repeat([]int{mostViolatingCells}, controllers)
 	return s
 }
 

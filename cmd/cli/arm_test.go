@@ -13,7 +13,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/study"
 )
 
-// TestArmWritesTheSameBundles runs and reports every built-in study and the starter on this
+// TestArmWritesTheSameBundles runs and reports every built-in study, the starter and a study with samples on this
 // machine and, under qemu-user, on a 64-bit Arm build.
 func TestArmWritesTheSameBundles(t *testing.T) {
 	dir := t.TempDir()
@@ -23,7 +23,7 @@ func TestArmWritesTheSameBundles(t *testing.T) {
 	succeed(t, build)
 	require.NoError(t, os.WriteFile(starter, []byte(study.Starter()), 0o666))
 
-	for _, name := range append(study.Builtins(), starter) {
+	for _, name := range append(study.Builtins(), starter, "testdata/samples.yaml") {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			native, emulated := t.TempDir(), t.TempDir()
 			succeed(t, exec.CommandContext(t.Context(), "morphsim", "run", name, "--out", native))

@@ -20,7 +20,15 @@ seeds: 1..%d
 demands: {name: noisy, need_probability: 0.3, forecast_error: $error}
 faults: {name: lossy, rules: {do: drop, what: reply, op: activate, probability: $loss}}
 params: {loss: 0..0.4 step 0.1, error: 0..0.4 step 0.1}
-claims: {name: cost, where: {controller: morphogenesis}, minus: {controller: durable}, median: role_phase_units}
+metrics:
+  - {name: seals, count: seal}
+  - {name: cost, value: role_phase_units + 5 * seals}
+  - {name: time_to_act, from: {kind: send, what: request}, to: effect, per: operation}
+claims:
+  - {name: cost, where: {controller: morphogenesis}, minus: {controller: durable}, median: role_phase_units}
+  - {name: tail, where: {controller: morphogenesis}, over: {controller: durable}, p99: time_to_act, confidence: 0.95}
+tables: {name: main, rows: [loss, error], columns: controller, values: [{mean: cost}, {p95: time_to_act}]}
+figures: {name: tail, cdf: time_to_act, series: controller, panels: loss}
 `
 
 type usage struct {

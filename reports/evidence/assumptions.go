@@ -8,7 +8,6 @@ import (
 
 	"github.com/morphsim/morphsim/reports/findings"
 	"github.com/morphsim/morphsim/reports/internal/table"
-	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/verify/search"
 )
@@ -25,7 +24,7 @@ func (w *writer) assumptions(ctx context.Context) (Part, error) {
 }
 
 func (w *writer) breakEach(ctx context.Context, assumptions []world.Assumption, mostRuns, controlRuns int) (Part, error) {
-	scenario, err := scenarios.Find(brokenScenario)
+	results, err := w.suite.Assumptions(ctx, brokenScenario, assumptions, mostRuns, controlRuns)
 	if err != nil {
 		return Part{}, err
 	}
@@ -37,15 +36,7 @@ func (w *writer) breakEach(ctx context.Context, assumptions []world.Assumption, 
 	w.macros.Comment("The invariant that each broken assumption breaks.")
 	w.macros.Define("assumptions", table.Count(len(assumptions)), "")
 	w.macros.Define("unbroken runs", table.Count(controlRuns), "")
-	for _, broken := range append(slices.Clone(assumptions), "") {
-		options := search.Options{Scenario: scenario, Break: broken, Seed: search.DefaultSeed, Runs: mostRuns, Jobs: w.options.Jobs}
-		if broken == "" {
-			options.Runs = controlRuns
-		}
-		result, err := search.Run(ctx, options)
-		if err != nil {
-			return Part{}, err
-		}
+	for _, result := range results {
 		rows.Add(w.recordSearch(result)...)
 		if problem := problemOf(result); problem != "" {
 			part.Problems = append(part.Problems, problem)

@@ -1,6 +1,6 @@
-// Package evidence regenerates all that a paper on the kernel cites: the bundle and
-// report of each study, the supersession trace, the counts of model checking, and
-// which broken assumption breaks which invariant.
+// Package evidence writes all that a paper on the kernel cites, as package suite finds
+// it: the report of each study, the supersession trace, the counts of model checking,
+// and which broken assumption breaks which invariant.
 //
 // It writes only under the folder that it is given. Every file but the bundles'
 // provenance.json is a function of the source, and SHA256SUMS lists them.
@@ -23,6 +23,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/verify/bundle"
 	"github.com/morphsim/morphsim/verify/runner"
+	"github.com/morphsim/morphsim/verify/suite"
 )
 
 const macroPrefix = "evidence"
@@ -67,10 +68,10 @@ func (r Result) Problems() (count int) {
 
 // A writer holds what the parts share.
 type writer struct {
-	dir     string
-	folder  *folder.Folder
-	macros  *macro.File
-	options runner.Options
+	dir    string
+	folder *folder.Folder
+	macros *macro.File
+	suite  suite.Suite
 }
 
 type step func(*writer, context.Context) (Part, error)
@@ -93,7 +94,7 @@ func write(ctx context.Context, dir string, options Options, steps []step) (Resu
 	if err != nil {
 		return Result{}, &bundle.Refusal{Reason: err.Error()}
 	}
-	w := &writer{dir: dir, folder: out, macros: macro.New(macroPrefix), options: options.Runner}
+	w := &writer{dir: dir, folder: out, macros: macro.New(macroPrefix), suite: suite.Suite{Options: options.Runner}}
 	result := Result{Dir: dir}
 	for _, step := range steps {
 		part, err := step(w, ctx)
@@ -116,13 +117,9 @@ func write(ctx context.Context, dir string, options Options, steps []step) (Resu
 
 // studySteps has a step for each built-in study, and then for each of the author's.
 func studySteps(own []*study.Study) ([]step, error) {
-	var studies []*study.Study
-	for _, name := range study.Builtins() {
-		s, err := study.Load(name, runner.Catalogue())
-		if err != nil {
-			return nil, err
-		}
-		studies = append(studies, s)
+	studies, err := suite.Studies()
+	if err != nil {
+		return nil, err
 	}
 	var steps []step
 	taken := map[string]string{}
@@ -142,11 +139,11 @@ func studySteps(own []*study.Study) ([]step, error) {
 
 func studyStep(s *study.Study, home string) step {
 	return func(w *writer, ctx context.Context) (Part, error) {
-		b, err := runner.Run(ctx, s, filepath.Join(w.dir, home), w.options)
+		b, err := w.suite.Study(ctx, s, filepath.Join(w.dir, home))
 		if err != nil {
 			return Part{}, err
 		}
-		report, err := reports.Write(ctx, b, w.options)
+		report, err := reports.Write(ctx, b, w.suite.Options)
 		part := Part{Name: s.Name, File: home + "/report/index.html", Summary: "Runs: " + table.Count(s.Runs()) + ". " + report.Verdict, Warnings: report.Warnings}
 		for _, claim := range report.FalseClaims {
 			part.Problems = append(part.Problems, "the claim "+claim+" is false")

@@ -6,10 +6,9 @@ import (
 
 	"github.com/morphsim/morphsim/reports/internal/table"
 	"github.com/morphsim/morphsim/tla"
-	"github.com/morphsim/morphsim/verify/explore"
 )
 
-// models checks each of the project's TLA+ configurations with the embedded checker.
+// models writes the counts of each of the project's TLA+ configurations.
 func (w *writer) models(ctx context.Context) (Part, error) {
 	configurations, err := tla.Configurations()
 	if err != nil {
@@ -19,21 +18,16 @@ func (w *writer) models(ctx context.Context) (Part, error) {
 }
 
 func (w *writer) checkModels(ctx context.Context, configurations []tla.Configuration) (Part, error) {
+	outcomes, err := w.suite.Models(ctx, configurations)
+	if err != nil {
+		return Part{}, err
+	}
 	counts := w.folder.Table("tables/models", "States found by the embedded checker, which stops at a violation. TLC was not run: the last column compares its recorded result for the same files.",
 		table.Column{Title: "configuration"}, numbers("distinct"), numbers("generated"), numbers("depth"), table.Column{Title: "verdict"}, table.Column{Title: "recorded TLC"})
 	part := Part{Name: "model checking", File: "tables/models.md", Summary: fmt.Sprintf("%d configurations of the TLA+ specs.", len(configurations))}
 	w.macros.Comment("Model checking, by configuration.")
 	w.macros.Define("configurations", table.Count(len(configurations)), "")
-	for _, c := range configurations {
-		model, err := tla.Compile(c.Files)
-		if err != nil {
-			return Part{}, err
-		}
-		result, err := model.Check(ctx, tla.Options{})
-		if err != nil {
-			return Part{}, fmt.Errorf("%s: %w", c.Name, err)
-		}
-		o := c.Judge(result)
+	for _, o := range outcomes {
 		counts.Add(table.Name(o.Name), table.Number(o.Distinct), table.Number(o.Generated), table.Number(o.Depth), table.Name(o.Violated.String()), table.Name(string(o.RecordedTLC)))
 		w.macros.Define(o.Name+" distinct", table.Count(o.Distinct), "")
 		w.macros.Define(o.Name+" generated", table.Count(o.Generated), "")
@@ -45,9 +39,9 @@ func (w *writer) checkModels(ctx context.Context, configurations []tla.Configura
 	return part, nil
 }
 
-// exploration takes the real kernel through every state within the scope of the paper's model.
+// exploration writes the counts of exploring the real kernel.
 func (w *writer) exploration(ctx context.Context) (Part, error) {
-	result, err := explore.Run(ctx, explore.Options{Bounds: explore.Paper()})
+	result, err := w.suite.Exploration(ctx)
 	if err != nil {
 		return Part{}, err
 	}

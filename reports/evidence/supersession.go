@@ -6,9 +6,7 @@ import (
 
 	"github.com/morphsim/morphsim/reports/internal/table"
 	"github.com/morphsim/morphsim/reports/timeline"
-	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/sim/trace"
-	"github.com/morphsim/morphsim/verify/runner"
 )
 
 // The run in which the kernel loses a race for the head, and then the reply to its fence.
@@ -19,19 +17,11 @@ const (
 
 // supersession writes that run's whole timeline, and a table of it that fits a page.
 func (w *writer) supersession(ctx context.Context) (Part, error) {
-	s, err := study.Load(tracedStudy, runner.Catalogue())
+	scenario, events, verdict, err := w.suite.Trace(ctx, tracedStudy, tracedRun)
 	if err != nil {
 		return Part{}, err
 	}
-	run, err := s.Find(tracedRun)
-	if err != nil {
-		return Part{}, err
-	}
-	events, verdict, err := runner.Remake(ctx, s, run, w.options)
-	if err != nil {
-		return Part{}, err
-	}
-	story := timeline.Of(s.Scenario).Tell(events)
+	story := timeline.Of(scenario).Tell(events)
 	w.folder.Write("supersession.txt", story.String())
 	turns := w.folder.Table("tables/supersession", "The effects, swaps, faults and answers to doubt in the run "+tracedRun+" of the study "+tracedStudy+".",
 		numbers("time"), table.Column{Title: "actor"}, table.Column{Title: "event"})

@@ -49,9 +49,9 @@ func TestOnlyCSVGrowsWithTheRows(t *testing.T) {
 	}
 	require.NoError(t, table.Flush())
 	assert.Equal(t, 1+rowsShown+5, strings.Count(csv.String(), "\n"))
-	assert.Len(t, table.shown, rowsShown)
-	assert.Contains(t, table.Markdown(), "The first 1,000 of 1,005 rows")
-	assert.Contains(t, table.LaTeX(), "The first 1,000 of 1,005 rows")
+	assert.Len(t, table.shown.best(rowsShown), rowsShown)
+	assert.Contains(t, table.Markdown(), "1,000 of 1,005 rows, spread over the table")
+	assert.Contains(t, table.LaTeX(), "1,000 of 1,005 rows, spread over the table")
 }
 
 type fullDisk struct{}
