@@ -210,7 +210,9 @@ func TestFixturesBaselinesAndTheLedgerServeANewScenario(t *testing.T) {
 		},
 	}
 	morphsim.Check(t, s, morphsim.Options{Runs: 300, Dir: t.TempDir()})
-	r := record(func(t testing.TB) { morphsim.Check(t, s, morphsim.Options{Controller: morphsim.Controller{Name: "minimal"}}) })
+	r := record(func(t testing.TB) {
+		morphsim.Check(t, s, morphsim.Options{Controller: morphsim.Controller{Name: "minimal"}})
+	})
 	assert.True(t, r.failed)
 	assert.Contains(t, r.log.String(), "is violated")
 }

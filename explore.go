@@ -24,6 +24,7 @@ func Explore(t testing.TB, scenario *Scenario, bounds Bounds, options Options) {
 	result, trouble := explore.Run(t.Context(), explore.Options{Scenario: catalogue.Scenarios[0], Controller: options.Controller, Bounds: bounds})
 	if result == nil {
 		stopAt(t, trouble)
+		return
 	}
 	var failure *search.Replay
 	if result.Counterexample != nil {

@@ -48,7 +48,7 @@ func MainWith(own scenarios.Catalogue) {
 	if err != nil && err.Error() != "" {
 		fmt.Fprintln(os.Stderr, root.Name()+":", messageOf(err))
 	}
-	os.Exit(int(exitCodeOf(err)))
+	os.Exit(int(exitCodeOf(err))) //nolint:gocritic // what is deferred is for a goroutine that never gets here
 }
 
 // refuseGoexit ends a program whose main goroutine was ended by a scenario's code, and which would otherwise wait for ever.

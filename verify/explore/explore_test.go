@@ -14,7 +14,6 @@ import (
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
-	"github.com/morphsim/morphsim/verify/oracle"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 	"github.com/morphsim/morphsim/verify/search"
 )
@@ -57,7 +56,7 @@ func TestEachBrokenAssumptionIsCaughtAndReplays(t *testing.T) {
 	for _, broken := range world.Assumptions() {
 		t.Run(string(broken), func(t *testing.T) {
 			found := violation(t, Options{Bounds: Bounds{Proposals: 1}, Break: broken})
-			target, _ := oracle.Target(string(broken))
+			target, _ := defaultScenario().Judges.RestingOn(string(broken))
 			assert.Equal(t, target, found.Invariant)
 
 			captured, err := found.Capture()
