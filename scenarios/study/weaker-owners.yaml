@@ -45,3 +45,14 @@ claims:
   - {name: textbook-orphans-with-every-promise, where: {controller: textbook, deduplication: forever, lookup: exact, sealing: true}, sum: orphans, at_least: 1}
   - {name: durable-duplicates, where: {controller: durable, deduplication: [never, 1m]}, sum: duplicates, at_least: 1}
   - {name: lasting-keys-stop-duplicates, where: {deduplication: forever}, sum: duplicates, equals: 0, seeds: any}
+tables:
+  - name: promises
+    caption: Sagas under rough faults, for each mix of the promises of one owner. Harms and doubts are totals, and requests and time are means.
+    rows: [deduplication, lookup, sealing, controller]
+    values:
+      - {sum: duplicates, label: duplicates}
+      - {sum: orphans, label: orphans}
+      - {sum: in_doubt, label: in doubt}
+      - {mean: requests, label: requests, digits: 1}
+      - {mean: time_to_end, label: time to end, unit: s, scale: 0.001, digits: 1}
+    confidence: none
