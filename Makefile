@@ -63,7 +63,7 @@ test-browser:
 	mkdir -p out/screenshots
 	$(GO) test ./reports -tags browser -count 1 -run Browser -screenshots $(CURDIR)/out/screenshots
 
-# Needs Debian's texlive-latex-recommended and poppler-utils.
+# Needs Debian's texlive-latex-recommended, texlive-luatex and poppler-utils.
 test-latex:
 	$(GO) test ./reports -tags latex -count 1 -run LaTeX
 

@@ -167,6 +167,14 @@ func TestADesignKeepsTheIDsOfTheFullGrid(t *testing.T) {
 	}
 }
 
+func TestAStudysOwnParamKeepsANameThatItsScenarioGained(t *testing.T) {
+	s := analysed(t, "scenario: contention\nseeds: 1\ncontrollers: durable\nfaults: {name: slow, rules: {do: delay, for: $latency}}\nparams: {latency: [2, 500]}")
+	assert.Equal(t, []string{"durable/slow/1/latency=2", "durable/slow/1/latency=500"}, ids(s))
+	setup, err := s.Setup(s.Run(1))
+	require.NoError(t, err)
+	assert.Equal(t, []int64{2, 500}, []int64{s.Scenario.WithDefaults(setup.Params)["latency"], setup.Rules[0].For.Value.To})
+}
+
 func TestACellThatSkipsAParamStandsForEachValueOfIt(t *testing.T) {
 	exhibit := tallied(t, lossy+"params: {loss: [0.1, 0.2]}\nskip_unused: true\ntables: {name: t, rows: loss, columns: fault, sum: cost}",
 		func(run study.Run) int64 { return int64(run.Cell + 1) }).Exhibits()[0]

@@ -17,7 +17,7 @@ type Derived struct {
 
 // Derived returns the params that change along with the study's, in the scenario's order.
 func (s *Study) Derived() []Derived {
-	given := slices.DeleteFunc(slices.Clone(s.Axes), func(a Axis) bool { return !a.IsParam() || !slices.Contains(paramNames(s.Scenario), a.Name) })
+	given := slices.DeleteFunc(slices.Clone(s.Axes), func(a Axis) bool { return !a.IsParam() || !s.sets(a.Name) })
 	follows := map[world.ParamName][]Axis{}
 	for _, axis := range given {
 		for name := range s.movedBy(axis, given) {

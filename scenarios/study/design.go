@@ -206,7 +206,7 @@ func stratify(name string, seed uint64, points, values int) []int {
 // and keeps once the cells that differ only in a param which they do not use.
 func (p *parser) skipUnused(at *node) error {
 	own := func(axis int) bool {
-		return p.Axes[axis].IsParam() && !slices.Contains(paramNames(p.Scenario), p.Axes[axis].Name)
+		return p.Axes[axis].IsParam() && !p.sets(p.Axes[axis].Name)
 	}
 	joined := factor{rows: [][]int{nil}}
 	for _, f := range p.factors() {

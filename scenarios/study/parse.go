@@ -232,6 +232,9 @@ func (p *parser) parseParams() error {
 		if err := p.checkParamName(f.Key, used); err != nil {
 			return err
 		}
+		if used[axis.Name] && slices.ContainsFunc(p.Scenario.Params, func(param world.Param) bool { return param.Yields && string(param.Name) == axis.Name }) {
+			p.taken = append(p.taken, axis.Name)
+		}
 		if err := p.readParam(&axis, f.Value); err != nil {
 			return err
 		}
@@ -254,7 +257,7 @@ func (p *parser) readParam(axis *Axis, n *node) error {
 		return p.readWords(axis, n)
 	}
 	return readNumbers(n, axis.Name, func(at *node, number string) error {
-		if err := checkParamValue(p.Scenario, axis.Name, number); err != nil {
+		if err := checkParamValue(p.Scenario, axis.Name, number); err != nil && p.sets(axis.Name) {
 			return at.Errorf("%s: %v", axis.Name, err)
 		}
 		p.add(axis, number, at)

@@ -49,6 +49,11 @@ func paramNames(s *world.Scenario) []string {
 	return namesOf(s.Params, func(p world.Param) string { return string(p.Name) })
 }
 
+// sets reports whether a param of the study is one of the scenario's.
+func (s *Study) sets(param string) bool {
+	return slices.Contains(paramNames(s.Scenario), param) && !slices.Contains(s.taken, param)
+}
+
 // checkParamValue holds a value of one of the scenario's params to its range.
 func checkParamValue(s *world.Scenario, name, value string) error {
 	i := slices.Index(paramNames(s), name)
@@ -66,7 +71,7 @@ func checkParamValue(s *world.Scenario, name, value string) error {
 func (s *Study) params(p point) world.Params {
 	params := world.Params{}
 	for _, param := range s.Scenario.Params {
-		if text, given := p[string(param.Name)]; given {
+		if text, given := p[string(param.Name)]; given && !slices.Contains(s.taken, string(param.Name)) {
 			value, err := strconv.ParseInt(text, 10, 64)
 			if param.Words != nil {
 				value, err = param.Words.Parse(text)
@@ -92,6 +97,9 @@ func (s *Study) defaults(p point) point {
 	all := s.Scenario.WithDefaults(s.params(p))
 	for _, param := range s.Scenario.Params {
 		defaults[string(param.Name)] = param.Format(param.Default(all))
+	}
+	for _, name := range s.taken {
+		delete(defaults, name)
 	}
 	return defaults
 }

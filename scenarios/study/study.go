@@ -44,6 +44,7 @@ type Study struct {
 	claimSeeds Seeds     // the seeds for which the claims were made
 	linked     []factor  // axes of which the grid does not take the full product
 	design     []setting // the keys that link them, as YAML
+	taken      []string  // names of the scenario's params that it has for params of its own
 	ownMetrics []*ownMetric
 	exhibits   []*exhibit
 }

@@ -26,6 +26,8 @@ type Param struct {
 	// Search, if it is not zero, is the range from which a search draws the param.
 	// Shrinking moves it towards Search.From.
 	Search faults.Span
+	// Yields leaves the name to a study that lists it and uses it as $name, as one written before the param was added may.
+	Yields bool
 	// Words, if set, is how its values are written, in place of numbers.
 	Words Words
 	// Required says that a setup must give it. Default then only stands in where a world is described.

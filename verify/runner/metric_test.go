@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
@@ -271,4 +272,29 @@ metrics: [{name: hard, count: {kind: task, type: variance}}, {name: hires, count
 claims: [{name: hard, sum: hard}, {name: hires, sum: hires}, {name: safe, sum: violations}]
 `)
 	assert.Equal(t, []string{"3", "2", "0"}, []string{claims[0].Figure(), claims[1].Figure(), claims[2].Figure()})
+}
+
+func TestTheMetricsOfAnOutsideScenarioStandWithoutItsCode(t *testing.T) {
+	mission, err := scenarios.Find("mission")
+	require.NoError(t, err)
+	mine := *mission
+	mine.Name, mine.Studies = "mine", nil
+	options := runner.Options{Catalogue: scenarios.Catalogue{Scenarios: []*world.Scenario{&mine}}}
+	s, err := study.Parse("s.yaml", []byte(strings.Replace(oneBlock, "mission", "mine", 1)+`breaks: none
+metrics: [{name: wait, from: {kind: task, version: 1}, to: artifact, per: id}, {name: third, value: violations / 3}]
+tables: {name: t, rows: controller, values: [{max: wait}, {sum: third}]}`), options.Names())
+	require.NoError(t, err)
+	b, err := runner.Run(t.Context(), s, t.TempDir(), options)
+	require.NoError(t, err)
+	want, err := b.Summarize()
+	require.NoError(t, err)
+
+	bare, err := bundle.Merge(t.Context(), t.TempDir(), []string{b.Dir}, false)
+	require.NoError(t, err)
+	require.Error(t, bare.Study.Scenario.AtHand())
+	got, err := bare.Summarize()
+	require.NoError(t, err)
+	assert.Equal(t, want.Exhibits()[0].Entries, got.Exhibits()[0].Entries)
+	assert.Positive(t, got.Exhibits()[0].Entries[0].Samples.Finished)
+	assert.Equal(t, sums(t, b.Dir), sums(t, bare.Dir))
 }

@@ -55,11 +55,11 @@ func Scenario() *world.Scenario {
 			{Name: epochs, Summary: "rounds of proposals, each against the latest head", Range: span(1, 16), Search: span(1, 3), Default: world.Constant(3)},
 			{Name: tenants, Summary: "tenants, each with a head and a budget of its own", Range: span(1, 100), Search: span(1, 2), Default: world.Constant(2)},
 			{Name: budget, Summary: "the most units that one tenant may have reserved at once", Range: span(0, 1_000_000), Search: span(6, 48), Default: world.Constant(64)},
-			{Name: latencyParam, Summary: "ticks that a message takes", Range: span(1, 100), Default: world.Constant(int64(latency))},
-			{Name: timeoutParam, Summary: "ticks that a coordinator waits for a reply; more than a round trip", Range: span(3, 10_000), Default: func(p world.Params) int64 {
+			{Name: latencyParam, Yields: true, Summary: "ticks that a message takes", Range: span(1, 100), Default: world.Constant(int64(latency))},
+			{Name: timeoutParam, Yields: true, Summary: "ticks that a coordinator waits for a reply; more than a round trip", Range: span(3, 10_000), Default: func(p world.Params) int64 {
 				return p[latencyParam] * int64(timeout/latency)
 			}},
-			{Name: backoff, Summary: "the percentage by which that wait grows with each timeout in a row, up to eight times", Range: span(0, 700), Default: world.Constant(0)},
+			{Name: backoff, Yields: true, Summary: "the percentage by which that wait grows with each timeout in a row, up to eight times", Range: span(0, 700), Default: world.Constant(0)},
 		},
 		Assumptions: world.Assumptions(), Fixtures: fixtures(),
 		Caveats:  []string{"The plans, the times and the rates of faults are made up. They exercise the protocol, and model no real deployment."},
