@@ -278,7 +278,7 @@ func TestTheMetricsOfAnOutsideScenarioStandWithoutItsCode(t *testing.T) {
 	mission, err := scenarios.Find("mission")
 	require.NoError(t, err)
 	mine := *mission
-	mine.Name, mine.Studies = "mine", nil
+	mine.Name, mine.Program, mine.Studies = "mine", "mine", nil
 	options := runner.Options{Catalogue: scenarios.Catalogue{Scenarios: []*world.Scenario{&mine}}}
 	s, err := study.Parse("s.yaml", []byte(strings.Replace(oneBlock, "mission", "mine", 1)+`breaks: none
 metrics: [{name: wait, from: {kind: task, version: 1}, to: artifact, per: id}, {name: third, value: violations / 3}]
