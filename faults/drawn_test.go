@@ -32,9 +32,9 @@ func TestSeveralProcessesShareOneDrawOfTimeAndLength(t *testing.T) {
 		timed := injector.Timed()
 		require.Len(t, timed, 2)
 		injector.Fired(timed[1].Fault)
-		require.Equal(t, []sim.Time{timed[0].At, timed[0].Fault.For}, []sim.Time{sim.Time(departures[0].At.Value), sim.Time(departures[0].For.Value.To)})
-		require.Equal(t, []trace.Actor{"a", "b"}, []trace.Actor{timed[0].Fault.Who, departures[0].Who})
-		sum, lengths = sum+timed[0].At, append(lengths, timed[0].Fault.For)
+		require.Equal(t, []sim.Time{timed[0].At, timed[0].For}, []sim.Time{sim.Time(departures[0].At.Value), sim.Time(departures[0].For.Value.To)})
+		require.Equal(t, []trace.Actor{"a", "b"}, []trace.Actor{timed[0].Who, departures[0].Who})
+		sum, lengths = sum+timed[0].At, append(lengths, timed[0].For)
 	}
 	slices.Sort(lengths)
 	assert.InDelta(t, 100, int(sum/runs), 5)

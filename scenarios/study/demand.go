@@ -120,11 +120,12 @@ func readPhases(data []byte) (map[string][]int64, error) {
 	marked, seen, phaseAt := map[string][]int64{}, map[int64]bool{}, slices.Index(titles, "phase")
 	for {
 		row, err := table.Read()
-		if errors.Is(err, io.EOF) && len(seen) > 0 {
+		switch {
+		case errors.Is(err, io.EOF) && len(seen) > 0:
 			return marked, nil
-		} else if errors.Is(err, io.EOF) {
+		case errors.Is(err, io.EOF):
 			return nil, errors.New("it has no row under its titles")
-		} else if err != nil {
+		case err != nil:
 			return nil, err
 		}
 		line, _ := table.FieldPos(0)

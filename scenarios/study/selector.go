@@ -31,14 +31,6 @@ func (s selector) admits(axis, position int) bool {
 	return found || !restricted || position == unusedPosition
 }
 
-func (s selector) holdsSeed(seed uint32) bool {
-	if s.seeds.Len() == 0 {
-		return true
-	}
-	_, found := s.seeds.position(seed)
-	return found
-}
-
 // overlaid returns s with the parts that other mentions replaced.
 func (s selector) overlaid(other selector) selector {
 	result := selector{axes: map[int][]int{}, seeds: s.seeds}

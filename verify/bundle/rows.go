@@ -66,11 +66,12 @@ func appendRun(fields []string, s *study.Study, run study.Run) []string {
 func appendRow(fields []string, s *study.Study, row Row) []string {
 	fields = appendRun(fields, s, row.Run)
 	for i, value := range row.Values {
-		if s.Metrics[i].Fractional {
+		switch {
+		case s.Metrics[i].Fractional:
 			fields = append(fields, value.Text)
-		} else if s.Metrics[i].Text {
+		case s.Metrics[i].Text:
 			fields = append(fields, SpreadsheetText(value.Text))
-		} else {
+		default:
 			fields = append(fields, strconv.FormatInt(value.Number, 10))
 		}
 	}

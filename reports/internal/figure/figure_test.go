@@ -90,6 +90,15 @@ func TestLongNamesKeepBothEnds(t *testing.T) {
 	assert.LessOrEqual(t, widthOf(fitted, smallSize).Points(), 60.0)
 }
 
+func TestNamesThatDifferInTheMiddleStayApart(t *testing.T) {
+	names := []string{"early-burst-with-forecast", "early-spike-with-forecast"}
+	require.Equal(t, fit(names[0], smallSize, 40), fit(names[1], smallSize, 40))
+	fitted := fitAll(names, smallSize, 40)
+	assert.Contains(t, fitted[0], "burst")
+	assert.Contains(t, fitted[1], "spike")
+	assert.LessOrEqual(t, widthOf(fitted[0], smallSize).Points(), 40.0)
+}
+
 func TestTicksAreRoundAndSpanTheData(t *testing.T) {
 	for span, want := range map[[2]float64]string{
 		{0, 1}: "0.0 0.2 0.4 0.6 0.8 1.0", {0, 0.3}: "0.0 0.1 0.2 0.3", {7.2, 8}: "7.2 7.4 7.6 7.8 8.0", {-30, 2600}: "−1,000 0 1,000 2,000 3,000",
@@ -115,6 +124,9 @@ func TestAPointWithNoRoomForAMarkerKeepsItsBar(t *testing.T) {
 
 func TestOnlyACrowdedSweepIsLogarithmic(t *testing.T) {
 	assert.True(t, Sweep{X: []float64{1, 10, 100, 1000}}.logarithmic())
+	assert.True(t, Sweep{X: []float64{1, 10, 100}}.logarithmic())
+	assert.True(t, Sweep{X: []float64{2, 8, 32}}.logarithmic())
+	assert.False(t, Sweep{X: []float64{1, 10, 20, 30}}.logarithmic())
 	assert.False(t, Sweep{X: []float64{0, 10, 100, 1000}}.logarithmic())
 	assert.False(t, Sweep{X: []float64{1, 2, 3, 4}}.logarithmic())
 }
