@@ -99,7 +99,7 @@ func TestCapacityRefusesForGoodAndARateLimitForASecond(t *testing.T) {
 
 func TestADistributionHasItsMeanAndStaysInItsTable(t *testing.T) {
 	stream := sim.Seed(1).Stream("test")
-	for mean, d := range map[sim.Time]Distribution{1000: Exponential(1000), 300: Uniform(100, 500)} {
+	for mean, d := range map[sim.Time]sim.Distribution{1000: sim.Exponential(1000), 300: sim.Uniform(100, 500)} {
 		var sum, longest sim.Time
 		for range 100_000 {
 			drawn := d.Draw(stream)
