@@ -57,13 +57,13 @@ func insisting(sagas int, keyless bool) *world.Scenario {
 	owner := func(name string) saga.Owner {
 		return saga.Owner{
 			Name: name, Effects: []saga.Effect{{Endpoint: saga.Endpoint{Name: "make"}}},
-			Promises: kernel.Promises{Deduplication: kernel.Time(outage + delay)}, Latency: saga.Uniform(0, 50),
+			Promises: kernel.Promises{Deduplication: kernel.Time(outage + delay)}, Latency: sim.Uniform(0, 50),
 		}
 	}
 	w := &saga.World{
 		Name: "test", Noun: "saga", Owners: []saga.Owner{owner("a"), owner("b")}, Rivals: 1, Delay: delay, Outage: outage,
 		Plans: []saga.Plan{{Steps: []saga.Step{{Owner: 0}, {Owner: 1}}}}, Faults: faults.OfServices(),
-		Workload: []saga.Batch{{Sagas: sagas, Gap: saga.Uniform(0, 40*trace.Second)}},
+		Workload: []saga.Batch{{Sagas: sagas, Gap: sim.Uniform(0, 40*trace.Second)}},
 	}
 	source := &saga.Source{World: func(world.Params) (*saga.World, error) { return w, nil }}
 	return source.Scenario(func(site *saga.Site, _ *world.Setup) saga.Player {
