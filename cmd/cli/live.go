@@ -44,6 +44,11 @@ The exit code is 1 for a violation, and 3 if the program cannot be judged.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			f.search.Seed = uint64(f.seed)
 			printer := findings.Printer{Program: cmd.Root().Name(), ReplayFlags: []string{"--run", f.program.Command}}
+			for _, name := range []string{"startup", "linger"} {
+				if flag := cmd.Flag(name); flag.Changed {
+					printer.ReplayFlags = append(printer.ReplayFlags, "--"+name, flag.Value.String())
+				}
+			}
 			return conclude(cmd, &f.junit, &printer, func() (*findings.Report, error) { return f.carryOut(cmd, args[0]) })
 		},
 	}
@@ -54,14 +59,19 @@ The exit code is 1 for a violation, and 3 if the program cannot be judged.`,
 	flags.Var(&f.seed, "seed", "the seed from which the faults follow")
 	flags.Var((*decimalFlag)(&f.program.AtOnce), "at-once", fmt.Sprintf("the most sagas in a batch (default %d)", saga.DefaultAtOnce))
 	flags.DurationVar(&f.program.Longest, "longest", saga.DefaultLongest, "cap the world's longest delay and outage at `D`")
-	flags.DurationVar(&f.program.Startup, "startup", saga.DefaultStartup, "the time `D` that the program may take to end its first saga")
-	flags.DurationVar(&f.program.Linger, "linger", saga.DefaultLinger, "the time `D` that a batch waits for calls after its last ending")
+	addWaits(cmd, &f.program)
 	flags.DurationVar(&f.search.ShrinkTime, "shrink-time", search.DefaultShrinkTime, "the time `D` for trying a failure again")
 	flags.StringSliceVar(&f.waive, "waive", nil, "hold no saga to an `INVARIANT`; may be repeated")
 	flags.StringVar(&f.corpus, "corpus", "", "first try again every saved failure in `DIR`")
 	flags.StringVar(&f.junit.path, "junit", "", "also write the result as JUnit XML to `FILE`")
 	f.out.add(cmd)
 	return cmd
+}
+
+// addWaits adds the flags that say how long a live program is waited for.
+func addWaits(cmd *cobra.Command, program *saga.LiveConfig) {
+	cmd.Flags().DurationVar(&program.Startup, "startup", saga.DefaultStartup, "the time `D` that a live program may take to ask for a saga, and to end its first")
+	cmd.Flags().DurationVar(&program.Linger, "linger", saga.DefaultLinger, "the time `D` that a live batch waits for more calls after its last")
 }
 
 // prepare returns the world as the program is to play it.
@@ -101,9 +111,13 @@ func (f *liveFlags) carryOut(cmd *cobra.Command, path string) (_ *findings.Repor
 	if err != nil {
 		return findings.New(nil), noVerdict(err)
 	}
+	saved := &liveTraces{dir: f.out.dir, scenario: scenario}
 	defer func() {
-		if late := program.Close(); err == nil && late != nil {
-			err = noVerdict(late)
+		if unjudged := program.Close(); err == nil && unjudged != nil {
+			err = noVerdict(unjudged)
+		}
+		if unsaved := saved.close(err); unsaved != nil {
+			err = noVerdict(errors.Join(err, unsaved))
 		}
 	}()
 	var corpus []*search.Replay
@@ -112,10 +126,9 @@ func (f *liveFlags) carryOut(cmd *cobra.Command, path string) (_ *findings.Repor
 			return findings.New(corpus), replayError(err)
 		}
 	}
-	saved := &liveTraces{dir: f.out.dir, scenario: scenario}
 	f.search.Made = saved.add
 	result, err := search.Live(cmd.Context(), program, f.search)
-	if err = errors.Join(err, saved.close()); result == nil {
+	if result == nil {
 		return findings.New(corpus), noVerdict(err)
 	}
 	result.TraceFile = saved.path
@@ -133,7 +146,7 @@ func livePlugins(program *saga.Live) search.Plugins {
 }
 
 // replayLive tries a saved failure again with a program.
-func replayLive(cmd *cobra.Command, path, command string) (*search.Replay, error) {
+func replayLive(cmd *cobra.Command, path string, config saga.LiveConfig) (*search.Replay, error) {
 	failure, err := search.ReadFailure(path)
 	if err != nil {
 		return nil, err
@@ -145,7 +158,7 @@ func replayLive(cmd *cobra.Command, path, command string) (*search.Replay, error
 	if err != nil {
 		return nil, err
 	}
-	program, err := saga.StartLive(cmd.Context(), scenario, saga.LiveConfig{Command: command})
+	program, err := saga.StartLive(cmd.Context(), scenario, config)
 	if err != nil {
 		return nil, noVerdict(err)
 	}

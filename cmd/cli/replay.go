@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/morphsim/morphsim/reports/timeline"
+	"github.com/morphsim/morphsim/scenarios/saga"
 	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/sim/trace"
@@ -21,7 +22,7 @@ import (
 type replayFlags struct {
 	makingFlags
 	recorded bool
-	run      string
+	live     saga.LiveConfig
 }
 
 func replayCommand() *cobra.Command {
@@ -44,7 +45,8 @@ func replayCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&flags.recorded, "recorded", false, "show the bundle's stored trace, and make nothing again")
-	cmd.Flags().StringVar(&flags.run, "run", "", "the `COMMAND` that starts the program, for a failure that live saved")
+	cmd.Flags().StringVar(&flags.live.Command, "run", "", "the `COMMAND` that starts the program, for a failure that live saved")
+	addWaits(cmd, &flags.live)
 	flags.addExec(cmd)
 	return cmd
 }

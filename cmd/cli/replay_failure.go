@@ -57,8 +57,8 @@ func replayError(err error) error {
 }
 
 func (f *replayFlags) makeAgain(cmd *cobra.Command, path string) (*search.Replay, error) {
-	if f.run != "" {
-		return replayLive(cmd, path, f.run)
+	if f.live.Command != "" {
+		return replayLive(cmd, path, f.live)
 	}
 	catalogue, err := f.start(cmd)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"morphsim": func() { Main() }, "puppet": externaltest.Main})
+	testscript.Main(m, map[string]func(){"morphsim": func() { Main() }, "puppet": externaltest.Main, "worker": workerMain})
 }
 
 // TestScripts uses the program as a user does, in separate processes.

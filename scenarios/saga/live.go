@@ -8,7 +8,6 @@ import (
 	"github.com/morphsim/morphsim/scenarios/internal/paced"
 	engine "github.com/morphsim/morphsim/scenarios/internal/saga"
 	"github.com/morphsim/morphsim/scenarios/world"
-	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -18,7 +17,7 @@ const LiveName = "live"
 
 // The defaults of a LiveConfig.
 const (
-	DefaultAtOnce  = 200
+	DefaultAtOnce  = 400
 	DefaultLongest = 2 * time.Second
 	DefaultStartup = 30 * time.Second
 	DefaultLinger  = 100 * time.Millisecond
@@ -69,44 +68,8 @@ func StartLive(ctx context.Context, scenario *world.Scenario, config LiveConfig)
 	return &Live{Scenario: scenario, Controller: controller, config: config, session: session}, nil
 }
 
-// Close ends the program. Its error is a call that came too late to be judged.
+// Close ends the program. Its error is something that it did which could not be judged, such as a late call.
 func (l *Live) Close() error { return l.session.Close() }
-
-// Sagas counts those that the program has begun, by their endings.
-type Sagas struct {
-	Begun   int `json:"begun"`
-	Done    int `json:"done"`
-	Undone  int `json:"undone"`
-	InDoubt int `json:"in_doubt"`
-}
-
-// Sagas returns the counts so far.
-func (l *Live) Sagas() (s Sagas) {
-	s.Begun, s.Done, s.Undone, s.InDoubt = l.session.Counts()
-	return s
-}
-
-// Unproven returns an error if no saga has ended done. Timeouts excuse an undone one, so a program that gives up on all would pass.
-func (l *Live) Unproven() error {
-	if l.Sagas().Done > 0 {
-		return nil
-	}
-	return l.session.Failed("ended no saga as done")
-}
-
-// calmEvery is the spacing of the batches that have one saga and no fault, and so no load to excuse a failure.
-const calmEvery = 10
-
-// Draw makes a setup that of a batch, which counts from 1 and has room for some sagas.
-func (l *Live) Draw(batch, room int, setup *world.Setup) {
-	setup.Params = world.Params{engine.AtOnce: 1, engine.LongestFault: l.config.Longest.Milliseconds(), engine.FirstTurn: int64(l.Sagas().Begun % engine.MaxTurn)}
-	if setup.Rules = nil; batch%calmEvery != 1 {
-		setup.Params[engine.AtOnce] = int64(min(room, l.config.AtOnce))
-		resolved := l.Scenario.Resolve(*setup)
-		surface := l.Scenario.Surface(&resolved)
-		setup.Rules = engine.EachAlone(cmp.Or[sim.Source](setup.Choices, sim.Seed(0)), &surface)
-	}
-}
 
 // Alone returns a batch's run as that of the one saga which a violation names, with the faults that struck it.
 func (*Live) Alone(setup world.Setup, run trace.Trace, violation verdict.Violation) (world.Setup, bool) {

@@ -34,7 +34,7 @@ func passed(deadline time.Time) bool { return !deadline.IsZero() && time.Now().A
 
 // repeat makes a run several times, or at least once before a deadline, and counts those that violate an invariant.
 func repeat(ctx context.Context, scenario *world.Scenario, setup world.Setup, invariant verdict.Invariant, deadline time.Time) *Repeats {
-	r := &Repeats{Exact: true}
+	r := &Repeats{Exact: !setup.Controller.TimesOut} // one try in real time shows no difference, and proves nothing
 	var first trace.Trace
 	for ; r.Tries < tries && ctx.Err() == nil && (r.Tries == 0 || !passed(deadline)); r.Tries++ {
 		run, err := judge(ctx, scenario, setup)

@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"time"
 
@@ -28,7 +27,7 @@ type LiveOptions struct {
 	Time  time.Duration
 	// ShrinkTime bounds the tries after a violation. The try in hand is finished.
 	ShrinkTime time.Duration
-	// Made, if set, is given the trace of each batch. Its error ends the search.
+	// Made, if set, is given the trace of each batch that is judged. Its error ends the search.
 	Made func(trace.Trace) error
 }
 
@@ -44,18 +43,21 @@ func Live(ctx context.Context, program *saga.Live, live LiveOptions) (*Result, e
 	}
 	var err error
 	var seen *observation
-	for err == nil && len(t.violating) == 0 && program.Sagas().Begun < limit && (live.Time == 0 || t.runs < 2 || time.Since(began) < live.Time) {
+	batches := program.Batches()
+	for err == nil && len(t.violating) == 0 && (batches.Owed() || batches.Sagas.Begun < limit && (live.Time == 0 || time.Since(began) < live.Time)) {
 		setup := world.Setup{Controller: o.Controller, Searching: true, Choices: sim.Seed(o.Seed).Derive(uint64(t.runs + 1))}
-		program.Draw(t.runs+1, limit-program.Sagas().Begun, &setup)
-		if seen, err = observe(ctx, o.Scenario, setup); err == nil {
-			t.add(summaryOf(t.runs+1, seen.outcome))
+		batches.Draw(limit-batches.Sagas.Begun, &setup)
+		seen, err = observe(ctx, o.Scenario, setup)
+		if err = cmp.Or(err, batches.Add(seen.outcome.trace)); err != nil {
+			break
 		}
-		if run := seen.outcome.trace; live.Made != nil && len(run) > 0 {
-			err = errors.Join(err, live.Made(run))
+		t.add(summaryOf(t.runs+1, seen.outcome))
+		if live.Made != nil {
+			err = live.Made(seen.outcome.trace)
 		}
 	}
 	result := t.result()
-	result.Sagas, result.Interrupted, result.Elapsed = new(program.Sagas()), ctx.Err() != nil, time.Since(began)
+	result.Sagas, result.Interrupted, result.Elapsed = &batches.Sagas, ctx.Err() != nil, time.Since(began)
 	result.check(Deterministic).Standing = Skipped
 	for i, invariant := range result.Violated {
 		left := began.Add(result.Elapsed + cmp.Or(live.ShrinkTime, DefaultShrinkTime)).Sub(time.Now())
@@ -68,7 +70,7 @@ func Live(ctx context.Context, program *saga.Live, live LiveOptions) (*Result, e
 		}
 	}
 	if err == nil && len(result.Violated) == 0 {
-		err = program.Unproven()
+		err = batches.Unproven()
 	}
 	if err != nil {
 		result.NoVerdict = err.Error()

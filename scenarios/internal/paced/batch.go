@@ -3,6 +3,7 @@ package paced
 import (
 	"cmp"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/morphsim/morphsim/scenarios/internal/saga"
@@ -28,14 +29,21 @@ type batch struct {
 	offers, pending []*assignment
 	// wanted counts the sagas that are asked for and have not begun, and unended those that have, and have no ending.
 	wanted, unended int
-	first, active   time.Time
-	failed          error
+	// calls counts those that wait for a reply, and active is when the last one ended.
+	calls         int
+	first, active time.Time
+	// bodyBytes counts what its calls have brought.
+	bodyBytes atomic.Int64
+	failed    error
+	// over is closed once the engine answers no more calls.
+	over chan struct{}
 }
 
 // An assignment is one saga as the program knows it.
 type assignment struct {
 	saga.Attempt
 	ended bool
+	calls int
 }
 
 // Attach implements saga.Outside.
@@ -43,13 +51,17 @@ func (b *batch) Attach(layout *saga.Layout) error {
 	if err := b.driver.Attach(layout); err != nil {
 		return err
 	}
-	b.live.change(func() { b.before, b.room, b.live.batch = b.live.sagas, layout.Real.Sagas(), b })
+	b.live.change(func() { b.before, b.room, b.live.batch = len(b.live.endings), layout.Real.Sagas(), b })
 	return nil
+}
+
+func (b *batch) takesMore() bool {
+	return b.room > 0 && (b.first.IsZero() || time.Since(b.first) < intake)
 }
 
 // want asks the engine for another saga, if the batch still takes one.
 func (b *batch) want() {
-	if b.room > 0 && (b.first.IsZero() || time.Since(b.first) < intake) {
+	if b.takesMore() {
 		b.room, b.wanted = b.room-1, b.wanted+1
 		b.post(saga.Director, callOrder, saga.Wanted{})
 	}
@@ -64,7 +76,7 @@ func (b *batch) Begin(attempt *saga.Attempt) {
 			}
 			b.sagas = append(b.sagas, &assignment{Attempt: *attempt})
 			b.sagas[attempt.Saga-1].Lasting = true
-			b.wanted, b.unended, b.live.sagas = b.wanted-1, b.unended+1, b.live.sagas+1
+			b.wanted, b.unended, b.live.endings = b.wanted-1, b.unended+1, append(b.live.endings, "")
 		}
 		b.offer(b.sagas[attempt.Saga-1])
 	})
@@ -99,6 +111,12 @@ func (b *batch) Crash(attempt *saga.Attempt) {
 			}
 		}
 	})
+	// What the dead process had sent comes at one moment with its hang-ups, so that it hears no reply.
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	for i := range b.inbox {
+		b.inbox[i].At = b.inbox[len(b.inbox)-1].At
+	}
 }
 
 // end notes an ending that the engine has recorded.
@@ -106,7 +124,7 @@ func (b *batch) end(a *assignment, ending event.Ending) {
 	b.live.change(func() {
 		if !a.ended {
 			a.ended, b.unended = true, b.unended-1
-			b.live.endings[ending]++
+			b.live.endings[b.before+int(a.Saga)-1], b.live.ended = ending, true
 		}
 	})
 }
@@ -115,21 +133,41 @@ func (b *batch) end(a *assignment, ending event.Ending) {
 func (b *batch) Busy() bool {
 	b.live.mutex.Lock()
 	defer b.live.mutex.Unlock()
-	takesMore := b.room > 0 && (b.first.IsZero() || time.Since(b.first) < intake)
-	return takesMore || b.wanted+b.unended > 0 || time.Since(b.active) < b.live.config.Linger
+	return b.busy()
+}
+
+func (b *batch) busy() bool {
+	return b.live.batch == b && (b.takesMore() || b.wanted+b.unended+b.calls > 0 || time.Since(b.active) < b.live.config.Linger)
+}
+
+// close makes every later call a late one.
+func (b *batch) close() {
+	if b.live.batch == b {
+		b.live.batch, b.live.judged = nil, b
+	}
+}
+
+// closeIfIdle reports whether the batch is closed. No call can slip in between the look and the closing.
+func (b *batch) closeIfIdle() bool {
+	b.live.mutex.Lock()
+	defer b.live.mutex.Unlock()
+	if !b.busy() {
+		b.close()
+	}
+	return b.live.batch != b
 }
 
 // Await implements sim.Pacer. Once the program is done with the batch, the rest of the run takes no real time.
 func (b *batch) Await(until sim.Time) []sim.News {
 	for {
+		if err := cmp.Or(b.failed, b.live.trouble()); err != nil {
+			// What came before it may be the cause, as a call that the world lacks is of an exit.
+			b.post(saga.Director, endOrder, saga.Failed{By: saga.Director, Err: err})
+		}
 		if news := b.driver.Await(0); len(news) > 0 {
 			return news
 		}
-		if err := cmp.Or(b.failed, b.live.trouble()); err != nil {
-			return []sim.News{{To: saga.Director.Process, Message: saga.Failed{By: saga.Director, Err: err}}}
-		}
-		if !b.Busy() {
-			b.live.change(func() { b.live.batch = nil })
+		if b.closeIfIdle() {
 			return b.driver.Await(0)
 		}
 		if len(b.pending) > 0 {

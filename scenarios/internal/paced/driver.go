@@ -21,6 +21,8 @@ type driver struct {
 	settle func()
 	routes *routes
 	began  time.Time
+	// asPosted keeps news in the order of its arrival, which is all that is known of a real program.
+	asPosted bool
 
 	mutex sync.Mutex
 	inbox []letter
@@ -91,9 +93,11 @@ func (d *driver) sleepUntil(at sim.Time, woken <-chan struct{}) bool {
 func (d *driver) take() []sim.News {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	slices.SortStableFunc(d.inbox, func(a, b letter) int {
-		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.To, b.To), cmp.Compare(a.order, b.order))
-	})
+	if !d.asPosted {
+		slices.SortStableFunc(d.inbox, func(a, b letter) int {
+			return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.To, b.To), cmp.Compare(a.order, b.order))
+		})
+	}
 	news := make([]sim.News, len(d.inbox))
 	for i := range d.inbox {
 		news[i] = d.inbox[i].News

@@ -1,6 +1,7 @@
 package paced
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,18 +41,19 @@ type Live struct {
 	// changed is closed, and replaced, when a saga may have come on offer.
 	changed chan struct{}
 	batch   *batch
-	// sagas counts those of all batches, each of which has a number of its own.
-	sagas   int
-	endings map[event.Ending]int
-	asked   bool
-	over    bool
-	// late is a call for an effect that came after its batch was judged.
-	late error
+	// endings has one for each saga of every batch, by its number less one. It is empty until the saga ends.
+	endings      []event.Ending
+	asked, ended bool
+	over         bool
+	// judged is the last batch that is over.
+	judged *batch
+	// unjudged is the first thing that the program did which no batch's trace holds, and which could change a verdict.
+	unjudged error
 }
 
 // Start starts the server and the program. The caller must Close it.
 func Start(ctx context.Context, config LiveConfig) (_ *Live, err error) {
-	l := &Live{ctx: ctx, config: config, output: &child.Tail{Bytes: outputBytes}, began: time.Now(), changed: make(chan struct{}), endings: map[event.Ending]int{}}
+	l := &Live{ctx: ctx, config: config, output: &child.Tail{Bytes: outputBytes}, began: time.Now(), changed: make(chan struct{})}
 	if l.lifeline, l.anchor, err = os.Pipe(); err != nil {
 		return nil, err
 	}
@@ -64,13 +66,14 @@ func Start(ctx context.Context, config LiveConfig) (_ *Live, err error) {
 	return l, nil
 }
 
-func (l *Live) start() (err error) {
-	l.program, err = start(l.ctx, l.config.Command, l.server.url, l.lifeline, l.output)
+func (l *Live) start() error {
+	started, err := start(l.ctx, l.config.Command, l.server.url, l.lifeline, l.output)
+	l.program = cmp.Or(started, l.program)
 	return err
 }
 
 // Close tells the program that all is over, and then ends it with all its children.
-// Its error is a call that came too late to be judged.
+// Its error is something that the program did which could not be judged.
 func (l *Live) Close() error {
 	l.change(func() { l.over = true })
 	if l.program != nil {
@@ -86,7 +89,7 @@ func (l *Live) Close() error {
 	_, _ = l.lifeline.Close(), l.anchor.Close() // nothing was written to them
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	return l.late
+	return l.unjudged
 }
 
 func (l *Live) change(change func()) {
@@ -97,11 +100,9 @@ func (l *Live) change(change func()) {
 	l.changed = make(chan struct{})
 }
 
-// Counts returns how many sagas have begun, and how many have come to each ending.
-func (l *Live) Counts() (sagas, done, undone, inDoubt int) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return l.sagas, l.endings[event.Done], l.endings[event.Undone], l.endings[event.InDoubt]
+// refuse notes what leaves no verdict.
+func (l *Live) refuse(format string, args ...any) {
+	l.change(func() { l.unjudged = cmp.Or(l.unjudged, l.Failed(format, args...)) })
 }
 
 // Failed returns an error that says what the program did, with its last output.
@@ -124,19 +125,25 @@ func (l *Live) trouble() error {
 	switch overdue := time.Since(l.began) > l.config.Startup; {
 	case overdue && !l.asked:
 		return l.Failed("has not called GET $MORPHSIM_URL/next in %s", l.config.Startup)
-	case overdue && len(l.endings) == 0:
+	case overdue && !l.ended:
 		return l.Failed("has ended no saga in %s; it ends each with POST URL/ending", l.config.Startup)
+	case l.batch != nil && len(l.batch.sagas) == 0 && time.Since(l.batch.began) > l.config.Startup:
+		return l.Failed("has ceased to call GET $MORPHSIM_URL/next, for %s", l.config.Startup)
 	}
-	return l.late
+	return l.unjudged
 }
 
 // Host is the Controller.Host that makes a run as one batch of the program's sagas.
 func (l *Live) Host(setup world.Setup, simulate func(world.Setup) (trace.Trace, error)) (trace.Trace, error) {
-	b := &batch{driver: newDriver(func() {}), live: l}
-	setup.Pacer = b
+	b := &batch{driver: newDriver(func() {}), live: l, over: make(chan struct{})}
+	b.asPosted, setup.Pacer = true, b
 	run, err := simulate(setup)
 	var unended bool
-	l.change(func() { l.batch, unended = nil, b.unended > 0 })
+	l.change(func() {
+		b.close()
+		unended = b.unended > 0
+	})
+	close(b.over)
 	if unended && l.trouble() == nil {
 		// A saga that never ended may be all that the program still works on.
 		err = errors.Join(err, l.restart())

@@ -1,6 +1,7 @@
 package paced
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"io"
 	"log"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -18,6 +20,10 @@ import (
 const (
 	maxConnections = 4096
 	maxHeaderBytes = 64 << 10
+	// maxBatchBytes bounds the bodies of a batch's calls in all, which the journal may keep.
+	maxBatchBytes = 256 << 20
+	// maxCalls bounds the calls of one saga.
+	maxCalls = 20_000
 	// longPoll is how long /next waits for a saga, and drainLimit how long a dead program's connections get to end.
 	longPoll   = time.Second
 	drainLimit = 2 * time.Second
@@ -27,7 +33,9 @@ const (
 type server struct {
 	live *Live
 	url  string
-	http *http.Server
+	// sagas starts each saga's path. It is new for each server, so that a saga's URL can name it in a store that lasts.
+	sagas string
+	http  *http.Server
 
 	mutex sync.Mutex
 	// open holds the remote address of each connection.
@@ -39,10 +47,10 @@ func listen(l *Live) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{live: l, url: "http://" + listener.Addr().String(), open: map[string]bool{}}
+	s := &server{live: l, url: "http://" + listener.Addr().String(), sagas: "/" + strings.ToLower(rand.Text()[:8]) + "/sagas/", open: map[string]bool{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /next", s.next)
-	mux.HandleFunc("/sagas/{saga}/{path...}", s.call)
+	mux.HandleFunc(s.sagas+"{saga}/{path...}", s.call)
 	s.http = &http.Server{
 		Handler: mux, MaxHeaderBytes: maxHeaderBytes, ReadHeaderTimeout: time.Minute,
 		ConnState: s.track, ErrorLog: log.New(io.Discard, "", 0),
@@ -59,6 +67,7 @@ func (s *server) track(connection net.Conn, state http.ConnState) {
 	switch address := connection.RemoteAddr().String(); {
 	case state == http.StateNew && len(s.open) >= maxConnections:
 		_ = connection.Close() // which is the refusal
+		s.live.refuse("held more than the limit of %d connections", maxConnections)
 	case state == http.StateNew:
 		s.open[address] = true
 	case state == http.StateClosed:
@@ -137,40 +146,85 @@ func (s *server) take() *offer {
 	a := b.offers[0]
 	b.offers = b.offers[1:]
 	number := strconv.Itoa(b.before + int(a.Saga))
-	return &offer{Saga: number, URL: s.url + "/sagas/" + number, Plan: a.Plan, Cancel: a.Cancelled}
+	return &offer{Saga: number, URL: s.url + s.sagas + number, Plan: a.Plan, Cancel: a.Cancelled}
 }
 
 func (s *server) call(w http.ResponseWriter, request *http.Request) {
 	path := "/" + request.PathValue("path")
-	b, a := s.find(request, path)
-	if a == nil {
-		http.Error(w, "this saga is over, or was never offered", http.StatusGone)
-		return
-	}
-	r, err := b.serve(&a.Attempt, path, request, nil, func(ending event.Ending) { b.end(a, ending) })
-	if err != nil {
-		panic(http.ErrAbortHandler) // which closes the connection
+	number, _ := strconv.Atoi(request.PathValue("saga")) // any other is that of no saga
+	var r response
+	if b, a := s.enter(number); a == nil {
+		r = s.late(number, path, request)
+	} else {
+		defer s.leave(b)
+		request.Body = countedBody{request.Body, b}
+		var err error
+		if r, err = b.serve(&a.Attempt, path, request, b.over, func(ending event.Ending) { b.end(a, ending) }); err != nil {
+			panic(http.ErrAbortHandler) // which closes the connection
+		}
 	}
 	maps.Copy(w.Header(), r.header)
 	w.WriteHeader(r.status)
 	_, _ = w.Write(r.body) // a caller that has gone has hung up
 }
 
-// find returns the saga of a call. One of an earlier batch has been judged, so a call for an effect there leaves no verdict.
-func (s *server) find(request *http.Request, path string) (*batch, *assignment) {
-	l := s.live
+// enter returns a saga of the open batch, which then stays open until leave.
+func (s *server) enter(number int) (*batch, *assignment) {
+	s.live.mutex.Lock()
+	defer s.live.mutex.Unlock()
+	b := s.live.batch
+	if b == nil || number <= b.before || number > b.before+len(b.sagas) {
+		return nil, nil
+	}
+	a := b.sagas[number-b.before-1]
+	if b.calls, a.calls = b.calls+1, a.calls+1; a.calls > maxCalls && s.live.unjudged == nil {
+		s.live.unjudged = s.live.Failed("made more than the limit of %d calls for saga %d", maxCalls, number)
+	}
+	return b, a
+}
+
+func (s *server) leave(b *batch) {
+	s.live.mutex.Lock()
+	defer s.live.mutex.Unlock()
+	b.calls, b.active = b.calls-1, time.Now()
+}
+
+// late answers a call for a saga that has been judged. One that could have changed its verdict leaves none.
+func (s *server) late(number int, path string, request *http.Request) response {
+	l, gone := s.live, reply(http.StatusGone, object("error", "this saga is over, or was never offered"))
+	var ending event.Ending
 	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	number, _ := strconv.Atoi(request.PathValue("saga"))
-	if b := l.batch; b != nil && number > b.before && number <= b.before+len(b.sagas) {
-		b.active = time.Now()
-		return b, b.sagas[number-b.before-1]
+	if number >= 1 && number <= len(l.endings) {
+		ending = l.endings[number-1]
 	}
-	if routes := lastRoutes.Load(); routes != nil && number >= 1 && number <= l.sagas && l.late == nil {
-		if found, err := routes.find(request.Method, path); err == nil && found.ask == event.Make {
-			l.late = l.Failed("called %s for saga %d after its batch was judged, more than %s after the last call of any; raise --linger to have such calls judged",
-				found.pattern, number, l.config.Linger)
-		}
+	judged := l.judged
+	l.mutex.Unlock()
+	if ending == "" { // it was never offered, or has been found never to end
+		return gone
 	}
-	return nil, nil
+	found, call, err := judged.read(path, request)
+	switch {
+	case err != nil:
+	case call.Ending == ending:
+		return reply(http.StatusOK, []byte("{}"))
+	case call.Ending != "", call.Ask == event.Make, call.Ask == event.Undo && ending == event.Done:
+		l.refuse("called %s for saga %d after its batch was judged, more than %s after the last call of any; raise --linger to have such calls judged",
+			found.pattern, number, l.config.Linger)
+	}
+	return gone
+}
+
+// A countedBody holds a call to what is left of maxBatchBytes.
+type countedBody struct {
+	io.ReadCloser
+	batch *batch
+}
+
+func (c countedBody) Read(into []byte) (int, error) {
+	n, err := c.ReadCloser.Read(into)
+	if c.batch.bodyBytes.Add(int64(n)) > maxBatchBytes {
+		c.batch.live.refuse("sent more than the limit of %d MiB in one batch; lower --at-once", maxBatchBytes>>20)
+		return 0, errClosed
+	}
+	return n, err
 }

@@ -43,7 +43,7 @@ func Reserved(owner, noun string) bool {
 // NewLayout lays out a world, of which controllers may be told something else.
 func NewLayout(told, kept *World) *Layout {
 	l := &Layout{Told: told, Real: kept, Timeout: told.timeout(), slowest: kept.Slowest(), lifetime: max(told.lifetime(), kept.lifetime())}
-	l.terms = &event.Terms{Noun: told.Noun, Sagas: told.Sagas(), Rivals: told.Rivals, Patience: told.patience(), InDoubt: told.InDoubt, OnDemand: told.OnDemand}
+	l.terms = &event.Terms{Noun: told.Noun, Sagas: told.Sagas(), Rivals: told.Rivals, Patience: told.patience(), InDoubt: told.InDoubt, OnDemand: told.OnDemand, Loaded: told.Loaded}
 	for _, plan := range told.Plans {
 		named := event.Plan{Name: plan.Name}
 		for _, step := range plan.Steps {

@@ -25,6 +25,8 @@ const (
 	LongestFault world.ParamName = "live_longest"
 	// FirstTurn is the param that says how many sagas came before the batch, whose sagas take the plans in turn.
 	FirstTurn world.ParamName = "live_turn"
+	// Blames is the param that is 1 where load is no excuse for a saga that gives up.
+	Blames    world.ParamName = "live_blames"
 	MaxAtOnce                 = 1000
 	MaxTurn                   = 1 << 30
 )
@@ -44,10 +46,13 @@ func (s *Source) Live() (*Source, error) {
 	if plain, _ := s.World(nil); plain.Races {
 		return nil, errors.New("the world has rivals, and a live program knows of no heads")
 	}
+	longest := Duration.Param(LongestFault, int64(5*trace.Second), false)
+	longest.Search = faults.Span{From: longest.Range.To, To: longest.Range.To} // so that shrinking leaves it as it is given
 	params := append(slices.Clip(s.Params),
 		world.Param{Name: AtOnce, Summary: "the most sagas in a batch", Range: faults.Span{From: 1, To: MaxAtOnce}, Default: world.Constant(1)},
 		world.Param{Name: FirstTurn, Summary: "the turn of the batch's first saga", Range: faults.Span{To: 2 * MaxTurn}, Default: world.Constant(0)},
-		Duration.Param(LongestFault, int64(5*trace.Second), false))
+		world.Param{Name: Blames, Summary: "1 if valid-completes is judged", Range: faults.Span{To: 1}, Default: world.Constant(0)},
+		longest)
 	return &Source{Text: s.Text, Params: params, World: func(given world.Params) (*World, error) {
 		written, err := s.World(given)
 		if err != nil {
@@ -57,7 +62,7 @@ func (s *Source) Live() (*Source, error) {
 		if longest := sim.Time(given[LongestFault]); longest > 0 {
 			w.Delay, w.Outage = min(w.Delay, max(longest, 2*w.Slowest())), min(w.Outage, longest)
 		}
-		w.Patience, w.Timeout, w.OnDemand = written.patience(), 0, true
+		w.Patience, w.Timeout, w.OnDemand, w.Loaded = written.patience(), 0, true, given[Blames] == 0
 		var plans []int
 		for _, batch := range written.Workload {
 			if !slices.Contains(plans, batch.Plan) {
@@ -72,8 +77,9 @@ func (s *Source) Live() (*Source, error) {
 	}}, nil
 }
 
-// crashesInABatch bounds the kills, each of which strikes every saga and costs a start of the program.
-const crashesInABatch = 2
+// keptCrashes says which of the crashes that are drawn for a batch it keeps, since each strikes every saga and costs
+// a start of the program. Some are early, for a slow program's small batch, and some fall in the thick of a large one.
+var keptCrashes = []int{1, 2, 5, 15, 45}
 
 // EachAlone draws for each saga of a surface what a world of that one saga might suffer. Only
 // the first one's faults may strike an owner as a whole.
@@ -89,7 +95,7 @@ func EachAlone(source sim.Source, surface *faults.Surface) (rules []faults.Rule)
 					continue
 				}
 			case rule.Do == trace.Crash:
-				if crashes++; crashes > crashesInABatch {
+				if crashes++; !slices.Contains(keptCrashes, crashes) {
 					continue
 				}
 				rule.Nth, rule.Probability = faults.Some(faults.Exactly(max(rule.Nth.Value.From, 1))), faults.Optional[faults.Probability]{}

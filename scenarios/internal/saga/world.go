@@ -43,6 +43,8 @@ type World struct {
 	Workload []Batch
 	// OnDemand says that a saga begins when a live program asks for one, and not at its time.
 	OnDemand bool
+	// Loaded says that load may cause timeouts which no owner sees.
+	Loaded bool
 	// Rivals is how many sagas race for each head. It is at least 1. Races says that the file gives it.
 	Rivals int
 	Races  bool

@@ -116,5 +116,5 @@ func (r *reader) lastCall(s *saga) string {
 	return fmt.Sprintf("; its last call is the %s of %s", c.Ask, c.Step)
 }
 
-// untroubled reports whether neither a fault nor the load of other live sagas can have kept one from its end.
-func (r *reader) untroubled() bool { return !r.faulted && (!r.terms.OnDemand || r.terms.Sagas == 1) }
+// untroubled reports whether neither a fault nor the load on a live program can have kept one from its end.
+func (r *reader) untroubled() bool { return !r.faulted && !r.terms.Loaded }

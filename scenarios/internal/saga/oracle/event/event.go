@@ -27,8 +27,10 @@ type Terms struct {
 	Sagas    int        `json:"sagas"`
 	Rivals   int        `json:"rivals"`
 	Patience trace.Time `json:"patience"`
-	// OnDemand says that Sagas is only the most that may begin, and that their load may cause timeouts which no call shows.
+	// OnDemand says that Sagas is only the most that may begin.
 	OnDemand bool `json:"on_demand,omitempty"`
+	// Loaded says that load may cause timeouts which no owner sees.
+	Loaded bool `json:"loaded,omitempty"`
 	// InDoubt says that a saga may end so.
 	InDoubt bool `json:"in_doubt,omitempty"`
 }
