@@ -32,13 +32,15 @@ type account struct {
 	// denied lists the peers that owe it an answer. Until down, it is without one whatever they do.
 	denied []trace.Actor
 	down   sim.Time
+	// silent counts the connections on which outside code waits in silence. An answer on another does not end that.
+	silent int
 	// throttled is the end of a wait that it was told of. A wait starts when it is
 	// heard, so a pause or a late reply adds to it, and cannot hide in it.
 	throttled sim.Time
 }
 
 func (a *account) advance(now sim.Time) {
-	if len(a.denied) > 0 {
+	if len(a.denied) > 0 || a.silent > 0 {
 		a.spent += now - a.counted
 	} else {
 		a.spent += max(min(now, a.down)-a.counted, 0)
@@ -128,6 +130,7 @@ func (o *outages) Allow(now sim.Time, point sim.Point, victim trace.Actor, fault
 	}
 	allowed := outside.allows(o.site.Saga(saga), fault) && o.allow(now, saga, peer, victim, point, fault)
 	if allowed && fault.Do == trace.Crash {
+		o.open(now, saga).silent = 0
 		outside.Crash(outside.attempts[saga])
 	}
 	return allowed

@@ -111,9 +111,9 @@ type gateway struct {
 
 type connection struct {
 	*Exchange
-	call    event.CallID // 0 for the journal
-	timer   sim.TimerID
-	overdue bool
+	call   event.CallID // 0 for the journal
+	timer  sim.TimerID
+	silent bool
 }
 
 func (g *gateway) Step(ctx *sim.Context, in *sim.Input) {
@@ -190,12 +190,14 @@ func (g *gateway) send(ctx *sim.Context, e *Exchange) {
 // silent for as long as the world's longest outage allows.
 func (g *gateway) lapse(ctx *sim.Context, c *connection) {
 	outside, silence := g.site.outside, g.site.outages.left(ctx.Now(), g.saga.Number)
-	if !c.overdue {
+	if !c.silent {
 		if outside.connections == nil {
 			outside.connections = g.site.choices.Stream("connections")
 		}
-		if c.overdue = true; sim.OneIn(outside.connections, 2) {
+		if sim.OneIn(outside.connections, 2) {
 			silence = 0
+		} else if c.silent = silence > 0; c.silent {
+			g.site.outages.open(ctx.Now(), g.saga.Number).silent++
 		}
 	}
 	if silence > 0 {
@@ -215,6 +217,8 @@ func (g *gateway) close(ctx *sim.Context, e *Exchange) *connection {
 	}
 	c := g.open[at]
 	g.open = slices.Delete(g.open, at, at+1)
-	ctx.CancelTimer(c.timer)
+	if ctx.CancelTimer(c.timer); c.silent {
+		g.site.outages.open(ctx.Now(), g.saga.Number).silent--
+	}
 	return c
 }
