@@ -6,6 +6,8 @@ type Pacer interface {
 	Await(until Time) []News
 	// Busy reports whether news is still to be expected, so that a world with no event left goes on.
 	Busy() bool
+	// Lingers reports whether waiting is free, so that such a world listens until its deadline for news that nobody expects.
+	Lingers() bool
 }
 
 // News is a message from outside. It is told to a process at its time, or as soon after as the world has not passed.
@@ -30,7 +32,7 @@ func (w *World) awaitOutside() (overdue bool) {
 			}
 		}
 		until := min(next, w.deadline)
-		if next == never && !w.pacer.Busy() {
+		if next == never && !w.pacer.Busy() && !w.pacer.Lingers() {
 			until = w.now
 		}
 		news := w.pacer.Await(until)

@@ -31,6 +31,9 @@ func Describe(cause any) *Panic {
 	return &Panic{Cause: fmt.Sprintf("%v, in %s", cause, Goroutine{stack: string(stack)}.Site()), Stack: stack}
 }
 
+// Here names the innermost line of the caller's stack that can be at fault.
+func Here() string { return Goroutine{stack: string(debug.Stack())}.Site() }
+
 // A Goroutine is one as it stood at some moment.
 type Goroutine struct {
 	ID, Parent int

@@ -4,7 +4,6 @@ import (
 	"context"
 	crand "crypto/rand"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -290,27 +289,85 @@ func TestCodeThatHoldsUpVirtualTimeIsNamed(t *testing.T) {
 	}
 }
 
-var timed = flag.Bool("timed", false, "measure the search of ordinary code")
-
-// A bubble needs a *testing.T, so the benchmark runs inside a test.
-func TestBenchmarkOfOrdinaryCode(t *testing.T) {
+func TestACleanSearchLeavesNoNote(t *testing.T) {
 	o := searching(t, shop{}.play)
-	o.Jobs, o.Runs, o.Notes = 1, 100, t.TempDir()
-	run := func() {
-		result, err := search.Run(t.Context(), o)
-		require.NoError(t, err)
-		require.Equal(t, o.Runs, result.Runs)
-	}
-	run()
-	assert.Empty(t, must(filepath.Glob(filepath.Join(o.Notes, "*"))), "no note is left")
-	if o.Runs = 10_000; *timed {
-		measured := testing.Benchmark(func(b *testing.B) {
-			for b.Loop() {
-				run()
-			}
+	o.Runs, o.Notes = 100, t.TempDir()
+	_, err := search.Run(t.Context(), o)
+	require.NoError(t, err)
+	assert.Empty(t, must(filepath.Glob(filepath.Join(o.Notes, "*"))))
+}
+
+func TestACallAfterTheFunctionHasReturnedNeverPasses(t *testing.T) {
+	const patience = time.Hour
+	chargingAfter := func(wait time.Duration) (*search.Result, error) {
+		o := searching(t, func(ctx context.Context, url string, client *http.Client) error {
+			err := shop{}.play(ctx, url, client)
+			time.AfterFunc(wait, func() {
+				_, _, _ = shop{url: url, client: client}.call(context.WithoutCancel(ctx), "POST", "/payments/charge", "another", "")
+			})
+			return err
 		})
-		t.Logf("%.0f judged runs a second", float64(measured.N*o.Runs)/measured.T.Seconds())
+		o.Scenario, o.Runs = parse(t, string(must(os.ReadFile("testdata/shop.yaml")))+"patience: 1h"), 20
+		return search.Run(t.Context(), o)
 	}
+	result, err := chargingAfter(patience - time.Minute)
+	require.NoError(t, err)
+	assert.Contains(t, result.Violated, verdict.StableEffect)
+	_, err = chargingAfter(10 * patience)
+	require.Error(t, err)
+	assert.Regexp(t, `calls POST /sagas/1/payments/charge, in .*function_test.go:\d+\), after its saga has ended`, err.Error())
+}
+
+func TestSilenceEndsWithTheOutageThoughAnotherCallIsAnswered(t *testing.T) {
+	o := searching(t, func(ctx context.Context, url string, client *http.Client) error {
+		for {
+			request, _ := http.NewRequestWithContext(ctx, "POST", url+"/pay/charge", nil)
+			request.Header.Set("Idempotency-Key", url)
+			if response, err := client.Do(request); err == nil && response.StatusCode == http.StatusOK {
+				return response.Body.Close()
+			}
+			time.Sleep(time.Second)
+		}
+	})
+	o.Runs, o.Scenario = 1000, parse(t, `
+owners: {pay: {effects: {charge: {}}, deduplication: 3m}}
+plan: [pay.charge]
+longest: {delay: 30s, outage: 2m}
+faults: [hold, drop, crash]`)
+	result, err := search.Run(t.Context(), o)
+	require.NoError(t, err)
+	assert.Empty(t, result.Violated)
+}
+
+func TestTheContextEndsWhenTheFunctionReturns(t *testing.T) {
+	o := searching(t, func(ctx context.Context, url string, client *http.Client) error {
+		go func() {
+			for beat := time.Tick(time.Second); ctx.Err() == nil; <-beat {
+				_, _, _ = shop{url: url, client: client}.call(ctx, "PUT", "/journal/alive", "", "")
+			}
+		}()
+		return shop{}.play(ctx, url, client)
+	})
+	o.Runs = 100
+	result, err := search.Run(t.Context(), o)
+	require.NoError(t, err)
+	assert.Empty(t, result.Violated)
+}
+
+func TestCodeThatAlwaysGivesUpHasNoVerdictUnlessNothingIsToBeHad(t *testing.T) {
+	o := searching(t, func(ctx context.Context, url string, client *http.Client) error {
+		hasty, cancel := context.WithTimeout(ctx, time.Millisecond)
+		defer cancel()
+		return shop{}.play(hasty, url, client)
+	})
+	o.Runs = 100
+	result, err := search.Run(t.Context(), o)
+	require.ErrorContains(t, err, "no run has a saga that ends done")
+	assert.Empty(t, result.Violated)
+
+	o.Scenario = parse(t, strings.Replace(string(must(os.ReadFile("testdata/shop.yaml"))), "undo: void", "undo: void, capacity: 0", 1))
+	_, err = search.Run(t.Context(), o)
+	assert.NoError(t, err)
 }
 
 func must[T any](value T, err error) T {

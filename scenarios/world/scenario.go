@@ -62,6 +62,9 @@ type Scenario struct {
 	ShrinkAll bool
 	// Judges read each run's trace. Append one to add an invariant or a metric.
 	Judges judge.Panel
+	// Essential, if set, lists the situations of a resolved setup's world that some run must
+	// reach. A search that violates nothing, and misses one, has no verdict.
+	Essential func(*Setup) []verdict.Situation
 	// Waived names invariants that no run is held to. Every verdict lists them.
 	Waived []verdict.Invariant
 	// Specs are the models that searched and explored runs are held to.

@@ -24,12 +24,14 @@ type Options struct {
 	Jobs       int
 	// Runs is the length of each search. 0 is search.DefaultRuns.
 	Runs int
+	// Notes is as in a search.
+	Notes string
 	// Progress, if set, is told how many promises have been tried, and how many there are.
 	Progress func(tried, of int)
 }
 
 func (o *Options) search() search.Options {
-	return search.Options{Scenario: o.Scenario, Controller: o.Controller, Policy: o.Policy, Seed: o.Seed, Runs: o.Runs, Jobs: o.Jobs}
+	return search.Options{Scenario: o.Scenario, Controller: o.Controller, Policy: o.Policy, Seed: o.Seed, Runs: o.Runs, Jobs: o.Jobs, Notes: o.Notes}
 }
 
 // Validate reports options that Run cannot start with.

@@ -189,6 +189,14 @@ func (t *tally) emptiness() error {
 		return fmt.Errorf("%s: each invariant was skipped or waived in every run", scenario.Name)
 	case t.faults == 0 && t.aimed >= enoughAimed && scenario.World == "": // a world file may allow none
 		return fmt.Errorf("%s: no fault fired in any run: Build must make its world with Setup.NewWorld, and Surface must name what is in it", scenario.Name)
+	case scenario.Essential == nil:
+		return nil
+	}
+	setup := scenario.Resolve(world.Setup{Controller: t.options.Controller, Policy: t.options.Policy, Break: t.options.Break})
+	for _, situation := range scenario.Essential(&setup) {
+		if t.reached[situation] == 0 {
+			return fmt.Errorf("%s: no run has %s, so a clean search shows nothing; look for a timeout that is too short, or make more runs", scenario.Name, situation)
+		}
 	}
 	return nil
 }

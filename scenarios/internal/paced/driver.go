@@ -72,6 +72,9 @@ func (d *driver) Await(until sim.Time) []sim.News {
 	}
 }
 
+// Lingers implements sim.Pacer.
+func (d *driver) Lingers() bool { return false }
+
 // sleepUntil reports whether it slept at all.
 func (d *driver) sleepUntil(at sim.Time, woken <-chan struct{}) bool {
 	const longest = 24 * time.Hour / tick // a Duration holds less than a sim.Time does

@@ -58,7 +58,11 @@ func Virtual(t *testing.T, f Function) func(world.Setup, func(world.Setup) (trac
 				}
 			}()
 			b.driver, b.lives, b.returned = newDriver(synctest.Wait), map[*saga.Attempt]*life{}, make(chan struct{}, 1)
-			defer b.drain()
+			defer func() {
+				if b.drain(); err == nil && b.straggler.Load() != nil {
+					err = *b.straggler.Load()
+				}
+			}()
 			setup.Pacer = b
 			run, err = simulate(setup)
 		})
@@ -75,6 +79,14 @@ func (l leak) Error() string {
 
 // Timeout reports that making the run again would leak again.
 func (leak) Timeout() bool { return true }
+
+// A straggler is a call that came too long after its saga's ending to be judged.
+type straggler struct{ call, site string }
+
+func (s straggler) Error() string {
+	return fmt.Sprintf("the function calls %s, in %s, after its saga has ended and the world's patience has run out; "+
+		"make the call before the function returns, or raise patience to have it judged", s.call, s.site)
+}
 
 // leakSite looks among the bubbles that have ended, for the youngest goroutine.
 func leakSite() string {
@@ -98,6 +110,9 @@ type bubble struct {
 	returned         chan struct{}
 	// killed says that a goroutine was ended, which may have left others waiting for it.
 	killed atomic.Bool
+	// over says that the run has ended, and straggler holds the first call since of a life that no crash has cut off.
+	over      atomic.Bool
+	straggler atomic.Pointer[straggler]
 }
 
 // A life is one call of the function. It is the transport of that call's client.
@@ -107,13 +122,17 @@ type life struct {
 	url     string
 	cancel  context.CancelFunc
 	// cut is closed when it crashes, or the run is over.
-	cut             chan struct{}
+	cut chan struct{}
+	// ended says that it has posted an ending, or returned.
 	finished, ended atomic.Bool
 	deadCalls       atomic.Int64
 }
 
 // Busy implements sim.Pacer.
 func (b *bubble) Busy() bool { return b.working.Load() > 0 }
+
+// Lingers implements sim.Pacer. A goroutine or a timer may act after its function has returned.
+func (b *bubble) Lingers() bool { return true }
 
 // Begin implements saga.Outside.
 func (b *bubble) Begin(attempt *saga.Attempt) {
@@ -152,8 +171,16 @@ func (b *bubble) Crash(attempt *saga.Attempt) {
 	b.settle()
 }
 
-// drain cuts off whatever still runs, and gives it time to end.
+// drain cuts off the sagas that have no ending, and listens for stragglers of the others.
+// It then cuts off whatever still runs, and gives it time to end.
 func (b *bubble) drain() {
+	b.over.Store(true)
+	for attempt, l := range b.lives {
+		if !l.ended.Load() {
+			b.Crash(attempt)
+		}
+	}
+	time.Sleep(leftoverTime)
 	for attempt := range b.lives {
 		b.Crash(attempt)
 	}
@@ -181,6 +208,7 @@ func (l *life) live(ctx context.Context) {
 		if !returned {
 			b.post(l.attempt, endOrder, saga.Failed{By: l.attempt, Err: stacks.Describe(recover())})
 		}
+		l.cancel()
 		l.finish()
 		b.running.Add(-1)
 		select {
@@ -189,7 +217,7 @@ func (l *life) live(ctx context.Context) {
 		}
 	}()
 	err := b.function(ctx, l.url, &http.Client{Transport: l})
-	if returned = true; l.ended.Load() {
+	if returned = true; l.ended.Swap(true) {
 		return
 	}
 	ending := &saga.Exchange{By: l.attempt, Ending: event.Done, Reply: func(saga.Outcome) {}}
@@ -220,6 +248,11 @@ func (l *life) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	if err := request.Context().Err(); err != nil {
 		return nil, err
+	}
+	if l.bubble.over.Load() {
+		l.bubble.straggler.CompareAndSwap(nil, &straggler{request.Method + " " + request.URL.Path, stacks.Here()})
+		<-l.cut
+		return nil, errClosed
 	}
 	address := request.URL.Scheme + "://" + request.URL.Host + request.URL.Path
 	path, ours := strings.CutPrefix(address, l.url+"/")

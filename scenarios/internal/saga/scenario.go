@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/verify/judge"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 // A Source is a world file that has been read.
@@ -93,7 +95,13 @@ func (s *Source) Scenario(cast Cast) *world.Scenario {
 		Fixtures: []string{"The owners, the store and the network are simulated, and keep exactly the promises that the world file gives them."},
 		Caveats:  []string{"The results hold for real services only as far as the world file is true of them."},
 		Events:   event.Kinds, Narrator: Narrator, Milliseconds: true, ShrinkAll: true,
-		Judges:   judge.Panel{oracle.Judge(plain.Races, plain.Discipline)},
+		Judges: judge.Panel{oracle.Judge(plain.Races, plain.Discipline)},
+		Essential: func(setup *world.Setup) []verdict.Situation {
+			if !layout(setup).Real.completable() {
+				return nil
+			}
+			return []verdict.Situation{oracle.SomethingDone}
+		},
 		Promises: func(setup *world.Setup) []world.Promise { return layout(setup).Told.promises() },
 		Surface:  func(setup *world.Setup) faults.Surface { return layout(setup).Surface },
 		Validate: func(setup *world.Setup) error {
@@ -108,6 +116,12 @@ func (s *Source) Scenario(cast Cast) *world.Scenario {
 			return l.Build(setup, cast), nil
 		},
 	}
+}
+
+// completable reports whether any saga of the workload has a plan with room for each of its steps.
+func (w *World) completable() bool {
+	soldOut := func(step Step) bool { return w.Owners[step.Owner].Effects[step.Effect].Capacity == faults.Some(0) }
+	return slices.ContainsFunc(w.Workload, func(b Batch) bool { return b.Sagas > 0 && !slices.ContainsFunc(w.Plans[b.Plan].Steps, soldOut) })
 }
 
 func (w *World) summary() string {

@@ -22,7 +22,7 @@ func (r *reader) end(ended *event.Ended) {
 	}
 	switch ended.Ending {
 	case event.Done:
-		r.Reach(somethingDone)
+		r.Reach(SomethingDone)
 		r.checkDone(s)
 	case event.InDoubt:
 		r.checkDoubt(s)

@@ -62,8 +62,10 @@ var metrics = []verdict.Metric{
 	{Name: tailTime, Kind: verdict.Ticks, Meaning: "the same at the 99th percentile"},
 }
 
+// SomethingDone tells code that works from code that always gives up, which does no harm either.
+const SomethingDone verdict.Situation = "a saga that ends done"
+
 const (
-	somethingDone    verdict.Situation = "a saga that ends done"
 	errorAfterEffect verdict.Situation = "an error after the effect"
 	afterItsUndo     verdict.Situation = "a request that lands after its undo or seal"
 	afterTheEnding   verdict.Situation = "a request that lands after its saga's ending"
@@ -83,7 +85,7 @@ func Judge(rivals bool, discipline []verdict.Invariant) judge.Judge {
 	}
 	return judge.Judge{
 		Invariants: rules, Metrics: metrics, Skips: skips,
-		Situations: []verdict.Situation{somethingDone, errorAfterEffect, somethingUndone, afterItsUndo, afterTheEnding},
+		Situations: []verdict.Situation{SomethingDone, errorAfterEffect, somethingUndone, afterItsUndo, afterTheEnding},
 		Read: func(run *judge.Run) {
 			r := reader{
 				Run:          run,
