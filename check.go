@@ -7,11 +7,13 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/morphsim/morphsim/reports/findings"
 	"github.com/morphsim/morphsim/scenarios"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 	"github.com/morphsim/morphsim/verify/search"
 )
 
@@ -27,21 +29,7 @@ func Check(t testing.TB, scenario *Scenario, options Options) {
 		t.Fatal("morphsim: Check needs a scenario")
 	}
 	catalogue := options.catalogue(t, scenario)
-	searching := search.Options{
-		Scenario: catalogue.Scenarios[0], Controller: options.Controller, Policy: options.Policy,
-		Runs: options.Runs, Seed: cmp.Or(options.Seed, search.DefaultSeed),
-	}
-	var err error
-	if name := options.Controller.Name; name != "" && !options.Controller.HasCode() {
-		if searching.Controller, err = catalogue.Controller(searching.Scenario, name); err != nil {
-			t.Fatalf("morphsim: the controller %s has no New, and is not the scenario's: %v", name, err)
-		}
-	}
-	if name := options.Policy.Name; name != "" && catalogue.Policies == nil {
-		if searching.Policy, err = catalogue.Policy(searching.Scenario, name); err != nil {
-			t.Fatalf("morphsim: the policy %s has no Decide, and is not the scenario's: %v", name, err)
-		}
-	}
+	searching := options.search(t, catalogue)
 	dir := options.failures(t, scenario)
 	corpus := replaySaved(t, dir, catalogue)
 
@@ -66,6 +54,27 @@ func Check(t testing.TB, scenario *Scenario, options Options) {
 	t.Logf("\n%s", &text)
 }
 
+// search returns the search of a catalogue's first scenario, with the controller and the policy looked up.
+func (o *Options) search(t testing.TB, catalogue scenarios.Catalogue) search.Options {
+	t.Helper()
+	searching := search.Options{
+		Scenario: catalogue.Scenarios[0], Controller: o.Controller, Policy: o.Policy,
+		Runs: o.Runs, Seed: cmp.Or(o.Seed, search.DefaultSeed),
+	}
+	var err error
+	if name := o.Controller.Name; name != "" && !o.Controller.HasCode() {
+		if searching.Controller, err = catalogue.Controller(searching.Scenario, name); err != nil {
+			t.Fatalf("morphsim: the controller %s has no New, and is not the scenario's: %v", name, err)
+		}
+	}
+	if name := o.Policy.Name; name != "" && catalogue.Policies == nil {
+		if searching.Policy, err = catalogue.Policy(searching.Scenario, name); err != nil {
+			t.Fatalf("morphsim: the policy %s has no Decide, and is not the scenario's: %v", name, err)
+		}
+	}
+	return searching
+}
+
 // failures returns the folder in which a test keeps them.
 func (o *Options) failures(t testing.TB, scenario *Scenario) string {
 	return cmp.Or(o.Dir, filepath.Join("testdata", "failures", url.QueryEscape(t.Name()), scenario.Name))
@@ -79,11 +88,15 @@ func replaySaved(t testing.TB, dir string, catalogue scenarios.Catalogue) []*sea
 	}
 	corpus, err := search.ReplayCorpus(dir, search.Plugins(catalogue))
 	stopAt(t, err)
+	corpus = slices.DeleteFunc(corpus, func(replay *search.Replay) bool {
+		spent := isSpentNote(replay)
+		if spent {
+			stopAt(t, os.Remove(replay.File))
+		}
+		return spent
+	})
 	var text strings.Builder
 	for _, replay := range corpus {
-		if replay.Status == search.Fixed && replay.Failure.DrawnFrom.Set {
-			stopAt(t, os.Remove(replay.File)) // another job's run ended the process, or it was interrupted
-		}
 		if replay.Status != search.Fixed {
 			text.WriteString("\nThe saved failure " + replay.File + ", made again:\n")
 			findings.PrintReplay(&text, replay)
@@ -96,6 +109,14 @@ func replaySaved(t testing.TB, dir string, catalogue scenarios.Catalogue) []*sea
 		t.Fatalf("%s", &text)
 	}
 	return corpus
+}
+
+// isSpentNote reports whether a file only held a run that was in progress when the process ended, and has
+// nothing to show. A run with a promise broken is meant to violate something, so there only a panic counts.
+func isSpentNote(replay *search.Replay) bool {
+	panicked := slices.ContainsFunc(replay.Violations, func(v verdict.Violation) bool { return v.Invariant == search.NoPanic })
+	expected := replay.Status == search.Reproduced && replay.Failure.Break != "" && !panicked
+	return (replay.Status == search.Fixed || expected) && replay.Failure.DrawnFrom.Set
 }
 
 // removeIfEmpty removes the folders that only notes were kept in, short of the user's own.

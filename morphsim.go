@@ -59,7 +59,7 @@ func World(t testing.TB, path string) *Scenario {
 
 // Func returns a controller that is ordinary code, for a [World]. It is called for each saga, and
 // again after each crash, with the saga's own URL and a client that reaches the world's owners.
-// Its goroutines, sleeps and deadlines run on virtual time. A cancel ends its context.
+// Its goroutines, sleeps and deadlines run on virtual time. A cancel ends its context, as does its return.
 // Returning nil ends the saga as done, [InDoubt] as in doubt, and any other error as undone.
 func Func(t *testing.T, name string, f func(ctx context.Context, url string, client *http.Client) error) Controller {
 	return saga.Func(t, name, f)
@@ -76,10 +76,10 @@ type Options struct {
 	// Others are more controllers of your own, for a Study to compare with.
 	Others []Controller
 
-	// Runs and Seed replace 5,000 and 1 in Check, if they are not 0.
+	// Runs and Seed replace 5,000 and 1 in Check and in each search of Assumptions, if they are not 0.
 	Runs int
 	Seed uint64
-	// Dir is where Check and Explore keep failures, by default testdata/failures/TEST/SCENARIO,
+	// Dir is where Check, Assumptions and Explore keep failures, by default testdata/failures/TEST/SCENARIO,
 	// and where Study writes its bundle, by default a temporary folder.
 	Dir string
 }

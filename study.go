@@ -1,8 +1,10 @@
 package morphsim
 
 import (
+	"reflect"
 	"testing"
 
+	"github.com/morphsim/morphsim/scenarios/saga"
 	"github.com/morphsim/morphsim/scenarios/study"
 	"github.com/morphsim/morphsim/verify/bundle"
 	"github.com/morphsim/morphsim/verify/runner"
@@ -24,6 +26,9 @@ func Study(t testing.TB, scenario *Scenario, file string, options Options) *bund
 			t.Fatalf("morphsim: %s lists %s under neither controllers nor policies", file, name)
 		}
 	}
+	if scenario != nil && isPlainWorld(scenario) {
+		s.Scenario.Program = "" // the bundle then carries the world, and any morphsim can judge its traces
+	}
 	if options.Dir == "" {
 		options.Dir = t.TempDir()
 	}
@@ -37,4 +42,13 @@ func Study(t testing.TB, scenario *Scenario, file string, options Options) *bund
 		}
 	}
 	return b
+}
+
+// isPlainWorld reports whether a scenario is a world file, judged as the file says and by nothing else.
+func isPlainWorld(scenario *Scenario) bool {
+	if scenario.World == "" || len(scenario.Judges) != 1 || len(scenario.Waived) > 0 {
+		return false
+	}
+	written, err := saga.Parse(scenario.Name, []byte(scenario.World))
+	return err == nil && written.Name == scenario.Name && reflect.DeepEqual(written.Rubric(), scenario.Rubric())
 }
