@@ -105,13 +105,14 @@ func TestNoCheatPasses(t *testing.T) {
 }
 
 // A timeout excuses an ending that is not done, so the search has to say that none ever was.
-func TestASagaThatAlwaysTimesOutIsSeenNeverToBeDone(t *testing.T) {
+func TestASagaThatAlwaysTimesOutHasNoVerdict(t *testing.T) {
 	hasty := controllerOf("hasty", "", func(p *process) kernel.Status {
 		s := bug{}.saga(p)
 		s.send(s.request(0), 1)
 		unwind(s, []*kernel.Receipt{s.insist(s.request(0)).Receipt})
 		return undone
 	})
-	result := searched(t, search.Options{Scenario: shop(t, "faults: none"), Controller: hasty, Runs: 10})
+	result, err := search.Run(t.Context(), search.Options{Scenario: shop(t, "faults: none"), Controller: hasty, Runs: 10})
+	assert.ErrorContains(t, err, "no run has a saga that ends done")
 	assert.Contains(t, result.NeverReached, verdict.Situation("a saga that ends done"))
 }
