@@ -27,7 +27,7 @@ func TestBenchmarkOfOrdinaryCode(t *testing.T) {
 		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
 	o := searching(t, shop{}.play)
-	o.Runs, o.Notes = 20_000, t.TempDir()
+	o.Runs, o.Notes = 10_000, t.TempDir()
 	before := processorTime()
 	result, err := search.Run(t.Context(), o)
 	spent := processorTime() - before

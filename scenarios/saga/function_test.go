@@ -195,6 +195,7 @@ longest: {delay: 1s, outage: 1s}`))
 	require.NoError(t, err)
 	var got []string
 	controller := saga.Func(t, "mine", func(ctx context.Context, url string, client *http.Client) error {
+		assert.Equal(t, "http://saga-1.morphsim.test", url, "a route is the whole path")
 		say := func(method, path, key, body string) {
 			code, text, _ := shop{url: url, client: client}.call(ctx, method, path, key, body)
 			if code != 200 {
@@ -315,7 +316,7 @@ func TestACallAfterTheFunctionHasReturnedNeverPasses(t *testing.T) {
 	assert.Contains(t, result.Violated, verdict.StableEffect)
 	_, err = chargingAfter(10 * patience)
 	require.Error(t, err)
-	assert.Regexp(t, `calls POST /sagas/1/payments/charge, in .*function_test.go:\d+\), after its saga has ended`, err.Error())
+	assert.Regexp(t, `calls POST /payments/charge, in .*function_test.go:\d+\), after its saga has ended`, err.Error())
 }
 
 func TestSilenceEndsWithTheOutageThoughAnotherCallIsAnswered(t *testing.T) {

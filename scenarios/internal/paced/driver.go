@@ -21,6 +21,7 @@ type driver struct {
 	settle func()
 	routes *routes
 	began  time.Time
+	alarm  *time.Timer
 	// asPosted keeps news in the order of its arrival, which is all that is known of a real program.
 	asPosted bool
 
@@ -83,10 +84,14 @@ func (d *driver) sleepUntil(at sim.Time, woken <-chan struct{}) bool {
 	if left <= 0 {
 		return false
 	}
-	alarm := time.NewTimer(left)
-	defer alarm.Stop()
+	if d.alarm == nil {
+		d.alarm = time.NewTimer(left)
+	} else {
+		d.alarm.Reset(left)
+	}
+	defer d.alarm.Stop()
 	select {
-	case <-alarm.C:
+	case <-d.alarm.C:
 	case <-woken:
 	}
 	return true

@@ -32,11 +32,10 @@ type Doubt []string
 func (d Doubt) Error() string { return "in doubt of " + strings.Join(d, ", ") }
 
 const (
-	origin = "http://owners.morphsim.test"
 	// leftoverTime is how long, after the last function has returned, its timers have to run out.
 	leftoverTime = 25 * time.Hour
 	// deadCalls is how many calls of a crashed attempt fail, so that it can unwind, before each ends its goroutine.
-	deadCalls = 50
+	deadCalls = 20
 )
 
 // Virtual returns the Controller.Host that makes each run in a synctest bubble, with a function for its sagas.
@@ -137,7 +136,7 @@ func (b *bubble) Lingers() bool { return true }
 // Begin implements saga.Outside.
 func (b *bubble) Begin(attempt *saga.Attempt) {
 	ctx, cancel := context.WithCancel(context.WithValue(context.Background(), attemptKey{}, attempt))
-	l := &life{bubble: b, attempt: attempt, url: origin + "/sagas/" + strconv.Itoa(int(attempt.Saga)), cancel: cancel, cut: make(chan struct{})}
+	l := &life{bubble: b, attempt: attempt, url: urlOf(attempt.Saga), cancel: cancel, cut: make(chan struct{})}
 	if b.lives[attempt] = l; attempt.Cancelled {
 		cancel()
 	}
@@ -145,6 +144,11 @@ func (b *bubble) Begin(attempt *saga.Attempt) {
 	b.working.Add(1)
 	go l.live(ctx)
 	b.settle()
+}
+
+// urlOf has no path, since a provider's client may expect its own routes at the root.
+func urlOf(saga event.Saga) string {
+	return "http://saga-" + strconv.Itoa(int(saga)) + ".morphsim.test"
 }
 
 type attemptKey struct{}
