@@ -10,6 +10,10 @@ TAGS = $(shell grep -rh '^//go:build [a-z]*$$' --include='*_test.go' . | cut -d'
 # targets lists this file's targets whose names start with a prefix.
 targets = $(shell sed -n 's/^\($(1)[a-z-]*\):.*/\1/p' Makefile)
 
+# The examples that are modules of their own. in-examples runs a command in each, and stops at a failure.
+EXAMPLE_MODULES := $(dir $(wildcard examples/*/go.mod))
+in-examples = set -e; for module in $(EXAMPLE_MODULES); do echo $$module; (cd $$module && $(1)); done
+
 # No target is a file.
 .PHONY: $(call targets,[a-z])
 
@@ -30,8 +34,13 @@ test:
 lint:
 	$(GO) vet -tags '$(TAGS)' ./...
 	$(GO) run $(GOLANGCI_LINT) run --build-tags '$(TAGS)'
-	cd examples/lease && $(GO) vet ./... && $(GO) run $(GOLANGCI_LINT) run
+	$(call in-examples,$(GO) vet -tags '$(TAGS)' ./... && $(GO) run $(GOLANGCI_LINT) run --build-tags '$(TAGS)')
 	$(GO) run $(ACTIONLINT) examples/github-actions/*.yml
+
+# Run it after any change to go.mod: the examples' modules list the root's dependencies too.
+tidy:
+	$(GO) mod tidy
+	$(call in-examples,$(GO) mod tidy)
 
 ## Tests that are slow, or need more than Go
 
@@ -41,6 +50,11 @@ CONCURRENT := ./kernel/host/... ./scenarios/external ./examples/... ./verify/int
 # Their short tests, under the race detector. Needs a C compiler.
 test-race:
 	$(GO) test -race -short -timeout 20m $(CONCURRENT)
+	$(GO) test -race ./scenarios/saga -run 'Function|Jitter|Panic'
+
+# Downloads the libraries that the examples' modules test. Fails if one of those modules is not tidy.
+test-examples:
+	$(call in-examples,$(GO) mod tidy -diff && $(GO) test ./...)
 
 # Fails if a program written against a release would no longer compile. Downloads apidiff.
 test-api:
@@ -166,6 +180,10 @@ bench-check:
 bench-worlds:
 	$(GO) test ./scenarios/saga -run '^$$' -bench Search -cpu 1
 	$(GO) test ./scenarios/saga -run '^$$' -bench Sagas -benchtime 1x
+
+# Fails below 3,000 judged runs a second of processor time. Needs Unix.
+bench-ordinary:
+	$(GO) test ./scenarios/saga -count 1 -cpu 1 -v -run TestBenchmarkOfOrdinaryCode -timed
 
 bench-conformance:
 	$(GO) test ./verify/internal/refinement -run '^$$' -bench .
