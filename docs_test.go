@@ -102,6 +102,11 @@ func TestTheKernelsRulesNameEveryMutantAndOnlyTestsThatExist(t *testing.T) {
 	assert.Subset(t, matchesIn(t, `func (Test\w+)`, "kernel/*_test.go", "kernel/transition/*_test.go"), matchesIn(t, "`(Test\\w+)`", page))
 }
 
+// The manual's test runs the README's steps, so this ties the workflow to a command that is known to find the bug.
+func TestTheWorkflowForGoRunsTheCommandOfTheReadme(t *testing.T) {
+	assert.Equal(t, matchesIn(t, `(?m)^(go test .*?) +# exits 1$`, "README.md"), matchesIn(t, `- run: (.*)`, "examples/github-actions/go-test.yml"))
+}
+
 func TestABrokenLinkIsFound(t *testing.T) {
 	tree := fstest.MapFS{
 		"README.md": {Data: []byte("# What's `new`\n```\n# comment\n[a](code.md)\n```\n")},

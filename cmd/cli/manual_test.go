@@ -108,10 +108,10 @@ func departures(t *testing.T, dir string, commands []manualCommand) (found []str
 	results := t.TempDir()
 	var script strings.Builder
 	for i, c := range commands {
-		fmt.Fprintf(&script, "{ %s\n} >\"$RESULTS/%d.out\" 2>&1; printf $? >\"$RESULTS/%[2]d.exit\"\n", strings.ReplaceAll(c.text, placeholder, `"$PWD"`), i)
+		fmt.Fprintf(&script, "{ %s\n} >\"$RESULTS/%d.out\" 2>&1; printf $? >\"$RESULTS/%[2]d.exit\"\n", strings.ReplaceAll(c.text, placeholder, `"$CHECKOUT"`), i)
 	}
 	shell := exec.CommandContext(t.Context(), "sh", "-c", script.String())
-	shell.Dir, shell.Env = dir, append(shell.Environ(), "PWD="+dir, "RESULTS="+results)
+	shell.Dir, shell.Env = dir, append(shell.Environ(), "PWD="+dir, "CHECKOUT="+dir, "RESULTS="+results, "TMPDIR="+t.TempDir())
 	complaints, err := shell.CombinedOutput()
 	require.NoError(t, err, "%s", complaints)
 	for i, c := range commands {

@@ -1,6 +1,6 @@
 # A two-minute gate for your own controller. Copy it to .github/workflows/, and set CONTROLLER.
 # Its seed is fixed, so every build makes the same runs, as far as its two minutes reach.
-# A controller in Go needs none of this: `go test` searches it.
+# For code in Go, use go-test.yml.
 name: morphsim gate
 
 on:
