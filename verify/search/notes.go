@@ -17,9 +17,8 @@ import (
 type note struct {
 	file     *os.File
 	scenario *world.Scenario
-	// head is all that the search's runs have in common, and longest the most that the file has held.
-	head    []byte
-	longest int
+	// head is all that the search's runs have in common, and text what the file holds.
+	head, text []byte
 }
 
 // openNote returns nil where no note is wanted or none can be written, which is no reason not to search.
@@ -45,12 +44,15 @@ func (n *note) write(setup *world.Setup) {
 		f.Violates, f.Detail, f.Faults = NoPanic, "the process ended while this run was being made, by this job or another", nil
 		n.head = bytes.Replace(f.Marshal(), []byte("\nfaults: []\n"), []byte("\n"), 1)
 	}
-	text := fmt.Appendf(bytes.Clone(n.head), "drawn_from: %d\nfaults:\n", seed)
+	text := fmt.Appendf(append(n.text[:0], n.head...), "drawn_from: %d\nfaults:\n", seed)
 	for _, rule := range setup.Rules {
 		text = fmt.Appendf(text, "  - %s\n", rule)
 	}
-	n.longest = max(n.longest, len(text))
-	_, _ = n.file.WriteAt(append(text, bytes.Repeat([]byte("\n"), n.longest-len(text))...), 0) // as in openNote
+	for len(text) < len(n.text) {
+		text = append(text, '\n')
+	}
+	n.text = text
+	_, _ = n.file.WriteAt(text, 0) // as in openNote
 }
 
 func (n *note) remove() {

@@ -80,7 +80,7 @@ func (d *driver) read(path string, request *http.Request) (*route, *saga.Exchang
 		return nil, nil, err
 	}
 	var body []byte
-	if request.Body != nil {
+	if request.Body != nil && request.Body != http.NoBody {
 		if body, err = io.ReadAll(io.LimitReader(request.Body, maxBodyBytes+1)); err != nil {
 			return nil, nil, errClosed // its sender broke off, so it never arrives
 		} else if len(body) > maxBodyBytes {
@@ -137,6 +137,9 @@ func (d *driver) readUndo(e *saga.Exchange, found *route, path string, fields ur
 	}
 	effects := d.routes.world.Owners[found.step.Owner].Effects
 	for _, candidate := range candidates {
+		if !strings.Contains(candidate, "_") {
+			continue
+		}
 		parts := idPattern.FindStringSubmatch(candidate)
 		named := func(effect saga.Effect) bool {
 			return parts != nil && effect.Name == parts[1] && effect.Undo == effects[found.step.Effect].Undo
@@ -194,7 +197,7 @@ func (d *driver) respond(found *route, outcome saga.Outcome) response {
 	if found.ask == event.Undo {
 		return reply(status, []byte(cmp.Or(effect.Undo.Reply, "{}")))
 	}
-	return reply(status, merged([]byte(cmp.Or(effect.Reply, "{}")), string(object("id", fmt.Sprintf("%s_%d", effect.Name, outcome.Effect)))))
+	return reply(status, merged([]byte(cmp.Or(effect.Reply, "{}")), string(object("id", effect.Name+"_"+strconv.Itoa(int(outcome.Effect))))))
 }
 
 func reply(status int, body []byte) response {
@@ -203,7 +206,7 @@ func reply(status int, body []byte) response {
 
 func object(key, text string) []byte {
 	quoted, _ := json.Marshal(text) // a string always has a JSON form
-	return fmt.Appendf(nil, `{"%s":%s}`, key, quoted)
+	return []byte(`{"` + key + `":` + string(quoted) + "}")
 }
 
 // merged joins two JSON objects, of which the second has a field.
@@ -211,5 +214,5 @@ func merged(first []byte, second string) []byte {
 	if string(first) == "{}" {
 		return []byte(second)
 	}
-	return fmt.Appendf(nil, "%s,%s", first[:len(first)-1], second[1:])
+	return []byte(string(first[:len(first)-1]) + "," + second[1:])
 }

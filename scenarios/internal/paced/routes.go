@@ -18,6 +18,8 @@ type routes struct {
 	world    *saga.World
 	mux      *http.ServeMux
 	patterns []string
+	// literal holds the routes with no wildcard and no escape, which most calls ask for.
+	literal map[string]*route
 }
 
 // A route is what one method and path asks for. With no Ask it is the journal's, or the ending.
@@ -46,7 +48,7 @@ func routesOf(w *saga.World) (r *routes, err error) {
 			r, err = nil, fmt.Errorf("a route of the world %s cannot be served: %v", w.Name, conflict)
 		}
 	}()
-	r = &routes{world: w, mux: http.NewServeMux()}
+	r = &routes{world: w, mux: http.NewServeMux(), literal: map[string]*route{}}
 	for i, owner := range w.Owners {
 		for j, effect := range owner.Effects {
 			step := saga.Step{Owner: i, Effect: j}
@@ -77,13 +79,19 @@ func (r *routes) add(pattern string, ask event.Ask, step saga.Step) {
 	if strings.HasSuffix(pattern, "/") {
 		exact += "{$}"
 	}
-	r.mux.Handle(exact, &route{pattern: pattern, ask: ask, step: step})
+	added := &route{pattern: pattern, ask: ask, step: step}
+	if r.mux.Handle(exact, added); !strings.ContainsAny(pattern, "{%") {
+		r.literal[pattern] = added
+	}
 	r.patterns = append(r.patterns, pattern)
 }
 
 // find takes a path from after the saga's URL. One that the world lacks is a mistake
 // in the code or the file, and a 404 would pass it off as an owner's answer.
 func (r *routes) find(method, path string) (*route, error) {
+	if found := r.literal[method+" "+path]; found != nil {
+		return found, nil
+	}
 	handler, _ := r.mux.Handler(&http.Request{Method: method, URL: &url.URL{Path: path}})
 	if found, known := handler.(*route); known {
 		return found, nil
