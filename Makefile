@@ -72,6 +72,14 @@ test-postgres:
 test-node:
 	$(GO) test -tags node -count 1 -timeout 30m -run Node ./cmd/cli
 
+# The saga of examples/temporal, live, on a dev server that the test starts and stops. Needs micromamba, on first use.
+test-temporal: build bin/temporal/bin/temporal
+	cd examples/temporal && PATH="$(CURDIR)/bin:$(CURDIR)/bin/temporal/bin:$$PATH" $(GO) test -tags temporal -count 1 -timeout 30m -v
+
+bin/temporal/bin/temporal:
+	@command -v micromamba >/dev/null || { echo "micromamba is missing, and installs Temporal's dev server. Install it, or put Temporal's CLI at $@." >&2; exit 1; }
+	micromamba create --yes --quiet --prefix "$(CURDIR)/bin/temporal" --override-channels --channel conda-forge temporalio-cli
+
 # Needs Debian's chromium. Leaves its screenshots in out/screenshots.
 test-browser:
 	mkdir -p out/screenshots
@@ -145,6 +153,10 @@ soak-mutants: mutants
 soak-sagas:
 	GOGC=400 $(GO) test ./examples/sagabugs -tags soak -count 1 -timeout 1h -v -run TestSoak
 
+# Each bug of examples/worker on 5 seeds, in 30 s, and its repair for 4 minutes. Needs Linux and Debian's nodejs.
+soak-live:
+	$(GO) test ./cmd/cli -tags node -count 1 -timeout 1h -v -run TestNodeWorker -live-soak
+
 fuzz-modules:
 	$(GO) test ./kernel/host/wasm -run '^$$' -fuzz FuzzModule -fuzztime 2m -fuzzminimizetime 1x
 
@@ -205,6 +217,10 @@ bench-inventory:
 # Needs Debian's nodejs.
 bench-node:
 	$(GO) test -tags node ./cmd/cli -run '^$$' -bench Node -benchtime 3x
+
+# Needs Linux and Debian's nodejs.
+bench-live:
+	$(GO) test -tags node ./cmd/cli -run '^$$' -bench Live -benchtime 1x
 
 bench-sqlite:
 	$(GO) test ./cmd/cli -run '^$$' -bench SQLite -benchtime 1x

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// intake is how long a batch takes new sagas, from its first. A slow program gets smaller batches.
+	// intake is how long a batch takes new sagas, from its first, less the time that restarts take. A slow program gets smaller batches.
 	intake = 3 * time.Second
 	// glance is how often a batch that waits looks at its program.
 	glance sim.Time = 20
@@ -30,8 +30,11 @@ type batch struct {
 	// wanted counts the sagas that are asked for and have not begun, and unended those that have, and have no ending.
 	wanted, unended int
 	// calls counts those that wait for a reply, and active is when the last one ended.
-	calls         int
-	first, active time.Time
+	calls  int
+	active time.Time
+	// asking is when this life of the program first asked for a new saga, and taken how much of the intake its earlier lives used.
+	asking time.Time
+	taken  time.Duration
 	// bodyBytes counts what its calls have brought.
 	bodyBytes atomic.Int64
 	failed    error
@@ -56,12 +59,13 @@ func (b *batch) Attach(layout *saga.Layout) error {
 }
 
 func (b *batch) takesMore() bool {
-	return b.room > 0 && (b.first.IsZero() || time.Since(b.first) < intake)
+	return b.room > 0 && (b.asking.IsZero() || b.taken+time.Since(b.asking) < intake)
 }
 
 // want asks the engine for another saga, if the batch still takes one.
 func (b *batch) want() {
 	if b.takesMore() {
+		b.asking = cmp.Or(b.asking, time.Now())
 		b.room, b.wanted = b.room-1, b.wanted+1
 		b.post(saga.Director, callOrder, saga.Wanted{})
 	}
@@ -71,9 +75,6 @@ func (b *batch) want() {
 func (b *batch) Begin(attempt *saga.Attempt) {
 	b.live.change(func() {
 		if int(attempt.Saga) > len(b.sagas) {
-			if b.first.IsZero() {
-				b.first = time.Now()
-			}
 			b.sagas = append(b.sagas, &assignment{Attempt: *attempt})
 			b.sagas[attempt.Saga-1].Lasting = true
 			b.wanted, b.unended, b.live.endings = b.wanted-1, b.unended+1, append(b.live.endings, "")
@@ -100,7 +101,11 @@ func (b *batch) Cancel(attempt *saga.Attempt) {
 func (b *batch) Crash(attempt *saga.Attempt) {
 	err := b.live.trouble() // a program that has exited by itself is not started again
 	if err == nil {
-		b.live.change(func() { b.offers, b.pending = nil, nil })
+		b.live.change(func() {
+			if b.offers, b.pending = nil, nil; b.takesMore() && !b.asking.IsZero() {
+				b.taken, b.asking = b.taken+time.Since(b.asking), time.Time{}
+			}
+		})
 		err = b.live.restart()
 	}
 	b.live.change(func() {
