@@ -57,7 +57,7 @@ func TestNoTwoColumnsShareATitle(t *testing.T) {
 	for _, name := range []string{"Metric", "fault"} {
 		controller := load(t, "authority").Scenario.Controllers[2]
 		controller.Name = name
-		outside = append(outside, runner.WithController(controller, "1"))
+		outside = append(outside, runner.WithController(controller, "1")) //nolint:staticcheck // what was released is tested too
 	}
 	result := reportOn(t, fmt.Sprintf("seeds: 1..2, controllers: [durable, Metric, fault], faults: {name: slow, rules: [%s]}, params: {%s}",
 		strings.Join(rules, ", "), strings.Join(params, ", ")), outside...)

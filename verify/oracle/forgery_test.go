@@ -34,7 +34,7 @@ func honestRun(t *testing.T, scenario string, setup world.Setup) *forgery {
 	require.NoError(t, err)
 	run, err := s.Simulate(setup)
 	require.NoError(t, err)
-	copied, err := trace.ParseLines(run.AppendLines(nil))
+	copied, err := s.Events.ParseLines(run.AppendLines(nil))
 	require.NoError(t, err)
 	judged, err := oracle.Judge(copied)
 	require.NoError(t, err)

@@ -34,7 +34,7 @@ func everywhere(from, to string) func(*forgery) {
 			lines = bytes.ReplaceAll(lines, []byte(from), []byte(to))
 			from, to = escaped.Replace(strings.ReplaceAll(from, `\`, `\\`)), escaped.Replace(strings.ReplaceAll(to, `\`, `\\`))
 		}
-		f.Trace, _ = trace.ParseLines(lines) // a failure leaves no trace to judge
+		f.Trace, _ = trace.ParseLines(lines) //nolint:staticcheck // it knows every built-in kind, and a failure leaves no trace to judge
 	}
 }
 

@@ -114,7 +114,7 @@ func (f *Failure) setup(catalogue scenarios.Catalogue) (*world.Scenario, world.S
 
 // rule returns the invariant that the failure violated, if a scenario has it.
 func (f *Failure) rule(scenario *world.Scenario) (verdict.Rule, bool) {
-	rules := append(rubricOf(scenario).Invariants, finishes)
+	rules := slices.Concat(rubricOf(scenario).Invariants, []verdict.Rule{finishes})
 	at := slices.IndexFunc(rules, func(rule verdict.Rule) bool { return rule.Name == f.Violates })
 	if at < 0 {
 		return verdict.Rule{}, false
