@@ -47,7 +47,7 @@ tidy:
 # The packages that start goroutines, or whose caches runs share. A run itself has one goroutine.
 CONCURRENT := ./kernel/host/... ./scenarios/external ./examples/... ./verify/internal/... ./verify/runner ./verify/search
 
-# Their short tests, under the race detector. Needs a C compiler.
+# Their short tests, and some searches of ordinary code, under the race detector. Needs a C compiler.
 test-race:
 	$(GO) test -race -short -timeout 20m $(CONCURRENT)
 	$(GO) test -race ./scenarios/saga -run 'Function|Jitter|Panic'
