@@ -83,8 +83,32 @@ func TestQuantilesCoverThoughARunsSamplesAreAlike(t *testing.T) {
 			return Quantile(c.fraction, p.histograms[0], c.relation, p.histograms[1][:int(c.relation)/2*c.seeds], c.seeds, true, Usual)
 		})
 		t.Logf("%+v: %.3f", c, share)
-		assert.GreaterOrEqual(t, share, 0.9)
+		assert.GreaterOrEqual(t, share, 0.95)
 	}
+}
+
+// Of 100 independent values, the 40th and the 61st bracket the median at 95%, and the 90th and the 100th bracket p95.
+func TestAQuantileOfSingleValuesIsBracketedByOrderStatistics(t *testing.T) {
+	var singles []Histogram
+	for value := range int64(100) {
+		singles = append(singles, Histogram{value + 1: 1})
+	}
+	for fraction, ranks := range map[Fraction][2]float64{500_000: {40, 61}, 950_000: {90, 100}} {
+		low, high := newBatches(singles).bracket(fraction, 100, Usual)
+		assert.Equal(t, ranks, [2]float64{low, high})
+	}
+}
+
+// An outage slows every sample of its seed, so 400 samples of 20 seeds show no more of the tail than 20 would.
+func TestATailThatComesFromOneSeedHasNoInterval(t *testing.T) {
+	random, seeds := rand.New(rand.NewPCG(1, 2)), make([]Histogram, 20)
+	for seed := range seeds {
+		seeds[seed] = Histogram{}
+		for range 20 {
+			seeds[seed][random.Int64N(100)+int64(seed/19)*1000]++
+		}
+	}
+	assert.Equal(t, FewSeeds, Quantile(950_000, seeds, Alone, nil, 20, true, Usual).Absence)
 }
 
 func TestResamplingSamplesWouldFailThatTest(t *testing.T) {

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -96,20 +97,59 @@ func (b batches) quantile(f Fraction, weights []int64) float64 {
 	return math.NaN()
 }
 
-// suffice reports whether the values are likely to reach past the quantile on both
-// sides, which no resampling can make up for. Values of one seed that resemble each
-// other count for less, by the design effect at the median.
-func (b batches) suffice(f Fraction, seeds int, level Level) bool {
+// worth is how many independent values would say as much about the share at or below a quantile.
+// It is at least the number of seeds with a value, and 0 if no value lies above the quantile.
+func (b batches) worth(f Fraction, seeds int) float64 {
 	size, below := b.pooled.Size(), Totals{}
-	median := b.pooled.Ranked((size + 1) / 2)
+	value := b.pooled.Ranked(f.Rank(size))
 	for _, c := range b.each {
-		below.Sums, below.Counts = append(below.Sums, c.atMost(median)), append(below.Counts, c.Size())
+		below.Sums, below.Counts = append(below.Sums, c.atMost(value)), append(below.Counts, c.Size())
 	}
-	effective := float64(min(int64(seeds), size))
-	if share, pulls := below.influences(); share < 1 {
-		effective = max(effective, min(float64(size), share*(1-share)/covariance(pulls, pulls)))
+	share, pulls := below.influences()
+	if share == 1 {
+		return 0
 	}
-	return nonzero(below.Counts) >= fewestSeeds && math.Pow(float64(max(f, Whole-f))/float64(Whole), effective) <= level.tail()
+	return max(b.units(seeds), min(float64(size), share*(1-share)/covariance(pulls, pulls)))
+}
+
+// filled counts the batches that have a value.
+func (b batches) filled() (count int) {
+	for _, c := range b.each {
+		if c.Size() > 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// units estimates how many seeds have a value.
+func (b batches) units(seeds int) float64 {
+	return float64(min(int64(seeds*b.filled()/len(b.each)), b.pooled.Size()))
+}
+
+// independent is how many independent values these count for. Values of one seed that resemble each
+// other count for less, by the design effect at the median or at the quantile, whichever is greater.
+func (b batches) independent(f Fraction, seeds int) float64 {
+	atMedian := cmp.Or(b.worth(Whole/2, seeds), b.units(seeds))
+	return math.Round(min(atMedian, cmp.Or(b.worth(f, seeds), atMedian)))
+}
+
+// suffice reports whether the values are likely to reach past the quantile on both
+// sides, which no resampling can make up for.
+func (b batches) suffice(f Fraction, seeds int, level Level) bool {
+	return b.filled() >= fewestSeeds && math.Pow(float64(max(f, Whole-f))/float64(Whole), b.independent(f, seeds)) <= level.tail()
+}
+
+// bracket is the binomial interval between two order statistics, for values that suffice. It holds
+// whatever their distribution, where resampling falls short in a tail that few values reach.
+func (b batches) bracket(f Fraction, seeds int, level Level) (low, high float64) {
+	n, size := b.independent(f, seeds), b.pooled.Size()
+	outside := func(share Fraction) int64 { // how many values at that end lie outside the interval
+		beyond := distuv.Binomial{N: n, P: float64(share) / float64(Whole)}
+		count := sort.Search(int(n), func(k int) bool { return beyond.CDF(float64(k+1)) > level.tail() })
+		return int64(float64(count) * float64(size) / n)
+	}
+	return float64(b.pooled.Ranked(1 + outside(f))), float64(b.pooled.Ranked(size - outside(Whole-f)))
 }
 
 // Quantile estimates a quantile of the values in a, by itself or against that in b. Each has a histogram
@@ -157,6 +197,10 @@ func Quantile(f Fraction, a []Histogram, relation Relation, b []Histogram, seeds
 	slices.Sort(replicates)
 	cut := int(tail * float64(len(replicates)))
 	estimate := Estimate{Mean: value, Low: min(value, replicates[cut]), High: max(value, replicates[len(replicates)-1-cut])}
+	if relation == Alone {
+		low, high := ours.bracket(f, seeds, level)
+		estimate.Low, estimate.High = min(estimate.Low, low), max(estimate.High, high)
+	}
 	if math.IsInf(estimate.High-estimate.Low, 0) {
 		return without(Unbounded)
 	}
