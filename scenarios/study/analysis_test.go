@@ -92,7 +92,7 @@ func noisy(run study.Run) int64 {
 const gap = "where: {controller: morphogenesis}, minus: {controller: durable}, mean: cost"
 
 func statuses(t *testing.T, claims ...string) (all []study.Status) {
-	text := pair + "metrics: [{name: never, from: begin, to: seal}, {name: bad, value: violations > 0}]\nclaims:\n"
+	text := pair + "metrics: [{name: never, from: begin, to: seal}, {name: unbegun, from: seal, to: end}, {name: bad, value: violations > 0}]\nclaims:\n"
 	for i, claim := range claims {
 		text += fmt.Sprintf("  - {name: c%d, %s}\n", i, claim)
 	}
@@ -118,6 +118,8 @@ func TestAClaimWithConfidenceHoldsOnlyIfItsWholeIntervalDoes(t *testing.T) {
 		"p50: cost, at_most: 1000, confidence: 0.95":              study.Holds,
 		"p95: never, at_most: 1000":                               study.False,
 		"sum: never, at_most: 1000":                               study.False,
+		"unfinished: unbegun, equals: 0":                          study.False,
+		"finished: unbegun, equals: 0":                            study.Holds,
 		"unfinished: never, equals: 64":                           study.Holds,
 		"over: {controller: durable}, sum: violations, equals: 0": study.False,
 	} {
@@ -138,6 +140,12 @@ func TestAPilotSaysHowManySeedsAClaimNeeds(t *testing.T) {
 	pilot := tallied(t, pair+claim, noisy).Results()[0]
 	assert.InDelta(t, 7.85*21.68+2, pilot.SeedsNeeded, 1.5) // (z + z)² σ² / gap²
 	assert.Equal(t, study.Holds, tallied(t, pair+claim+fmt.Sprintf("seeds: 1..%d", pilot.SeedsNeeded), noisy).Results()[0].Status)
+}
+
+func TestOnlyAFalseClaimAsksForSeedsAndAQuantileNeverForFewer(t *testing.T) {
+	result := tallied(t, pair+"claims: {name: c, p50: cost, at_most: 1000, confidence: 0.95}", noisy).Results()[0]
+	assert.Equal(t, 32, result.SeedsNeeded)
+	assert.Empty(t, result.Remarks())
 }
 
 func TestAMetricThatMatchesNothingIsAWarning(t *testing.T) {

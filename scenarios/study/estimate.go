@@ -21,7 +21,7 @@ type SampleCount struct {
 	Unfinished int64 `json:"unfinished"`
 }
 
-// value is nil if there is none: no sample finished, or a ratio divides by 0.
+// value is nil if there is none: no sample began or finished, or a ratio divides by 0.
 func (t *Tally) value(q quantity) *big.Rat {
 	pools := t.poolsOf(q)
 	value, other := pools[0].statistic(q), pools[len(pools)-1].statistic(q)
@@ -45,7 +45,7 @@ func (t *Tally) unit(q quantity) int64 {
 
 func (p *pool) statistic(q quantity) *big.Rat {
 	switch {
-	case p.size == 0:
+	case p.size == 0, p.counted != "" && p.counted != finishedCount && !p.began: // where none began, that all finished shows nothing
 		return nil
 	case q.statistic == "sum" || q.countsSamples():
 		return new(big.Rat).SetInt(&p.sum)

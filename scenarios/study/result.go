@@ -85,7 +85,7 @@ func (r ClaimResult) Remarks() string {
 	if c := r.OtherSamples; c != nil {
 		parts = append(parts, fmt.Sprintf("nor did %d of the %d compared with", c.Unfinished, c.Finished+c.Unfinished))
 	}
-	if r.SeedsNeeded > 0 {
+	if r.SeedsNeeded > 0 && r.Status == False {
 		parts = append(parts, "it needs about "+strconv.Itoa(r.SeedsNeeded)+" seeds")
 	}
 	return strings.Join(parts, "; ")
@@ -177,7 +177,11 @@ func (t *Tally) infer(c Claim, r *ClaimResult, shares int) (holds bool) {
 			most = approximate(b.limit)
 		}
 	}
-	r.SeedsNeeded = stats.SeedsNeeded(e, t.study.seedsIn(c.where).Len(), least, most, level)
+	seeds := t.study.seedsIn(c.where).Len()
+	r.SeedsNeeded = stats.SeedsNeeded(e, seeds, least, most, level)
+	if _, isQuantile := c.fraction(); isQuantile && r.SeedsNeeded > 0 {
+		r.SeedsNeeded = max(r.SeedsNeeded, seeds) // fewer might give it no interval
+	}
 	if e.Absence != stats.Constant && (e.Absence != "" || e.Low < least || e.High > most) {
 		r.Status = False
 	}

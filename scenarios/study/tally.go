@@ -32,6 +32,7 @@ type pool struct {
 	column int // -1 for samples
 
 	runs, size, unfinished int64
+	began                  bool // a counted sample has, whether or not it finished
 	sum                    big.Int
 	histograms             []stats.Histogram // for ranks: one, or one for each batch of seeds
 	totals                 stats.Totals      // for the interval of a mean or a sum
@@ -141,7 +142,7 @@ func (p *pool) addRun(seed int, values []Value, samples []Sample) {
 		switch {
 		case sample.Metric != p.metric:
 		case p.counted != "":
-			if sample.Finished == (p.counted == finishedCount) {
+			if p.began = true; sample.Finished == (p.counted == finishedCount) {
 				counted++
 			}
 		case sample.Finished:
