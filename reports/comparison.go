@@ -139,7 +139,7 @@ func (r *report) addToSettingTables(c *comparison, s setting) {
 	for m := range r.metrics {
 		row := slices.Clone(labels)
 		for _, one := range s.cells {
-			row = append(row, one.entry(r.metrics, m))
+			row = append(row, one.entry(r.metrics, m).At(r.meanPlaces[m]))
 		}
 		c.sideBySide[m].Add(row...)
 		if c.differences[m] == nil {
@@ -148,7 +148,7 @@ func (r *report) addToSettingTables(c *comparison, s setting) {
 		for i, p := range c.pairs {
 			differences := &s.differences[i][m]
 			differences.Trials = r.trials[s.cells[p.earlier].index] || r.trials[s.cells[p.later].index]
-			c.differences[m].Add(append(row[:len(labels)], table.Name(p.name), table.Estimate(differences.Difference(r.flag(m))))...)
+			c.differences[m].Add(append(row[:len(labels)], table.Name(p.name), table.Estimate(differences.Difference(r.flag(m))).At(r.meanPlaces[m]))...)
 		}
 	}
 }

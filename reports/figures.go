@@ -144,7 +144,7 @@ func (r *report) outcomesFigure(metric int) figure.Matrix {
 		for column := range matrix.Columns {
 			row.Values = append(row.Values, r.outcomes.at(metric, append(bins, column)...).Mean())
 		}
-		matrix.Rows, places = append(matrix.Rows, row), max(places, table.Places(row.Values...))
+		matrix.Rows, places = append(matrix.Rows, row), max(places, r.meanPlaces[metric].Or(row.Values...))
 	}
 	matrix.Show = func(value float64) string { return table.Show(value, places) }
 	return matrix

@@ -162,7 +162,7 @@ func (r *report) cellPlaces() []int {
 	places := make([]int, len(r.metrics))
 	for _, c := range r.sample.cells {
 		for m := range places {
-			places[m] = max(places[m], table.Places(c.samples[m].Mean()))
+			places[m] = max(places[m], r.meanPlaces[m].Or(c.samples[m].Mean()))
 		}
 	}
 	return places
@@ -178,9 +178,9 @@ func (r *report) pageCell(c *sampledCell, places []int, diagrams map[int]*diagra
 	for m, metric := range r.metrics {
 		mean, interval := c.texts[m], ""
 		if estimate := c.samples[m].Interval(r.flag(m)); !metric.Text {
-			mean, interval = table.Show(estimate.Mean, places[m]), table.ShowInterval(estimate, table.Places(estimate.Low, estimate.High))
+			mean, interval = table.Show(estimate.Mean, places[m]), table.ShowInterval(estimate, r.meanPlaces[m].Or(estimate.Low, estimate.High))
 		} else if metric.Fractional {
-			mean = table.Round(estimate.Mean / millionths)
+			mean = table.Show(estimate.Mean/millionths, r.meanPlaces[m].Or(estimate.Mean/millionths))
 		}
 		shown.Means, shown.Intervals = append(shown.Means, mean), append(shown.Intervals, interval)
 	}

@@ -89,10 +89,12 @@ func (r *report) defineTotals(file *macro.File, c *comparison) {
 	for position, value := range r.grid[c.axis].Values {
 		for _, m := range r.numeric {
 			sample, name := c.totals.at(m, position), value+" "+r.metrics[m].Name
-			if !r.averaged(m) {
-				file.Define(name+" sum", table.Count(sample.Sum), "")
+			remark := ""
+			if r.averaged(m) {
+				remark = "a sum of each run's mean: quote the Mean instead"
 			}
-			file.Define(name+" mean", r.precision.mean(r.metrics[m].Name, sample), "")
+			file.Define(name+" sum", table.Count(sample.Sum), remark)
+			file.Define(name+" mean", table.Show(sample.Mean(), r.meanPlaces[m].Or(sample.Mean())), "")
 		}
 	}
 }
@@ -104,7 +106,7 @@ func (r *report) defineDifferences(file *macro.File, c *comparison) {
 		file.Comment("Paired differences per run, with the ends of each 95% interval: " + p.name + ".")
 		for _, m := range r.numeric {
 			name, estimate := values[p.later]+" minus "+values[p.earlier]+" "+r.metrics[m].Name, p.overall[m]
-			places := table.Places(estimate.Mean, estimate.Low, estimate.High)
+			places := r.meanPlaces[m].Or(estimate.Mean, estimate.Low, estimate.High)
 			file.Define(name, table.Show(estimate.Mean, places), noInterval(estimate))
 			if estimate.Absence == "" {
 				file.Define(name+" low", table.Show(estimate.Low, places), "")

@@ -79,7 +79,7 @@ func (r *report) writeOverall(c *comparison) {
 		table.Column{Title: "metric"}, table.Column{Title: "pair"}, table.Column{Title: "difference", Kind: table.Estimates})
 	for _, m := range r.numeric {
 		for _, p := range c.pairs {
-			c.overall.Add(table.Name(r.metrics[m].Name), table.Name(p.name), table.Estimate(p.overall[m]))
+			c.overall.Add(table.Name(r.metrics[m].Name), table.Name(p.name), table.Estimate(p.overall[m]).At(r.meanPlaces[m]))
 		}
 	}
 }

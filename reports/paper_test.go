@@ -41,6 +41,13 @@ func TestAStudysOwnTablesAndFiguresHoldWhatItsRunsDo(t *testing.T) {
 		assert.Contains(t, read(t, dir, "macros.tex"), macro)
 	}
 
+	assert.Regexp(t, `\n\| cost +(\| +\d+\.\d ){2}\|`, read(t, dir, "tables/by-controller-means.md"), "the author's digits hold in the fixed tables")
+	for _, file := range []string{"by-cell", "by-controller", "controller-differences"} {
+		assert.NotRegexp(t, `\d\.\d\d`, read(t, dir, "tables/cost/"+file+".md"))
+	}
+	assert.Regexp(t, `MinusDurableCostLow}{[^.]+\.\d}`, read(t, dir, "macros.tex"))
+	assert.Contains(t, read(t, dir, "macros.tex"), `\TailsDurableTimeToCloseSum}`)
+
 	var times []float64
 	unfinished := 0
 	for _, sample := range records(t, dir, "../samples.csv") {

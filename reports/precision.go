@@ -2,10 +2,10 @@ package reports
 
 import (
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/morphsim/morphsim/internal/stats"
 	"github.com/morphsim/morphsim/reports/internal/table"
 	"github.com/morphsim/morphsim/scenarios/study"
 )
@@ -81,12 +81,20 @@ func (p precision) claim(claim study.ClaimResult) (value, interval string) {
 	return table.ShowDecimal(rounded(claim.Value, places)), interval
 }
 
-// mean writes the mean of one of the scenario's metrics.
-func (p precision) mean(metric string, sample *stats.Sample) string {
-	if places, shown := p["mean "+metric]; shown {
-		return table.ShowDecimal(rounded(big.NewRat(sample.Sum, sample.Count), places))
+// ofMeans gives the precision of each metric's means, and of their differences, in the rest of the report.
+// That the means in a table happen to be whole is no reason to round others.
+func (p precision) ofMeans(metrics []study.Metric, exhibits []study.Exhibit) []table.Precision {
+	all := make([]table.Precision, len(metrics))
+	for m, metric := range metrics {
+		quantity := "mean " + metric.Name
+		given := func(e study.Exhibit) bool {
+			return slices.ContainsFunc(e.Measures, func(m study.Measure) bool { return m.Quantity == quantity && m.Digits >= 0 })
+		}
+		if p[quantity] > 0 || slices.ContainsFunc(exhibits, given) {
+			all[m] = table.Exactly(p[quantity])
+		}
 	}
-	return table.Round(sample.Mean())
+	return all
 }
 
 func showInterval(i *study.Interval, places int) string {

@@ -65,6 +65,7 @@ func write(ctx context.Context, b *bundle.Bundle, options runner.Options, mostTo
 	r.claims, r.warnings = summary.Claims, summary.Warnings
 	r.exhibits = summary.Exhibits()
 	r.precision = precisionOf(r.exhibits)
+	r.meanPlaces = r.precision.ofMeans(r.metrics, r.exhibits)
 	r.writeSamples(summary.Totals)
 	out.Fail(r.write(ctx))
 	files, err := out.Close()
@@ -101,6 +102,7 @@ type report struct {
 	warnings   []study.Warning
 	exhibits   []study.Exhibit
 	precision  precision
+	meanPlaces []table.Precision // for each metric
 
 	// Planned first, and filled by the survey.
 	projections []*projection

@@ -91,13 +91,13 @@ func (r *report) addToCellTables(c *cell) {
 	labels := r.grid.labels(r.grid.without(), c.positions)
 	row := append(slices.Clone(labels), table.Number(r.seeds))
 	for m := range r.metrics {
-		row = append(row, c.entry(r.metrics, m))
+		row = append(row, c.entry(r.metrics, m).At(r.meanPlaces[m]))
 		if sample := &c.samples[m]; r.intervals[m] != nil {
 			sum := table.Number(sample.Sum)
 			if r.averaged(m) {
 				sum = table.Decimal("")
 			}
-			r.intervals[m].Add(append(labels, table.Estimate(sample.Interval(r.flag(m))), sum, table.Number(sample.Min), table.Number(sample.Max))...)
+			r.intervals[m].Add(append(labels, table.Estimate(sample.Interval(r.flag(m))).At(r.meanPlaces[m]), sum, table.Number(sample.Min), table.Number(sample.Max))...)
 		}
 	}
 	r.byCell.Add(row...)

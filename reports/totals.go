@@ -28,7 +28,7 @@ func (r *report) writeTotals(c *comparison) {
 		sums, means := []table.Cell{table.Name(name)}, []table.Cell{table.Name(name)}
 		for position := range axis.Values {
 			sample := c.totals.at(m, position)
-			sums, means = append(sums, table.Number(sample.Sum)), append(means, table.Number(sample.Mean()))
+			sums, means = append(sums, table.Number(sample.Sum)), append(means, table.Number(sample.Mean()).At(r.meanPlaces[m]))
 		}
 		if c.means.Add(means...); !r.averaged(m) {
 			c.sums.Add(sums...)

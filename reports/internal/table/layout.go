@@ -25,7 +25,9 @@ func (t *Table) Layout(most int) Layout {
 		layout.Columns = append(layout.Columns, column.forReader()...)
 		places := 0
 		for _, row := range shown {
-			places = max(places, Places(row[i].estimate.Mean, row[i].estimate.Low, row[i].estimate.High))
+			if !row[i].places.set {
+				places = max(places, Places(row[i].estimate.Mean, row[i].estimate.Low, row[i].estimate.High))
+			}
 		}
 		for r, row := range shown {
 			layout.Rows[r] = append(layout.Rows[r], row[i].forReader(column.Kind, places)...)
@@ -45,6 +47,9 @@ func (c Column) forReader() []Column {
 }
 
 func (c Cell) forReader(kind Kind, places int) []string {
+	if c.places.set {
+		places = c.places.places
+	}
 	switch {
 	case c.beside != "":
 		return []string{c.text + besideMark + c.beside}

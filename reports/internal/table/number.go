@@ -42,6 +42,23 @@ func Places(values ...float64) int {
 	return places
 }
 
+// A Precision is a number of decimal places, or else, as its zero value, leaves them to Places.
+type Precision struct {
+	places int
+	set    bool
+}
+
+// Exactly is the precision of so many places.
+func Exactly(places int) Precision { return Precision{places, true} }
+
+// Or returns the precision's places, or else those that suit some values.
+func (p Precision) Or(values ...float64) int {
+	if p.set {
+		return p.places
+	}
+	return Places(values...)
+}
+
 func placesOfTwoDigits(small float64) int {
 	places := 0
 	for places < mostPlaces && len(strings.TrimLeft(fixed(small, places), "0.")) < 2 {
@@ -54,7 +71,13 @@ func placesOfTwoDigits(small float64) int {
 }
 
 // Show rounds a number for a reader, with a true minus sign and commas between thousands.
-func Show(value float64, places int) string { return ShowDecimal(fixed(value, places)) }
+// A half goes away from 0, as it does in an exact value.
+func Show(value float64, places int) string {
+	if _, fraction, _ := strings.Cut(strconv.FormatFloat(value, 'f', -1, 64), "."); len(fraction) == places+1 && fraction[places] == '5' {
+		value = math.Nextafter(value, 2*value)
+	}
+	return ShowDecimal(fixed(value, places))
+}
 
 // Round is Show for a number that stands alone.
 func Round(value float64) string { return Show(value, Places(value)) }

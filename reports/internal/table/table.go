@@ -49,6 +49,13 @@ type Cell struct {
 	estimate stats.Estimate
 	beside   string
 	fields   []string
+	places   Precision
+}
+
+// At gives a number or an estimate a precision for a reader, in place of its column's.
+func (c Cell) At(places Precision) Cell {
+	c.places = places
+	return c
 }
 
 // Name is a cell of a Names column.

@@ -11,6 +11,10 @@ import (
 	"github.com/morphsim/morphsim/internal/stats"
 )
 
+func TestAHalfIsShownAsAnExactOneIs(t *testing.T) {
+	assert.Equal(t, []string{"0.3", "0.2", "−3", "0.1"}, []string{Show(0.25, 1), Show(0.15, 1), Show(-2.5, 0), Show(0.149, 1)})
+}
+
 func TestOneTableInEveryFormat(t *testing.T) {
 	var csv strings.Builder
 	table := New("t", "A\ncaption_", []Column{{Title: "name"}, {Title: "runs", Kind: Numbers, Minor: true}, {Title: "mean", Kind: Estimates}}, &csv)
