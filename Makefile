@@ -238,14 +238,19 @@ evidence: build
 	rm -rf out/evidence
 	$(MORPHSIM) evidence --out out/evidence $(QUESTIONS)
 
-PDFLATEX = SOURCE_DATE_EPOCH=0 TEXINPUTS=out/evidence: pdflatex -halt-on-error -interaction=batchmode -output-directory out/paper examples/paper/paper.tex \
+LATEX = pdflatex
+TYPESET = SOURCE_DATE_EPOCH=0 TEXINPUTS=out/paper: $(LATEX) -halt-on-error -interaction=batchmode -output-directory out/paper examples/paper/paper.tex \
 	|| { tail -n 30 out/paper/paper.log; exit 1; }
 
-# Needs Debian's texlive-latex-recommended. The second pass settles the references.
-paper: evidence
-	mkdir -p out/paper
-	$(PDFLATEX)
-	$(PDFLATEX)
+# Needs Debian's texlive-latex-recommended, and texlive-luatex for LATEX=lualatex. A false claim stops it.
+# The second pass settles the references.
+paper: build
+	for study in examples/paper/commit.yaml examples/paper/ablation.yaml weaker-owners; do \
+		out=out/paper/$$(basename $$study .yaml); \
+		$(MORPHSIM) run $$study --out $$out --force && $(MORPHSIM) report $$out || exit; \
+	done
+	$(TYPESET)
+	$(TYPESET)
 	@echo Wrote out/paper/paper.pdf
 
 STAGE = out/morphsim-artifact

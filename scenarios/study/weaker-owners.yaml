@@ -56,3 +56,13 @@ tables:
       - {mean: requests, label: requests, digits: 1}
       - {mean: time_to_end, label: time to end, unit: s, scale: 0.001, digits: 1}
     confidence: none
+  - name: harms
+    caption: Total duplicates, orphans and endings in doubt under rough faults, for each mix of the promises of one owner.
+    rows: [deduplication, lookup, sealing]
+    columns: controller
+    labels: {morphogenesis: kernel}
+    values:
+      - {sum: duplicates, label: dup.}
+      - {sum: orphans, label: orphans}
+      - {sum: in_doubt, label: doubt}
+    confidence: none
