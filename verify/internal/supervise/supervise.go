@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 
 	"github.com/morphsim/morphsim/internal/stacks"
@@ -80,6 +81,7 @@ func call[T any](ctx context.Context, watch *sim.Watch, what string, limit time.
 			}
 			done <- r
 		}()
+		growStack()
 		r.value, r.err = f()
 		returned = true
 	}()
@@ -109,6 +111,15 @@ func call[T any](ctx context.Context, watch *sim.Watch, what string, limit time.
 			return none, ctx.Err()
 		}
 	}
+}
+
+// growStack has a new goroutine's stack grow once, while there is nothing on it to move.
+// Growing by steps, in the depths of a run, takes a thirtieth of a short one.
+//
+//go:noinline
+func growStack() {
+	var frame [24 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 // limitOf returns how long a step may take, or 0 if what it waits for has a limit of its own.
