@@ -58,12 +58,13 @@ func (c till) charge(ctx context.Context, url string, client *http.Client) error
 		request, _ := http.NewRequestWithContext(ctx, http.MethodPost, url+"/payments/charge", nil)
 		request.Header.Set("Idempotency-Key", key)
 		response, err := client.Do(request)
-		if err == nil && response.StatusCode == http.StatusOK {
+		switch {
+		case err == nil && response.StatusCode == http.StatusOK:
 			return response.Body.Close()
-		} else if c.hasty || ctx.Err() != nil {
+		case c.hasty || ctx.Err() != nil:
 			time.Sleep(time.Minute) // so that no request lands after the ending
 			return errors.New("no sale")
-		} else if c.afterSilence != nil {
+		case c.afterSilence != nil:
 			go c.afterSilence()
 		}
 		time.Sleep(100 * time.Millisecond)

@@ -126,7 +126,7 @@ func TestRandomKeysAndJitterStopNeitherShrinkingNorReplay(t *testing.T) {
 }
 
 func TestAPanicIsShrunkWithItsOwnLine(t *testing.T) {
-	o := searching(t, func(ctx context.Context, url string, client *http.Client) error {
+	o := searching(t, func(_ context.Context, url string, client *http.Client) error {
 		response, _ := client.Post(url+"/stock/hold", "", nil) //nolint:noctx // it is the bug that the error is dropped
 		return errors.Join(response.Body.Close(), errors.New("no order"))
 	})

@@ -131,7 +131,7 @@ func (d *driver) readUndo(e *saga.Exchange, found *route, path string, fields ur
 	}
 	e.Key = event.Key(fields.Get("key"))
 	delete(fields, "key")
-	candidates := append(fields["id"], strings.Split(path, "/")...)
+	candidates := slices.Concat(fields["id"], strings.Split(path, "/"))
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		candidates = append(candidates, fields[name]...)
 	}

@@ -64,7 +64,6 @@ type Outcome struct {
 
 // HungUp is news that a caller has ceased to wait.
 type HungUp struct {
-	wiring
 	*Exchange
 }
 
