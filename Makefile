@@ -119,10 +119,10 @@ test-slurm: build
 mutants:
 	set -f; $(GO) run ./verify/mutants $(MUTANTS)
 
-# Runs TLC, from the jar that TLA2TOOLS_JAR names, on the project's configurations and the agreement specs.
+# Runs TLC, from the jar that TLA2TOOLS_JAR names, on the project's configurations, the agreement specs and generated ones.
 tlc: build
 	$(MORPHSIM) model --engine tlc
-	$(GO) test ./tla -tags tlc -count 1 -timeout 1h -v -run 'TestTLC/agreement'
+	$(GO) test ./tla -tags tlc -count 1 -timeout 1h -v -run 'TestTLC/agreement|TestTLCAgreesOnGeneratedSpecs'
 
 ## Long searches
 

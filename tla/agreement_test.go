@@ -62,7 +62,7 @@ func TestRecordOfOtherFilesIsNoAgreement(t *testing.T) {
 	edited := Supersession().Text + "\nan edit"
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "Supersession.tla"), []byte(edited), 0o600))
 	for _, c := range configurationsOf(t, folder) {
-		assert.Equal(t, c.Files.Spec.Text == edited, c.Recorded == nil, c.Name)
+		assert.Equal(t, c.Files.Spec.Text == edited || c.Files.Spec.Name == "Refinement.tla", c.Recorded == nil, c.Name)
 	}
 }
 

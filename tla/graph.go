@@ -2,7 +2,7 @@ package tla
 
 import "slices"
 
-// A graph holds the steps between states, without those that change nothing.
+// A graph holds the steps between states, and the step from each to itself.
 // An edge is an index into targets.
 type graph struct {
 	starts  []int // the edges of node n are starts[n] up to starts[n+1]
@@ -28,22 +28,19 @@ func (b bitset) has(i int) bool { return b[i/64]>>(i%64)&1 == 1 }
 func (b bitset) add(i int)      { b[i/64] |= 1 << (i % 64) }
 func (b bitset) remove(i int)   { b[i/64] &^= 1 << (i % 64) }
 
-// reach goes breadth first from some nodes through those that are allowed, until
-// it meets a goal. It returns the nodes met, and the path to the goal or nil.
-func (g *graph) reach(sources []node, allowed bitset, isGoal func(node) bool) (met, path []node) {
+// reach goes breadth first from a node through those that are allowed, until
+// it meets a goal. It returns the path to the goal or nil.
+func (g *graph) reach(source node, allowed bitset, isGoal func(node) bool) (path []node) {
 	seen := newBitset(g.size())
-	met = slices.Clone(sources)
-	parents := slices.Repeat([]int{-1}, len(met)) // indexes into met
-	for _, source := range sources {
-		seen.add(int(source))
-	}
+	met, parents := []node{source}, []int{-1} // indexes into met
+	seen.add(int(source))
 	for i := 0; i < len(met); i++ {
 		if isGoal(met[i]) {
 			for at := i; at >= 0; at = parents[at] {
 				path = append(path, met[at])
 			}
 			slices.Reverse(path)
-			return met, path
+			return path
 		}
 		for _, to := range g.successors(met[i]) {
 			if allowed.has(int(to)) && !seen.has(int(to)) {
@@ -52,7 +49,7 @@ func (g *graph) reach(sources []node, allowed bitset, isGoal func(node) bool) (m
 			}
 		}
 	}
-	return met, nil
+	return nil
 }
 
 // A splitter finds strongly connected components by Tarjan's algorithm, without recursion.

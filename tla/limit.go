@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/morphsim/morphsim/tla/internal/eval"
 	"github.com/morphsim/morphsim/tla/internal/value"
 )
 
@@ -16,10 +17,12 @@ const DefaultMaxMemory = value.DefaultMaxBytes
 // A state's first few variables are bounded by the state limit, and the rest by the memory limit.
 const freeVariables = 32
 
-// recoverLimit turns a spent budget into an error, when it is deferred.
+// recoverLimit turns a spent budget or a false Assert into an error, when it is deferred.
 func recoverLimit(err *error) {
 	switch cause := recover().(type) {
 	case nil:
+	case eval.FailedAssertion:
+		*err = cause.Fault
 	case value.Limit:
 		if *err = fmt.Errorf("%w: %s was reached", ErrNoVerdict, cause); cause == value.Interrupted {
 			*err = context.Canceled
@@ -34,7 +37,7 @@ func (s *search) whereabouts() string {
 	if s.from == noNode {
 		return " before the first step"
 	}
-	first, last := s.states.Row(s.pathTo(s.from)[0]), s.states.Row(s.from)
+	first, last := s.state(s.pathTo(s.from)[0]), s.state(s.from)
 	where := fmt.Sprintf(" at depth %d", s.depth)
 	grown := func(measure func(Value) int64) (variable int, from, to int64) {
 		for i := range last {

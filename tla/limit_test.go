@@ -72,3 +72,9 @@ func TestValueThatIsTooLongToWriteIsCutShort(t *testing.T) {
 	assert.Equal(t, "<<<<0, 0>>, <<0, 0>>>>", steps[2].State["y"])
 	assert.Contains(t, steps[60].State["y"], ", ...>>")
 }
+
+func TestRecursionWithoutEndIsNoVerdict(t *testing.T) {
+	err := compileAndCheck(t.Context(), small(`RECURSIVE F(_) F(n) == F(n) Next == x' = F(x)`, "INIT Init NEXT Next"), Options{})
+	require.ErrorIs(t, err, ErrNoVerdict)
+	assert.ErrorContains(t, err, "calls within each other, at M.tla:3")
+}

@@ -2,154 +2,134 @@ package tla
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/morphsim/morphsim/tla/internal/eval"
 )
 
-// P ~> Q is violated if a state of P leads, through states of ~Q, to a set of
-// such states in which a behaviour can stay for ever and be fair. Any state can
-// repeat, so a set of one will do.
+// A promise is broken if a fair behaviour satisfies its negation. The graph of states is
+// joined with the tableau of that negation, and such a behaviour is a path in the
+// product to a strongly connected set in which it can stay for ever and be fair.
 
-// A condition is one WF or SF, evaluated over the whole graph.
-type condition struct {
-	strong  bool
-	enabled bitset // of nodes
-	taken   bitset // of edges
-}
-
-type liveness struct {
-	*search
-	conditions []condition
-	splitter   *splitter
-	inside     bitset // the component that is being judged
-}
+// A truth is an atom, evaluated over the whole graph. An action of WF or SF has
+// both: the nodes where it is enabled, and the edges that take it.
+type truth struct{ nodes, edges bitset }
 
 func (s *search) checkLiveness() {
-	l := &liveness{search: s, splitter: newSplitter(s.graph), inside: newBitset(s.graph.size())}
-	for _, fairness := range s.spec.Fairness {
-		l.conditions = append(l.conditions, s.evaluate(fairness))
+	truths := make([]truth, len(s.spec.Atoms))
+	var taken atomic.Int64
+	evaluate := func(w *worker) {
+		for i := int(taken.Add(1)) - 1; i < len(truths); i = int(taken.Add(1)) - 1 {
+			truths[i] = w.evaluate(w.spec.Atoms[i])
+		}
+	}
+	if !s.together(evaluate) { // one worker finds the first fault in order
+		taken.Store(0)
+		evaluate(s.workers[0])
 	}
 	for _, promise := range s.spec.Promises {
-		l.check(promise)
+		for _, broken := range alternatives(promise.Broken) {
+			s.refute(promise, append([]*eval.Formula{broken}, s.spec.Assumed...), truths)
+		}
 	}
 }
 
-func (s *search) evaluate(fairness eval.Fairness) condition {
-	g := s.graph
+// alternatives splits a formula into some, of which one holds whenever it does.
+func alternatives(f *eval.Formula) (split []*eval.Formula) {
+	if f.Is != eval.Any {
+		return []*eval.Formula{f}
+	}
+	for _, part := range f.Parts {
+		split = append(split, alternatives(part)...)
+	}
+	return split
+}
+
+func (w *worker) evaluate(atom eval.Atom) truth {
+	s, g := w.search, w.search.graph
 	s.take((g.size() + len(g.targets)) / 8)
-	c := condition{strong: fairness.Strong, enabled: newBitset(g.size()), taken: newBitset(len(g.targets))}
+	t := truth{nodes: newBitset(g.size())}
+	if atom.OfStep != nil || atom.Changes != nil {
+		t.edges = newBitset(len(g.targets))
+	}
 	var from node
 	mark := func(next eval.State) {
-		c.enabled.add(int(from))
-		s.spec.Store.Spend(len(g.successors(from)))
-		for i, to := range g.successors(from) {
-			if slices.EqualFunc(next, s.states.Row(to), func(a, b Value) bool { return a == b || a == 0 }) {
-				c.taken.add(g.starts[from] + i)
+		t.nodes.add(int(from))
+		w.markEdges(t.edges, from, next)
+	}
+	for from = range node(g.size()) {
+		w.spec.Store.Renew()
+		w.spec.Store.Spend(1)
+		state := s.state(from)
+		if atom.Changes != nil {
+			atom.Changes.From(state, mark)
+		}
+		if atom.OfState != nil && atom.OfState.Holds(state) {
+			t.nodes.add(int(from))
+		}
+		for i := g.starts[from]; atom.OfStep != nil && i < g.starts[from+1]; i++ {
+			if atom.OfStep.HoldsOfStep(state, s.state(g.targets[i])) {
+				t.edges.add(i)
 			}
 		}
 	}
-	for from = range node(g.size()) {
-		s.renew()
-		fairness.Steps.From(s.states.Row(from), mark)
-	}
-	return c
+	return t
 }
 
-func (l *liveness) check(promise eval.Promise) {
-	waiting := newBitset(l.graph.size())
-	var triggered []node
-	for n := range node(l.graph.size()) {
-		l.renew()
-		state := l.states.Row(n)
-		if promise.Goal.Holds(state) {
-			continue
-		}
-		waiting.add(int(n))
-		if promise.Trigger == nil && l.parents[n] == noNode || promise.Trigger != nil && promise.Trigger.Holds(state) {
-			triggered = append(triggered, n)
+// markEdges adds the edges from a node to a state, in which a zero Value stands for any.
+func (w *worker) markEdges(edges bitset, from node, next eval.State) {
+	s, g := w.search, w.search.graph
+	mark := func(state eval.State) {
+		if key, found := s.keys.Find(w.keyOf(state)); found {
+			if i, found := slices.BinarySearch(g.successors(from), s.nodeOf(key)); found {
+				edges.add(g.starts[from] + i)
+			}
 		}
 	}
-	reached, _ := l.graph.reach(triggered, waiting, func(node) bool { return false })
-	trap := l.fairComponent(reached)
-	if trap == nil {
+	if !slices.Contains(next, 0) {
+		mark(next)
 		return
 	}
-	_, approach := l.graph.reach(triggered, waiting, func(n node) bool { return l.inside.has(int(n)) })
-	path := append(l.pathTo(approach[0]), approach[1:]...)
-	l.result.Loop = len(path)
-	l.violate(Verdict(promise.Goal.Name), l.statesOf(append(path, l.cycle(path[len(path)-1], trap)...)))
-}
-
-// fairComponent returns a fair, strongly connected set among some nodes, and leaves it in l.inside.
-func (l *liveness) fairComponent(nodes []node) []node {
-	pending := l.splitter.components(nodes)
-	for i := 0; i < len(pending); i++ {
-		l.renew()
-		component := pending[i]
-		for _, n := range component {
-			l.inside.add(int(n))
-		}
-		rest := l.fairPart(component)
-		if len(rest) == len(component) {
-			return component
-		}
-		for _, n := range component {
-			l.inside.remove(int(n))
-		}
-		pending = append(pending, l.splitter.components(rest)...)
-	}
-	return nil
-}
-
-// fairPart drops the nodes of a component that no fair behaviour within it visits again and again.
-func (l *liveness) fairPart(component []node) []node {
-	for _, c := range l.conditions {
-		l.renew()
-		isEnabled := func(n node) bool { return c.enabled.has(int(n)) }
-		switch {
-		case slices.ContainsFunc(component, func(n node) bool { return l.meets(c, n) }):
-		case !c.strong:
-			return nil
-		case slices.ContainsFunc(component, isEnabled):
-			return slices.DeleteFunc(slices.Clone(component), isEnabled)
+	markIfSame := func(state eval.State) {
+		if w.spec.Store.Spend(1); slices.EqualFunc(next, state, func(a, b Value) bool { return a == b || a == 0 }) {
+			mark(state)
 		}
 	}
-	return component
+	if w.spec.View != nil { // a node's own state may not be the one that the step leads to
+		w.spec.Next.From(s.state(from), markIfSame)
+		return
+	}
+	for _, to := range g.successors(from) {
+		markIfSame(s.state(to))
+	}
 }
 
-// meets reports whether returning to a node for ever is enough to satisfy a condition.
-func (l *liveness) meets(c condition, n node) bool {
-	return !c.strong && !c.enabled.has(int(n)) || l.stepInside(c, n) != noNode
-}
-
-// stepInside returns where a step of the condition's action leads from a node without leaving the component.
-func (l *liveness) stepInside(c condition, from node) node {
-	for i, to := range l.graph.successors(from) {
-		if l.inside.has(int(to)) && c.taken.has(l.graph.starts[from]+i) {
-			return to
+// refute ends the search if some behaviour satisfies all of some formulas.
+func (s *search) refute(promise eval.Promise, conjuncts []*eval.Formula, truths []truth) {
+	kept := s.kept.Load()
+	defer func() { s.take(int(kept - s.kept.Load())) }()
+	p := &product{search: s}
+	var rest []*eval.Formula
+	for i := 0; i < len(conjuncts); i++ {
+		switch f := conjuncts[i]; f.Is {
+		case eval.All:
+			conjuncts = append(conjuncts, f.Parts...)
+		case eval.Weak, eval.Strong:
+			p.conditions = append(p.conditions, p.fairness(f.Is == eval.Strong, truths[f.Atom]))
+		default:
+			rest = append(rest, f)
 		}
 	}
-	return noNode
-}
-
-// cycle returns the nodes that a fair tour of a component passes between leaving start and returning.
-func (l *liveness) cycle(start node, component []node) []node {
-	tour := []node{start}
-	walk := func(isGoal func(node) bool) node {
-		_, path := l.graph.reach(tour[len(tour)-1:], l.inside, isGoal)
-		tour = append(tour, path[1:]...)
-		return tour[len(tour)-1]
+	p.build(newTableau(rest, promise.Pos), truths)
+	path, loop := p.fairLasso()
+	if path == nil {
+		return
 	}
-	for _, c := range l.conditions {
-		l.renew()
-		meets := func(n node) bool { return l.meets(c, n) }
-		if !slices.ContainsFunc(component, meets) {
-			continue // strong, and never enabled here
-		}
-		if to := l.stepInside(c, walk(meets)); to != noNode {
-			tour = append(tour, to)
-		}
+	// Steps that only move the tableau are left out.
+	path, loop = slices.Compact(path), slices.Compact(loop)
+	if last := len(loop) - 1; last > 0 && loop[last] == loop[0] {
+		loop = loop[:last]
 	}
-	walk(func(n node) bool { return n == start })
-	return tour[1:max(1, len(tour)-1)]
+	s.result.Loop = len(path)
+	s.violate(Verdict(promise.Name), s.statesOf(append(path, loop[1:]...)))
 }

@@ -24,17 +24,17 @@ type Model struct{ spec *eval.Spec }
 // Compile reads a spec and its configuration. An error is an *[Error], or
 // an ErrNoVerdict if the constants alone pass a limit.
 func Compile(files Files) (model *Model, err error) {
-	module, err := syntax.ParseModule(files.Spec.Name, files.Spec.Text)
+	config, err := syntax.ParseConfig(files.Config.Name, files.Config.Text)
 	if err != nil {
 		return nil, err
 	}
-	config, err := syntax.ParseConfig(files.Config.Name, files.Config.Text)
+	module, err := syntax.Link(files.Spec.Name, files.Spec.Text, config, files.find)
 	if err != nil {
 		return nil, err
 	}
 	defer syntax.Recover(&err)
 	defer recoverLimit(&err)
-	return &Model{spec: eval.Compile(module, config)}, nil
+	return &Model{spec: eval.Compile(module, config, value.NewStore())}, nil
 }
 
 // Variables returns the spec's variables, in the order of their declaration.

@@ -73,10 +73,12 @@ func configurationsIn(folder fs.FS) ([]Configuration, error) {
 	if err != nil {
 		return nil, err
 	}
+	library := FS(folder)
 	configurations := make([]Configuration, len(names))
 	for i, name := range names {
 		c := &configurations[i]
 		c.Name = strings.TrimSuffix(name, ".cfg")
+		c.Files.Library = library
 		spec, _, _ := strings.Cut(c.Name, "-")
 		if c.Files.Spec, err = sourceIn(folder, spec+".tla"); err != nil {
 			return nil, err

@@ -57,6 +57,8 @@ type Result struct {
 	// Loop is the step, counted from 1, that follows the last one for ever. If it
 	// is the last itself, nothing more happens. It is 0 unless liveness is violated.
 	Loop int `json:"loop,omitempty"`
+	// Assertion is the place and the message of the Assert that is false, if the embedded checker found one.
+	Assertion string `json:"assertion,omitempty"`
 }
 
 // A Step is one state of a counterexample, and the action that led to it.

@@ -4,7 +4,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -18,10 +21,14 @@ const maxSourceBytes = 16 << 20
 type Source struct{ Name, Text string }
 
 // Files are a spec and the configuration under which to check it.
-type Files struct{ Spec, Config Source }
+type Files struct {
+	Spec, Config Source
+	// Library has the modules that the spec extends or instantiates. If it is nil, only the built-in ones can be.
+	Library Library
+}
 
 // ReadFiles reads a spec and a configuration. If config is empty, it is the
-// file beside the spec that has the same name and ends in .cfg.
+// file beside the spec that has the same name and ends in .cfg. The library is the spec's folder.
 func ReadFiles(spec, config string) (files Files, err error) {
 	if config == "" {
 		config = strings.TrimSuffix(spec, ".tla") + ".cfg"
@@ -32,6 +39,7 @@ func ReadFiles(spec, config string) (files Files, err error) {
 	if files.Config, err = readSource(config); err != nil {
 		return Files{}, fmt.Errorf("the configuration of %s: %w", spec, err)
 	}
+	files.Library = Folders(filepath.Dir(spec))
 	return files, nil
 }
 
@@ -49,8 +57,11 @@ func readSource(path string) (Source, error) {
 	return Source{Name: path, Text: string(text)}, err
 }
 
-// digest identifies the two texts, whatever their line endings.
+// digest identifies the texts, whatever their line endings.
 func (f Files) digest() string {
-	both := strings.ReplaceAll(f.Spec.Text+"\x00"+f.Config.Text, "\r\n", "\n")
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(both)))
+	all, modules := f.Spec.Text+"\x00"+f.Config.Text, f.modules()
+	for _, name := range slices.Sorted(maps.Keys(modules)) {
+		all += "\x00" + modules[name]
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.ReplaceAll(all, "\r\n", "\n"))))
 }

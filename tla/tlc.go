@@ -35,7 +35,7 @@ func FindTLC() (TLC, error) {
 	return TLC{java: java, jar: jar}, nil
 }
 
-// Check runs TLC on a copy of the files. Modules beside the spec can be extended.
+// Check runs TLC on a copy of the files. Modules beside the spec can be extended, whatever the library.
 func (t TLC) Check(ctx context.Context, files Files) (Result, error) {
 	result, err := t.run(ctx, files, 0)
 	if err != nil || slices.Contains([]Verdict{Holds, Deadlock, failedAssertion}, result.Violated) {
@@ -93,7 +93,8 @@ func (t TLC) run(ctx context.Context, files Files, depth int) (Result, error) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	module := cmp.Or(syntax.ModuleName(files.Spec.Text), "Unnamed")
-	texts := map[string]string{module + ".tla": files.Spec.Text}
+	texts := files.modules()
+	texts[module+".tla"] = files.Spec.Text
 	if depth > 0 {
 		module, texts["MorphsimShallow.tla"] = "MorphsimShallow", fmt.Sprintf(shallow, module, depth)
 		files.Config.Text += "\nCONSTRAINT MorphsimDepth\n"

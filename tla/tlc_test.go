@@ -4,6 +4,7 @@ package tla
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"os"
 	"path/filepath"
@@ -61,4 +62,26 @@ func TestTLCsRefusalOfASpecIsBadInput(t *testing.T) {
 		require.ErrorContains(t, err, "TLC says", line)
 		assert.NotErrorIs(t, err, ErrNoVerdict, line)
 	}
+}
+
+var specs = flag.Uint64("specs", 100, "how many generated specs to give to both checkers")
+
+func TestTLCAgreesOnGeneratedSpecs(t *testing.T) {
+	tlc, err := FindTLC()
+	require.NoError(t, err)
+	verdicts := map[Verdict]int{}
+	for seed := range *specs {
+		files := generated(seed, 4)
+		found := check(t, files)
+		reference, err := tlc.Check(t.Context(), files)
+		if err != nil && !errors.Is(err, ErrNoVerdict) {
+			t.Logf("seed %d: %.200v", seed, err) // it takes no tautology, for one
+			continue
+		}
+		require.NoError(t, err)
+		verdicts[reference.Violated]++
+		assert.True(t, Recorded{Summary: reference.Summary}.agrees(found.Summary), "seed %d: TLC %v, embedded %v\n%s", seed, reference.Summary, found.Summary, files.Spec.Text)
+	}
+	t.Log(verdicts)
+	assert.Greater(t, min(verdicts[Holds], verdicts["P"]), int(*specs/8), "too few of one verdict were compared")
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"text/tabwriter"
@@ -16,11 +17,12 @@ import (
 )
 
 type modelFlags struct {
-	config, engine       string
-	maxStates, maxMemory int
+	config, engine, itf        string
+	library                    []string
+	maxStates, maxMemory, jobs int
 }
 
-const maxMebibytes = 1 << 20
+const maxMebibytes, maxModelJobs = 1 << 20, 1024
 
 type modelChecker func(context.Context, tla.Files) (tla.Result, error)
 
@@ -47,12 +49,22 @@ func modelCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.engine, "engine", "embedded", "embedded, or tlc to run the jar that "+tla.JarVariable+" names")
 	cmd.Flags().Var((*decimalFlag)(&flags.maxStates), "max-states", "give up, with no verdict, past this many states (embedded engine)")
 	cmd.Flags().Var((*decimalFlag)(&flags.maxMemory), "max-memory", "give up, with no verdict, past this many MiB of values (embedded engine)")
+	cmd.Flags().StringArrayVar(&flags.library, "library", nil, "a `FOLDER` of modules, searched after the spec's own; may be repeated")
+	cmd.Flags().StringVar(&flags.itf, "itf", "", "write any counterexample to this `FILE`, as ITF JSON")
+	cmd.Flags().Var((*decimalFlag)(&flags.jobs), "jobs", "how many workers search, with the same result; 0 is one for each core (embedded engine)")
 	return cmd
 }
 
 func (f modelFlags) run(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 && f.config != "" {
-		return errors.New("--config needs a spec")
+	for _, name := range []string{"config", "library", "itf"} {
+		if len(args) == 0 && cmd.Flags().Changed(name) {
+			return fmt.Errorf("--%s needs a spec", name)
+		}
+	}
+	for _, folder := range f.library {
+		if _, err := os.ReadDir(folder); err != nil {
+			return fmt.Errorf("--library: %w", err)
+		}
 	}
 	if len(args) == 1 && filepath.Ext(args[0]) == ".cfg" {
 		return fmt.Errorf("%s is a configuration; name its spec, and give this with --config", args[0])
@@ -68,6 +80,7 @@ func (f modelFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	files.Library = tla.Folders(append([]string{filepath.Dir(args[0])}, f.library...)...)
 	result, err := check(cmd.Context(), files)
 	if err != nil {
 		return err
@@ -77,6 +90,15 @@ func (f modelFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	if err := printResult(cmd, result, func(w io.Writer) { printModelResult(w, files, result) }); err != nil || result.Violated == tla.Holds {
 		return err
+	}
+	if f.itf != "" {
+		trace, err := result.ITF(files.Spec.Name)
+		if err == nil {
+			err = os.WriteFile(f.itf, trace, 0o644)
+		}
+		if err != nil {
+			return fmt.Errorf("--itf: %w", err)
+		}
 	}
 	return errFinding
 }
@@ -91,6 +113,10 @@ func (f modelFlags) checker(cmd *cobra.Command) (modelChecker, error) {
 		return nil, errors.New("--max-states is for the embedded engine; bound TLC with a CONSTRAINT")
 	case f.engine == "tlc" && cmd.Flags().Changed("max-memory"):
 		return nil, errors.New("--max-memory is for the embedded engine; bound TLC with a CONSTRAINT")
+	case f.jobs < 0 || f.jobs > maxModelJobs:
+		return nil, fmt.Errorf("--jobs must be from 0 to %d", maxModelJobs)
+	case f.engine == "tlc" && cmd.Flags().Changed("jobs"):
+		return nil, errors.New("--jobs is for the embedded engine; TLC runs with one worker")
 	case f.engine == "tlc":
 		tlc, err := tla.FindTLC()
 		return tlc.Check, err
@@ -107,7 +133,7 @@ func (f modelFlags) checkEmbedded(ctx context.Context, files tla.Files) (tla.Res
 	go func() {
 		model, err := tla.Compile(files)
 		if err == nil {
-			result, err = model.Check(ctx, tla.Options{MaxStates: f.maxStates, MaxMemory: int64(f.maxMemory) << 20})
+			result, err = model.Check(ctx, tla.Options{MaxStates: f.maxStates, MaxMemory: int64(f.maxMemory) << 20, Workers: f.jobs})
 		}
 		done <- err
 	}()
@@ -137,6 +163,9 @@ func printModelResult(w io.Writer, files tla.Files, result tla.Result) {
 		fmt.Fprintf(w, "     loop: state %d repeats for ever\n", result.Loop)
 	default:
 		fmt.Fprintf(w, "     loop: back to state %d, for ever\n", result.Loop)
+	}
+	if result.Assertion != "" {
+		fmt.Fprintln(w, result.Assertion)
 	}
 	fmt.Fprintf(w, "%s under %s %s\n", files.Spec.Name, files.Config.Name, result.Violated)
 	fmt.Fprintf(w, "%d distinct states, %d generated, depth %d (%s)\n", result.Distinct, result.Generated, result.Depth, result.Checker)

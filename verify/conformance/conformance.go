@@ -29,6 +29,8 @@ import (
 // Unexported fields are the mapping's own notes.
 type Mapping[S any] struct {
 	Source tla.Source
+	// Library, if set, has the modules that Source extends or instantiates.
+	Library tla.Library
 	// Config returns the text of a .cfg file for a run, with constants that are large enough for it.
 	Config func(*world.Setup) string
 	// Applies, if set, says which runs the spec describes.
@@ -56,7 +58,7 @@ func (m Mapping[S]) Spec() world.Spec {
 		spec, _ := pool.(*sync.Pool).Get().(*model)
 		if spec == nil {
 			var err error
-			if spec, err = compile[S](m.Source, config); err != nil {
+			if spec, err = compile[S](m.Source, m.Library, config); err != nil {
 				return nil, err
 			}
 		}

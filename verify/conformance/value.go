@@ -21,8 +21,8 @@ type model struct {
 	runs   int
 }
 
-func compile[S any](source tla.Source, config string) (*model, error) {
-	compiled, err := tla.Compile(tla.Files{Spec: source, Config: tla.Source{Name: "the mapping's Config", Text: config}})
+func compile[S any](source tla.Source, library tla.Library, config string) (*model, error) {
+	compiled, err := tla.Compile(tla.Files{Spec: source, Library: library, Config: tla.Source{Name: "the mapping's Config", Text: config}})
 	if err != nil {
 		return nil, err
 	}

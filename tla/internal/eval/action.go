@@ -36,7 +36,7 @@ func (c *compiler) action(e *syntax.Expr, sc *scope, naming bool, then func()) f
 	case syntax.Exists:
 		over, inner := c.binder(e.Binds, sc)
 		body := c.action(e.Args[0], inner, naming, then)
-		visit := func() bool { body(); return false }
+		visit := func() bool { body(); return c.satisfied }
 		return func() { over.any(visit) }
 	case syntax.ForAll:
 		return c.universalAction(e, sc, then)
@@ -49,9 +49,11 @@ func (c *compiler) action(e *syntax.Expr, sc *scope, naming bool, then func()) f
 		return c.unchanged(e.Args[0], sc, then)
 	case syntax.Stutter:
 		return c.inTurn(c.action(e.Args[0], sc, naming, then), c.unchanged(e.Args[1], sc, then))
+	case syntax.Change:
+		return c.action(e.Args[0], sc, naming, guarded(not(c.same(e.Args[1], sc)), then))
 	case "=", `\in`:
 		if index, ok := c.target(e.Args[0], sc, c.primed); ok {
-			return branch(func() bool { return c.next[index] == 0 }, c.assignment(e, sc, index, then), guarded(c.predicate(e, sc), then))
+			return branch(func() bool { return c.cells[index] == 0 }, c.assignment(e, sc, index, then), guarded(c.predicate(e, sc), then))
 		}
 	default:
 	}
@@ -80,7 +82,9 @@ func (c *compiler) inTurn(alternatives ...func()) func() {
 	return func() {
 		c.Store.Spend(len(alternatives))
 		for _, alternative := range alternatives {
-			alternative()
+			if alternative(); c.satisfied {
+				return
+			}
 		}
 	}
 }
@@ -105,7 +109,7 @@ func (c *compiler) definedAction(e *syntax.Expr, sc *scope, x expansion, naming 
 	if !naming || e.Op != syntax.Name || c.lookUp(e.Text, sc) != c.globals[e.Text] {
 		return body
 	}
-	named := &label{name: e.Text}
+	named := &label{name: syntax.Plain(e.Text)}
 	if c.measure(func() { named.args = c.values(e.Args, sc) }).level == actionLevel {
 		named.args = nil
 	}
@@ -115,6 +119,38 @@ func (c *compiler) definedAction(e *syntax.Expr, sc *scope, x expansion, naming 
 		body()
 		c.label = outer
 	}
+}
+
+// isEnabled compiles ENABLED, as a search for a next state of its own.
+func (c *compiler) isEnabled(e *syntax.Expr, sc *scope) func() bool {
+	outer, read := c.context, c.reads
+	if outer.highest == constantLevel {
+		e.Pos.Fail("ENABLED stands where only constants may")
+	}
+	if outer.primed {
+		return refusalOfTest(e, "ENABLED under a prime, or in an initial predicate,")
+	}
+	c.highest = actionLevel
+	c.enabled, c.free = c.enabled+1, e.Fields
+	search := c.action(e.Args[0], sc, false, func() { c.satisfied = true })
+	c.context, c.reads.level = outer, max(read.level, stateLevel)
+	saved := make(State, len(c.cells))
+	return func() bool {
+		unassigned, already := c.unassigned, c.satisfied
+		copy(saved, c.cells)
+		clear(c.cells)
+		c.unassigned, c.satisfied = len(c.next)+len(e.Fields), false
+		search()
+		found := c.satisfied
+		copy(c.cells, saved)
+		c.unassigned, c.satisfied = unassigned, already
+		return found
+	}
+}
+
+func refusalOfTest(e *syntax.Expr, construct string) func() bool {
+	refuse := refusal(e, construct)
+	return func() bool { return refuse() == value.True }
 }
 
 // maxInstances keeps the continuations of universalAction within the stack.
@@ -176,16 +212,16 @@ func (c *compiler) target(e *syntax.Expr, sc *scope, primed bool) (index int, ok
 	if e.Op == syntax.Prime && !primed {
 		return c.target(e.Args[0], sc, true)
 	}
-	return c.variableIndex[e.Text], primed && e.Op == syntax.Name && c.lookUp(e.Text, sc) == nil
+	return c.variableIndex[e.Text], primed && e.Op == syntax.Name && (c.lookUp(e.Text, sc) == nil || c.isFree(e))
 }
 
 func (c *compiler) assign(index int, v value.Value, then func()) {
 	c.Store.Spend(1)
-	c.next[index] = v
+	c.cells[index] = v
 	c.unassigned--
 	then()
 	c.unassigned++
-	c.next[index] = 0
+	c.cells[index] = 0
 }
 
 // assignment compiles x' = e or x' \in e, for when x' has no value yet.
@@ -197,16 +233,17 @@ func (c *compiler) assignment(e *syntax.Expr, sc *scope, index int, then func())
 	elements := c.elements(e.Args[1], sc)
 	return func() {
 		for _, element := range elements() {
-			c.assign(index, element, then)
+			if c.assign(index, element, then); c.satisfied {
+				return
+			}
 		}
 	}
 }
 
 func (c *compiler) unchanged(e *syntax.Expr, sc *scope, then func()) func() {
 	defer c.descend(e)()
-	if x, ok := c.expand(e, sc); ok && x.added == 0 {
-		return c.unchanged(x.body, x.scope, then)
-	}
+	t := c.open(term{e, sc})
+	e, sc = t.expr, t.scope
 	if e.Op == syntax.Tuple {
 		for _, item := range slices.Backward(e.Args) {
 			then = c.unchanged(item, sc, then)
@@ -218,8 +255,12 @@ func (c *compiler) unchanged(e *syntax.Expr, sc *scope, then func()) func() {
 	if !isVariable {
 		return guarded(same, then)
 	}
+	if c.isFree(e) {
+		before := c.value(e, sc)
+		return branch(func() bool { return c.cells[index] == 0 }, func() { c.assign(index, before(), then) }, guarded(same, then))
+	}
 	return func() {
-		switch c.next[index] {
+		switch c.cells[index] {
 		case 0:
 			c.assign(index, c.current[index], then)
 		case c.current[index]:

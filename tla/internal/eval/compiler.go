@@ -2,6 +2,7 @@ package eval
 
 import (
 	"math"
+	"slices"
 
 	"github.com/morphsim/morphsim/tla/internal/syntax"
 	"github.com/morphsim/morphsim/tla/internal/value"
@@ -26,17 +27,33 @@ const (
 type compiler struct {
 	*Spec
 	current, next State
-	unassigned    int // how many variables of next have no value yet
-	instances     int // how many instances of \A are under way
-	// slots holds the bound names and remembered arguments. Without recursion, each needs only one.
+	// cells is next, followed by the next values that an ENABLED gives to the variables of instances.
+	cells      State
+	unassigned int // how many variables of next have no value yet
+	instances  int // how many instances of \A are under way
+	// slots holds the bound names and remembered arguments. A recursive operator
+	// is compiled again for each depth that it reaches, so each needs only one.
 	slots []*value.Value
 	// label is the named action that is being tried.
 	label *label
 
-	highest level // the most that this formula may read
-	primed  bool  // whether variables now mean their next values
-	reads   reads // of the expression being compiled
-	depth   int
+	// satisfied ends a search for one step, such as that of an ENABLED.
+	satisfied bool
+
+	context
+	reads reads // of the expression being compiled
+	depth int
+}
+
+// A context is where in a formula the compiler stands.
+type context struct {
+	highest level // the most that may be read
+	primed  bool  // whether variables mean their next values
+	enabled int   // how many ENABLED are around
+	// free holds the variables of an instance, within an ENABLED of its own. Their next
+	// values are chosen as any variable's are, whatever is substituted for them.
+	free      []string
+	procedure *procedure // the innermost that is being compiled
 }
 
 // reads sums up what an expression depends on.
@@ -53,7 +70,8 @@ func (r *reads) add(other reads) {
 
 func (s *Spec) newCompiler(highest level) *compiler {
 	n := len(s.Variables)
-	return &compiler{Spec: s, current: make(State, n), next: make(State, n), highest: highest, reads: readsNothing}
+	cells := make(State, len(s.variableIndex))
+	return &compiler{Spec: s, current: make(State, n), next: cells[:n], cells: cells, context: context{highest: highest}, reads: readsNothing}
 }
 
 // A scope is one local name, linked to those around it. The nil scope has only the module's names.
@@ -61,11 +79,15 @@ type scope struct {
 	name  string
 	outer *scope
 
-	constant value.Value  // a name whose value is known,
-	slot     int          // or else one that a quantifier binds,
-	body     *syntax.Expr // or else a definition or an argument, with its own scope
-	params   []syntax.Word
-	within   *scope
+	constant  value.Value  // a name whose value is known,
+	slot      int          // or else one that a quantifier binds,
+	body      *syntax.Expr // or else a definition or an argument, with its own scope
+	params    []syntax.Word
+	within    *scope
+	argument  *argument // in the slot, for a parameter of a procedure
+	recursive bool
+	// shared computes a definition of the module that reads nothing, for all its uses.
+	shared valueFunc
 	// memory is the slot that keeps the value of the body while the name is in scope.
 	memory *memory
 }
@@ -98,8 +120,11 @@ func (c *compiler) bind(name string, sc *scope) (*scope, *value.Value) {
 
 // define names an expression. It is evaluated only if it is needed, as TLA+ requires.
 func (c *compiler) define(name string, params []syntax.Word, body *syntax.Expr, within, sc *scope) *scope {
+	if body.Op == syntax.Lambda {
+		params, body = body.Defs[0].Params, body.Defs[0].Body
+	}
 	defined := &scope{name: name, outer: sc, body: body, params: params, within: within}
-	if params == nil && (body.Args != nil || body.Binds != nil) {
+	if len(params) == 0 && (body.Args != nil || body.Binds != nil || body.Op == syntax.Name && c.globals[body.Text] != nil) {
 		slot := c.newSlot()
 		defined.memory = &memory{cell: c.slots[slot], primed: c.primed}
 	}
@@ -116,8 +141,15 @@ type expansion struct {
 // expand opens one definition, if e is one.
 func (c *compiler) expand(e *syntax.Expr, sc *scope) (expansion, bool) {
 	if e.Op == syntax.Let {
+		outer := sc
 		for _, def := range e.Defs {
 			sc = c.define(def.Name.Text, def.Params, def.Body, sc, sc)
+			sc.recursive = def.Recursive
+		}
+		for defined := sc; defined != outer; defined = defined.outer {
+			if defined.recursive {
+				defined.within = sc
+			}
 		}
 		return expansion{body: e.Args[0], scope: sc, added: len(e.Defs)}, true
 	}
@@ -125,7 +157,7 @@ func (c *compiler) expand(e *syntax.Expr, sc *scope) (expansion, bool) {
 		return expansion{}, false
 	}
 	named := c.lookUp(e.Text, sc)
-	if named == nil || named.body == nil {
+	if named == nil || named.body == nil || named.recursive || c.isFree(e) {
 		return expansion{}, false
 	}
 	inner := named.within
@@ -199,23 +231,49 @@ func remembering(cell *value.Value, compute valueFunc) valueFunc {
 func (c *compiler) name(e *syntax.Expr, sc *scope) valueFunc {
 	named := c.lookUp(e.Text, sc)
 	switch {
-	case named == nil:
+	case named == nil, c.isFree(e) && c.primed:
 		return c.variable(e)
+	case c.isFree(e):
+		defer func(free []string) { c.free = free }(c.free)
+		c.free = nil
+		return c.name(e, sc)
 	case named.constant != 0:
 		return literal(named.constant)
+	case named.argument != nil:
+		return c.parameter(e, named)
+	case named.shared != nil:
+		return named.shared
 	case named.body == nil:
 		c.reads.add(reads{outermost: named.slot})
 		cell := c.slots[named.slot]
 		return func() value.Value { return *cell }
 	}
 	var compute valueFunc
-	read := c.measure(func() { compute = c.expanded(e, sc) })
+	read := c.measure(func() {
+		if _, isMapped := c.variableIndex[e.Text]; isMapped {
+			c.reads.level = stateLevel // even if a constant is substituted, an ENABLED may change it
+		}
+		switch {
+		case !named.recursive:
+			compute = c.expanded(e, sc)
+		case named.isFunction():
+			compute = c.value(named.body, named.within)
+		default:
+			compute = c.call(named, e, sc)
+		}
+	})
+	if read == readsNothing && len(named.params) == 0 && named == c.globals[e.Text] {
+		named.shared = remembering(new(value.Value), compute)
+		return named.shared
+	}
 	if m := named.memory; m != nil && m.primed == c.primed && read.level < actionLevel && read != readsNothing {
 		m.used = true
 		return remembering(m.cell, compute)
 	}
 	return compute
 }
+
+func (c *compiler) isFree(e *syntax.Expr) bool { return slices.Contains(c.free, e.Text) }
 
 func (c *compiler) expanded(e *syntax.Expr, sc *scope) valueFunc {
 	x, _ := c.expand(e, sc)
@@ -224,7 +282,7 @@ func (c *compiler) expanded(e *syntax.Expr, sc *scope) valueFunc {
 
 func (c *compiler) variable(e *syntax.Expr) valueFunc {
 	if c.highest == constantLevel {
-		e.Pos.Fail("the variable %s stands where only constants may", e.Text)
+		e.Pos.Fail("the variable %s stands where only constants may", syntax.Plain(e.Text))
 	}
 	index := c.variableIndex[e.Text]
 	if !c.primed {
@@ -233,7 +291,7 @@ func (c *compiler) variable(e *syntax.Expr) valueFunc {
 		return func() value.Value { return *cell }
 	}
 	c.reads.level = actionLevel
-	cell := &c.next[index]
+	cell := &c.cells[index]
 	return func() value.Value {
 		if *cell == 0 {
 			e.Pos.Fail("%s is read before the formula has given it a value", c.nextName(index))
@@ -244,6 +302,9 @@ func (c *compiler) variable(e *syntax.Expr) valueFunc {
 
 // nextName is how the formula writes the variable that it assigns.
 func (c *compiler) nextName(index int) string {
+	if mapped := index - len(c.Variables); mapped >= 0 {
+		return syntax.Plain(c.module.Mapped[mapped]) + "'"
+	}
 	if c.highest == actionLevel {
 		return c.Variables[index] + "'"
 	}

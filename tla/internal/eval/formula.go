@@ -36,7 +36,26 @@ func (p *Predicate) Holds(state State) bool { return p.HoldsOfStep(state, nil) }
 func (p *Predicate) HoldsOfStep(from, to State) bool {
 	copy(p.c.current, from)
 	copy(p.c.next, to)
+	p.c.unassigned, p.c.instances, p.c.satisfied = 0, 0, false
 	return p.holds()
+}
+
+// An Expression is a value of one state, or of one step.
+type Expression struct {
+	c       *compiler
+	compute valueFunc
+}
+
+func (s *Spec) expression(t term, highest level) *Expression {
+	c := s.newCompiler(highest)
+	return &Expression{c: c, compute: c.value(t.expr, t.scope)}
+}
+
+// Of evaluates the expression.
+func (x *Expression) Of(from, to State) value.Value {
+	copy(x.c.current, from)
+	copy(x.c.next, to)
+	return x.compute()
 }
 
 // An Action is a formula that produces states: the initial ones, or those that follow another.
@@ -98,7 +117,7 @@ func (a *Action) Between(from, to State) (name string, allowed bool) {
 	copy(a.c.next, to)
 	a.run(from, 0, func(State) {
 		if !allowed {
-			name, allowed = a.name(), true
+			name, allowed, a.c.satisfied = a.name(), true, true
 		}
 	})
 	return name, allowed
@@ -107,6 +126,7 @@ func (a *Action) Between(from, to State) (name string, allowed bool) {
 func (a *Action) run(from State, unassigned int, yield func(State)) {
 	copy(a.c.current, from)
 	a.c.unassigned, a.c.instances, a.c.label, a.yield = unassigned, 0, nil, yield
+	a.c.satisfied = false
 	a.search()
 }
 

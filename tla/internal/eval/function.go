@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/morphsim/morphsim/tla/internal/syntax"
 	"github.com/morphsim/morphsim/tla/internal/value"
 )
@@ -14,7 +16,11 @@ func (c *compiler) function(e *syntax.Expr, sc *scope) valueFunc {
 		return func() value.Value { return c.Store.Function(domain, evaluate(newRow(), items)) }
 	case syntax.Record:
 		keys, fields := c.keysOf(e), c.values(e.Args, sc)
-		return func() value.Value { return c.Store.Pairs(keys, evaluate(newRow(), fields)) }
+		domain, ordered := c.Store.Set(slices.Clone(keys)...), make([]valueFunc, len(keys))
+		for i, key := range keys {
+			ordered[c.Store.Index(domain, key)] = fields[i]
+		}
+		return func() value.Value { return c.Store.Function(domain, evaluate(newRow(), ordered)) }
 	case syntax.Function:
 		return c.constructor(e, sc)
 	case syntax.Apply:
@@ -22,6 +28,9 @@ func (c *compiler) function(e *syntax.Expr, sc *scope) valueFunc {
 	case syntax.Except:
 		return c.except(e, sc)
 	case "DOMAIN":
+		if f := c.pointwise(e.Args[0], sc); f != nil {
+			return c.value(domainOf(f.body), f.within)
+		}
 		function := c.value(e.Args[0], sc)
 		return func() value.Value {
 			domain, _ := c.Store.Parts(c.require(value.Function, function(), e))
@@ -48,16 +57,26 @@ func (c *compiler) constructor(e *syntax.Expr, sc *scope) valueFunc {
 	return func() value.Value {
 		keys, results = keys[:0], results[:0]
 		over.any(collect)
+		if len(over.ranges) == 1 {
+			return c.Store.Function(c.Store.Ordered(keys), results)
+		}
 		return c.Store.Pairs(keys, results)
 	}
 }
 
 func (c *compiler) application(e *syntax.Expr, sc *scope) valueFunc {
+	if f := c.pointwise(e.Args[0], sc); f != nil {
+		return c.callFunction(f, e, sc)
+	}
 	function, argument := c.value(e.Args[0], sc), c.value(e.Args[1], sc)
+	var lastDomain, lastKey value.Value // a field is nearly always where it was last time
+	var index int
 	return func() value.Value {
 		f, key := c.require(value.Function, function(), e), argument()
 		domain, results := c.Store.Parts(f)
-		index := c.Store.Index(domain, key)
+		if domain != lastDomain || key != lastKey {
+			lastDomain, lastKey, index = domain, key, c.Store.Index(domain, key)
+		}
 		if index < 0 {
 			e.Pos.Fail("%.200s is not in the domain of %.200s", c.Store.Format(key), c.Store.Format(f))
 		}

@@ -40,6 +40,10 @@ func (c *compiler) logic(e *syntax.Expr, sc *scope) func() bool {
 		return c.same(e.Args[0], sc)
 	case syntax.Stutter:
 		return junction([]func() bool{c.predicate(e.Args[0], sc), c.same(e.Args[1], sc)}, true)
+	case syntax.Change:
+		return junction([]func() bool{c.predicate(e.Args[0], sc), not(c.same(e.Args[1], sc))}, false)
+	case syntax.Enabled:
+		return c.isEnabled(e, sc)
 	default:
 		return c.relation(e, sc)
 	}
@@ -81,6 +85,9 @@ func junction(parts []func() bool, decisive bool) func() bool {
 
 // same compiles UNCHANGED e as a test.
 func (c *compiler) same(e *syntax.Expr, sc *scope) func() bool {
+	if t := c.open(term{e, sc}); t.expr.Op == syntax.Tuple {
+		return junction(each(t.expr.Args, t.scope, c.same), false)
+	}
 	before, after := c.value(e, sc), priming(c, e.Pos, func() valueFunc { return c.value(e, sc) })
 	return func() bool { return before() == after() }
 }

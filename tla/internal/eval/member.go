@@ -86,6 +86,12 @@ func (c *compiler) listedMember(e *syntax.Expr, sc *scope) memberFunc {
 
 func (c *compiler) unionMember(e *syntax.Expr, sc *scope) memberFunc {
 	family := e.Args[0]
+	if family.Op == syntax.Set {
+		tests := each(family.Args, sc, c.member)
+		return func(v value.Value) bool {
+			return slices.ContainsFunc(tests, func(has memberFunc) bool { return has(v) })
+		}
+	}
 	if family.Op != syntax.Map {
 		return c.listedMember(e, sc)
 	}

@@ -1,46 +1,54 @@
 package eval
 
 import (
+	"unicode/utf16"
+
 	"github.com/morphsim/morphsim/tla/internal/syntax"
 	"github.com/morphsim/morphsim/tla/internal/value"
 )
 
 func (c *compiler) items(e *syntax.Expr, sc *scope) func() []value.Value {
 	compute := c.value(e, sc)
-	return func() []value.Value {
-		v := compute()
-		if v.Kind() == value.String {
-			e.Pos.Refuse("a string as a sequence")
-		}
-		items, isSequence := c.Store.Items(v)
-		if !isSequence {
-			c.mismatch("a sequence", v, e)
-		}
-		return items
+	return func() []value.Value { return c.itemsOf(compute(), e) }
+}
+
+func (c *compiler) itemsOf(v value.Value, e *syntax.Expr) []value.Value {
+	items, isSequence := c.Store.Items(v)
+	if v.Kind() == value.String {
+		e.Pos.Refuse("a string as a sequence, other than in Len and \\o,")
+	} else if !isSequence {
+		c.mismatch("a sequence", v, e)
 	}
+	return items
 }
 
 // sequence compiles the operators of Sequences, and returns nil for any other.
 func (c *compiler) sequence(e *syntax.Expr, sc *scope) valueFunc {
 	switch e.Op {
 	case "Len":
-		items := c.items(e.Args[0], sc)
-		return func() value.Value { return value.Int(int32(len(items()))) }
+		compute := c.value(e.Args[0], sc)
+		return func() value.Value {
+			v := compute()
+			if v.Kind() == value.String {
+				return value.Int(int32(len(utf16.Encode([]rune(c.Store.Text(v))))))
+			}
+			return value.Int(int32(len(c.itemsOf(v, e.Args[0]))))
+		}
 	case "Head", "Tail":
 		return c.split(e, sc)
 	case "Append":
 		items, last := c.items(e.Args[0], sc), c.value(e.Args[1], sc)
 		return func() value.Value { return c.Store.Tuple(append(append(newRow(), items()...), last())...) }
 	case `\o`:
-		front, back := c.items(e.Args[0], sc), c.items(e.Args[1], sc)
-		return func() value.Value {
-			joined := append(append(newRow(), front()...), back()...)
-			limitSize(float64(len(joined)), e)
-			return c.Store.Tuple(joined...)
-		}
+		return c.concatenation(e, sc)
 	case "SubSeq":
 		return c.subSequence(e, sc)
-	case syntax.SelectSeq:
+	case "SetToSeq":
+		elements := c.elements(e.Args[0], sc)
+		return func() value.Value { return c.Store.Tuple(elements()...) }
+	case "FoldLeft":
+		return c.fold(e, sc)
+	case "SelectSeq":
 		return c.selection(e, sc)
 	default:
 		return nil
@@ -75,21 +83,55 @@ func (c *compiler) subSequence(e *syntax.Expr, sc *scope) valueFunc {
 	}
 }
 
+// operator compiles an operator that is an argument, and returns the slots of its parameters.
+func (c *compiler) operator(lambda *syntax.Expr, sc *scope) (body valueFunc, params []*value.Value) {
+	for _, param := range lambda.Defs[0].Params {
+		var cell *value.Value
+		sc, cell = c.bind(param.Text, sc)
+		params = append(params, cell)
+	}
+	return c.value(lambda.Defs[0].Body, sc), params
+}
+
 func (c *compiler) selection(e *syntax.Expr, sc *scope) valueFunc {
-	const item = "the item" // no name of a spec has a space
 	sequence := c.items(e.Args[0], sc)
-	inner, cell := c.bind(item, sc)
-	test := *e.Args[1]
-	test.Args = []*syntax.Expr{{Op: syntax.Name, Pos: e.Pos, Text: item}}
-	holds := c.predicate(&test, inner)
+	test, params := c.operator(e.Args[1], sc)
 	return func() value.Value {
 		kept := newRow()
 		for _, v := range sequence() {
 			c.Store.Spend(1)
-			if *cell = v; holds() {
+			if *params[0] = v; c.require(value.Boolean, test(), e.Args[1]) == value.True {
 				kept = append(kept, v)
 			}
 		}
 		return c.Store.Tuple(kept...)
+	}
+}
+
+func (c *compiler) fold(e *syntax.Expr, sc *scope) valueFunc {
+	combine, params := c.operator(e.Args[0], sc)
+	base, sequence := c.value(e.Args[1], sc), c.items(e.Args[2], sc)
+	return func() value.Value {
+		result := base()
+		for _, v := range sequence() {
+			c.Store.Spend(1)
+			*params[0], *params[1] = result, v
+			result = combine()
+		}
+		return result
+	}
+}
+
+// concatenation joins two sequences, or two strings.
+func (c *compiler) concatenation(e *syntax.Expr, sc *scope) valueFunc {
+	front, back := c.value(e.Args[0], sc), c.value(e.Args[1], sc)
+	return func() value.Value {
+		a, b := front(), back()
+		if a.Kind() == value.String && b.Kind() == value.String {
+			return c.Store.Computed(c.Store.Text(a) + c.Store.Text(b))
+		}
+		joined := append(append(newRow(), c.itemsOf(a, e.Args[0])...), c.itemsOf(b, e.Args[1])...)
+		limitSize(float64(len(joined)), e)
+		return c.Store.Tuple(joined...)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/morphsim/morphsim/tla/internal/value"
 )
 
-// maxElements is the largest collection that is ever listed. TLC has the same limit.
-const maxElements = 1_000_000
+// maxElements is the largest collection that is ever listed.
+const maxElements = 4_000_000
 
 func limitSize(size float64, e *syntax.Expr) {
 	if size > maxElements {
@@ -39,8 +39,12 @@ func (c *compiler) set(e *syntax.Expr, sc *scope) valueFunc {
 	case "..":
 		return c.interval(e, sc)
 	case `\cup`:
-		a, b := c.elements(e.Args[0], sc), c.elements(e.Args[1], sc)
-		return func() value.Value { return c.listed(append(append(newRow(), a()...), b()...), e) }
+		a, b := c.value(e.Args[0], sc), c.value(e.Args[1], sc)
+		return func() value.Value {
+			union := store.Union(c.require(value.Set, a(), e.Args[0]), c.require(value.Set, b(), e.Args[1]))
+			limitSize(float64(len(store.Elements(union))), e)
+			return union
+		}
 	case `\cap`, `\`:
 		return c.restricted(e, sc)
 	case syntax.Filter, syntax.Map:
@@ -108,6 +112,9 @@ func (c *compiler) comprehension(e *syntax.Expr, sc *scope) valueFunc {
 	return func() value.Value {
 		found = found[:0]
 		over.any(collect)
+		if e.Op == syntax.Filter {
+			return c.Store.Ordered(found)
+		}
 		return c.Store.Set(found...)
 	}
 }

@@ -18,107 +18,119 @@ type Spec struct {
 	Store     *value.Store
 	Variables []string
 	// Init and Next are nil if the configuration has only assumptions to check.
-	Init, Next    *Action
-	Fairness      []Fairness
-	Constraints   []*Predicate
-	CheckDeadlock bool
+	Init, Next                     *Action
+	Constraints, ActionConstraints []*Predicate
+	CheckDeadlock                  bool
+	// View and Alias are nil unless the configuration has them.
+	View, Alias *Expression
 
-	// What must hold: in every state, in the initial states, of every step, and in the long run.
+	// What must hold: in every state, in the initial states, and of every step.
 	Invariants, Initially, Steps []*Predicate
-	Promises                     []Promise
+	// Assumed is what the specification says of the long run, and Promises what must hold in it.
+	Assumed  []*Formula
+	Promises []Promise
+	// Atoms holds the formulas of one state or step that those are made of.
+	Atoms []Atom
 
+	module        *syntax.Module
+	config        *syntax.Config
 	globals       map[string]*scope
 	variableIndex map[string]int
-	assumptions   []*syntax.Expr
 	nodes         int
 }
 
-// Fairness is one WF or SF condition.
-type Fairness struct {
-	Strong bool
-	Steps  *Action
-}
-
-// A Promise is Trigger ~> Goal, or <>Goal if Trigger is nil.
-type Promise struct{ Trigger, Goal *Predicate }
-
-// Compile joins a module to its configuration.
-func Compile(module *syntax.Module, config *syntax.Config) *Spec {
+// Compile turns a module and its configuration into closures that use a store.
+func Compile(module *syntax.Module, config *syntax.Config, store *value.Store) *Spec {
 	s := &Spec{
-		Store: &value.Store{}, CheckDeadlock: config.CheckDeadlock, assumptions: module.Assumptions,
+		Store: store, CheckDeadlock: config.CheckDeadlock, module: module, config: config,
 		globals: map[string]*scope{}, variableIndex: map[string]int{},
 	}
 	for _, word := range slices.Concat(config.Words, module.Words) {
 		s.Store.String(word)
 	}
 	for i, variable := range module.Variables {
-		s.Variables, s.variableIndex[variable.Text] = append(s.Variables, variable.Text), i
+		s.Variables, s.variableIndex[variable.Text] = append(s.Variables, syntax.Plain(variable.Text)), i
+	}
+	for i, name := range module.Mapped {
+		s.variableIndex[name] = len(s.Variables) + i
 	}
 	for _, def := range module.Defs {
-		s.globals[def.Name.Text] = &scope{body: def.Body, params: def.Params}
+		s.globals[def.Name.Text] = &scope{body: def.Body, params: def.Params, recursive: def.Recursive}
 	}
-	s.setConstants(module.Constants, config)
 	s.setBehaviour(config)
-	for _, name := range config.Constraints {
-		s.Constraints = append(s.Constraints, s.predicate(name.Text, s.named(name), stateLevel))
-	}
-	for _, name := range config.Invariants {
-		s.Invariants = append(s.Invariants, s.predicate(name.Text, s.named(name), stateLevel))
-	}
+	s.Constraints, s.ActionConstraints = s.predicates(config.Constraints, stateLevel), s.predicates(config.ActionConstraints, actionLevel)
+	s.Invariants = s.predicates(config.Invariants, stateLevel)
 	for _, name := range config.Properties {
 		s.addProperty(name)
 	}
+	if config.View.Text != "" {
+		s.View = s.expression(s.named(config.View), stateLevel)
+	}
+	if config.Alias.Text != "" {
+		s.Alias = s.expression(s.named(config.Alias), actionLevel)
+	}
+	s.refuseUnsoundReductions()
 	return s
+}
+
+// Fork compiles the spec again, for another goroutine. The two share their values.
+func (s *Spec) Fork() *Spec { return Compile(s.module, s.config, s.Store.Fork()) }
+
+func (s *Spec) predicates(names []syntax.Word, highest level) (predicates []*Predicate) {
+	for _, name := range names {
+		predicates = append(predicates, s.predicate(name.Text, s.named(name), highest))
+	}
+	return predicates
+}
+
+// refuseUnsoundReductions refuses liveness where the graph of states has lost what it needs.
+func (s *Spec) refuseUnsoundReductions() {
+	if symmetry := s.config.Symmetry; symmetry.Text != "" {
+		if s.named(symmetry); s.Promises != nil {
+			symmetry.Pos.Fail("SYMMETRY can hide a violation of the liveness property %s; check the two apart", s.Promises[0].Name)
+		}
+	}
+	if s.View != nil && s.Promises != nil && slices.ContainsFunc(s.Atoms, func(a Atom) bool { return a.OfStep != nil }) {
+		s.config.View.Pos.Refuse("VIEW with a liveness property of steps")
+	}
+}
+
+// Symmetry evaluates the configuration's SYMMETRY, and is nil if it has none.
+func (s *Spec) Symmetry() *value.Symmetry {
+	name, store := s.config.Symmetry, s.Store
+	if name.Text == "" {
+		return nil
+	}
+	set := s.expression(s.named(name), constantLevel).Of(nil, nil)
+	isOther := func(v value.Value) bool { return v.Kind() != value.Model }
+	if set.Kind() != value.Set || slices.ContainsFunc(store.Elements(set), func(f value.Value) bool {
+		if f.Kind() != value.Function {
+			return true
+		}
+		domain, images := store.Parts(f)
+		return slices.ContainsFunc(images, isOther) || store.Set(slices.Clone(images)...) != domain
+	}) {
+		name.Pos.Fail("%s is not a set of permutations of model values", name.Text)
+	}
+	return store.Symmetry(store.Elements(set))
 }
 
 // CheckAssumptions fails at the first ASSUME that is false.
 func (s *Spec) CheckAssumptions() {
-	for _, assumed := range s.assumptions {
+	for _, assumed := range s.module.Assumptions {
 		if s.Store.Renew(); !s.predicate("", term{expr: assumed}, constantLevel).Holds(nil) {
 			assumed.Pos.Fail("this assumption is false")
 		}
 	}
 }
 
-func (s *Spec) setConstants(declared []syntax.Word, config *syntax.Config) {
-	for _, given := range config.Constants {
-		name := given.Name
-		switch named := s.globals[name.Text]; {
-		case named != nil && named.body != nil:
-			name.Pos.Refuse("replacing the definition of " + name.Text)
-		case named != nil:
-			name.Pos.Fail("%s is given a value twice", name.Text)
-		case slices.ContainsFunc(declared, func(w syntax.Word) bool { return w.Text == name.Text }):
-			s.globals[name.Text] = &scope{constant: s.literal(given.Body)}
-		case given.Body.Op != syntax.Name || given.Body.Text != name.Text: // `m = m` only introduces a model value
-			name.Pos.Fail("the spec has no constant %s", name.Text)
-		}
-	}
-	for _, name := range declared {
-		if s.globals[name.Text] == nil {
-			name.Pos.Fail("%s gives the constant %s no value", config.Start.File, name.Text)
-		}
-	}
-}
-
-func (s *Spec) literal(e *syntax.Expr) value.Value {
-	switch e.Op {
-	case syntax.Name:
-		return s.Store.Model(e.Text)
-	case syntax.Set:
-		return s.Store.Set(each(e.Args, nil, func(e *syntax.Expr, _ *scope) value.Value { return s.literal(e) })...)
-	default:
-		return s.newCompiler(constantLevel).value(e, nil)()
-	}
-}
-
 // named returns a use of the definition that a configuration names.
 func (s *Spec) named(name syntax.Word) term {
-	def := s.globals[name.Text]
-	if def == nil || def.body == nil || def.params != nil {
+	def := s.module.Named[name.Text]
+	if def == nil || len(def.Params) > 0 {
 		name.Pos.Fail("the spec has no definition of %s without parameters", name.Text)
 	}
-	return term{expr: &syntax.Expr{Op: syntax.Name, Pos: def.body.Pos, Text: name.Text}}
+	return term{expr: &syntax.Expr{Op: syntax.Name, Pos: def.Body.Pos, Text: def.Name.Text}}
 }
 
 func (s *Spec) setBehaviour(config *syntax.Config) {
@@ -128,7 +140,7 @@ func (s *Spec) setBehaviour(config *syntax.Config) {
 		s.setSpecification(config.Specification)
 	case !hasSpec && hasInit && hasNext:
 		s.Init, s.Next = s.initial([]term{s.named(config.Init)}), s.successors(s.named(config.Next))
-	case hasSpec || hasInit || hasNext || len(s.Variables)+len(config.Invariants)+len(config.Properties) > 0:
+	case hasSpec || hasInit || hasNext || len(config.Invariants)+len(config.Properties) > 0 || len(s.Variables) > 0 && s.module.Assumptions == nil:
 		config.Start.Fail("a configuration needs either SPECIFICATION, or both INIT and NEXT")
 	}
 }

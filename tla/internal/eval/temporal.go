@@ -20,16 +20,16 @@ func (c *compiler) open(t term) term {
 
 func (t term) arg(i int) term { return term{t.expr.Args[i], t.scope} }
 
-// isTemporal reports whether a term is a temporal formula, or a conjunction with one in it.
+// isTemporal reports whether a term is a temporal formula, or has one in it.
 func (c *compiler) isTemporal(t term) bool {
 	defer c.descend(t.expr)()
 	switch t = c.open(t); t.expr.Op {
-	case syntax.Always, syntax.Sometime, syntax.LeadsTo, syntax.Weak, syntax.Strong:
+	case syntax.Always, syntax.Sometime, syntax.LeadsTo, syntax.Weak, syntax.Strong, "-+->":
 		return true
-	case syntax.ForAll:
+	case syntax.ForAll, syntax.Exists:
 		_, inner := c.binder(t.expr.Binds, t.scope)
 		return c.isTemporal(term{t.expr.Args[0], inner})
-	case syntax.And:
+	case syntax.And, syntax.Or, "~", "=>", "<=>", syntax.If:
 		for i := range t.expr.Args {
 			if c.isTemporal(t.arg(i)) {
 				return true
@@ -42,7 +42,7 @@ func (c *compiler) isTemporal(t term) bool {
 
 // conjuncts takes a temporal formula apart at each /\, and at each \A over a constant set.
 func (s *Spec) conjuncts(t term) []term {
-	if !s.newCompiler(actionLevel).isTemporal(t) {
+	if !s.isTemporal(t) {
 		return []term{t}
 	}
 	var parts []term
@@ -63,6 +63,8 @@ func (s *Spec) conjuncts(t term) []term {
 
 func (s *Spec) open(t term) term { return s.newCompiler(actionLevel).open(t) }
 
+func (s *Spec) isTemporal(t term) bool { return s.newCompiler(actionLevel).isTemporal(t) }
+
 // instances returns the body of a quantifier once for each binding of its names.
 func (s *Spec) instances(t term) []term {
 	c := s.newCompiler(constantLevel)
@@ -79,21 +81,28 @@ func (s *Spec) instances(t term) []term {
 	return instances
 }
 
+// stepOf returns the [A]_v of [][A]_v.
+func (s *Spec) stepOf(t term) (step term, ok bool) {
+	if t.expr.Op != syntax.Always {
+		return term{}, false
+	}
+	step = s.open(t.arg(0))
+	return step, step.expr.Op == syntax.Stutter
+}
+
 // setSpecification reads Init /\ [][Next]_v /\ fairness.
 func (s *Spec) setSpecification(name syntax.Word) {
 	var initial []term
 	for _, t := range s.conjuncts(s.named(name)) {
-		switch t.expr.Op {
-		case syntax.Weak, syntax.Strong:
-			s.Fairness = append(s.Fairness, Fairness{Strong: t.expr.Op == syntax.Strong, Steps: s.changes(t)})
-		case syntax.Always:
-			step := s.open(t.arg(0))
-			if step.expr.Op != syntax.Stutter || s.Next != nil {
-				t.expr.Pos.Refuse("a specification with a [] other than its one [][Next]_v")
-			}
+		switch step, isStep := s.stepOf(t); {
+		case isStep && s.Next == nil:
 			s.Next = s.successors(step.arg(0))
-		default:
+		case isStep, t.expr.Op == syntax.Always && !s.isTemporal(t.arg(0)) && s.open(t.arg(0)).expr.Op != syntax.Change:
+			t.expr.Pos.Refuse("a specification with a [] of states or steps other than its one [][Next]_v")
+		case !s.isTemporal(t):
 			initial = append(initial, t)
+		case s.config.Properties != nil:
+			s.Assumed = append(s.Assumed, s.formula(t, false))
 		}
 	}
 	if initial == nil || s.Next == nil {
@@ -102,22 +111,18 @@ func (s *Spec) setSpecification(name syntax.Word) {
 	s.Init = s.initial(initial)
 }
 
+// addProperty leaves to liveness only what no single state or step can violate.
 func (s *Spec) addProperty(name syntax.Word) {
-	state := func(t term) *Predicate { return s.predicate(name.Text, t, stateLevel) }
 	for _, t := range s.conjuncts(s.named(name)) {
-		switch t.expr.Op {
-		case syntax.Sometime:
-			s.Promises = append(s.Promises, Promise{Goal: state(t.arg(0))})
-		case syntax.LeadsTo:
-			s.Promises = append(s.Promises, Promise{Trigger: state(t.arg(0)), Goal: state(t.arg(1))})
-		case syntax.Always:
-			if body := s.open(t.arg(0)); body.expr.Op == syntax.Stutter {
-				s.Steps = append(s.Steps, s.predicate(name.Text, body, actionLevel))
-			} else {
-				s.Invariants = append(s.Invariants, state(body))
-			}
+		switch step, isStep := s.stepOf(t); {
+		case isStep:
+			s.Steps = append(s.Steps, s.predicate(name.Text, step, actionLevel))
+		case !s.isTemporal(t):
+			s.Initially = append(s.Initially, s.predicate(name.Text, t, stateLevel))
+		case t.expr.Op == syntax.Always && !s.isTemporal(t.arg(0)):
+			s.Invariants = append(s.Invariants, s.predicate(name.Text, t.arg(0), stateLevel))
 		default:
-			s.Initially = append(s.Initially, state(t))
+			s.Promises = append(s.Promises, Promise{Name: name.Text, Pos: t.expr.Pos, Broken: s.formula(t, true)})
 		}
 	}
 }

@@ -29,6 +29,12 @@ func (c *compiler) valueOf(e *syntax.Expr, sc *scope) valueFunc {
 		return literal(value.Int(int32(e.Int)))
 	case syntax.String:
 		return literal(c.Store.String(e.Text))
+	case syntax.Model:
+		return literal(c.Store.Model(e.Text))
+	case syntax.Refused:
+		return refusal(e, e.Text)
+	case "-+->", `\cdot`, "TLCGet", "TLCSet", "RandomElement", "JavaTime", "Any":
+		return refusal(e, string(e.Op))
 	case "TRUE", "FALSE":
 		return literal(value.Bool(e.Op == "TRUE"))
 	case syntax.Prime:
@@ -42,13 +48,21 @@ func (c *compiler) valueOf(e *syntax.Expr, sc *scope) valueFunc {
 		e.Pos.Refuse("a temporal formula (" + string(e.Op) + ") in this place")
 	default:
 	}
-	for _, compile := range []func(*syntax.Expr, *scope) valueFunc{c.arithmetic, c.set, c.function, c.sequence} {
+	for _, compile := range []func(*syntax.Expr, *scope) valueFunc{c.arithmetic, c.set, c.function, c.sequence, c.tlc} {
 		if compute := compile(e, sc); compute != nil {
 			return compute
 		}
 	}
 	holds := c.logic(e, sc)
 	return func() value.Value { return value.Bool(holds()) }
+}
+
+// refusal refuses a construct only if its value is needed.
+func refusal(e *syntax.Expr, construct string) valueFunc {
+	return func() value.Value {
+		e.Pos.Refuse(construct)
+		return 0
+	}
 }
 
 func (c *compiler) values(exprs []*syntax.Expr, sc *scope) []valueFunc {

@@ -7,23 +7,31 @@ import (
 
 // A Config is a parsed TLC configuration.
 type Config struct {
-	Start                               Pos
-	Specification, Init, Next           Word // the zero Word where not given
-	Constants                           []*Def
-	Invariants, Properties, Constraints []Word
-	CheckDeadlock                       bool
+	Start                                                  Pos
+	Specification, Init, Next, Symmetry, View, Alias       Word // the zero Word where not given
+	Invariants, Properties, Constraints, ActionConstraints []Word
+	CheckDeadlock                                          bool
 	// Words is as in Module.
 	Words []string
+
+	overrides []override
+}
+
+// An override gives a constant or a definition a value, or the meaning of another definition.
+type override struct {
+	name   Word
+	module Word // where the name is defined, or the zero Word for the spec itself
+	value  *Expr
+	other  Word // if there is no value
 }
 
 var (
 	sections = setOf(`SPECIFICATION INIT NEXT INVARIANT INVARIANTS PROPERTY PROPERTIES
-		CONSTRAINT CONSTRAINTS CHECK_DEADLOCK`)
-	unsupportedSections = setOf(`SYMMETRY VIEW ALIAS POSTCONDITION ACTION_CONSTRAINT ACTION_CONSTRAINTS
-		TYPE TYPE_CONSTRAINT`)
+		CONSTRAINT CONSTRAINTS ACTION_CONSTRAINT ACTION_CONSTRAINTS SYMMETRY VIEW ALIAS CHECK_DEADLOCK`)
+	unsupportedSections = setOf(`POSTCONDITION POSTCONDITIONS TYPE TYPE_CONSTRAINT`)
 )
 
-// ParseConfig reads a configuration. In a constant's value, a Name is a model value.
+// ParseConfig reads a configuration.
 func ParseConfig(file, text string) (config *Config, err error) {
 	defer Recover(&err)
 	p := &parser{tokens: lex(file, text, 0)}
@@ -49,9 +57,17 @@ func (p *parser) section(c *Config) {
 		c.Properties = append(c.Properties, p.entries()...)
 	case "CONSTRAINT", "CONSTRAINTS":
 		c.Constraints = append(c.Constraints, p.entries()...)
+	case "ACTION_CONSTRAINT", "ACTION_CONSTRAINTS":
+		c.ActionConstraints = append(c.ActionConstraints, p.entries()...)
+	case "SYMMETRY":
+		p.single(&c.Symmetry, t)
+	case "VIEW":
+		p.single(&c.View, t)
+	case "ALIAS":
+		p.single(&c.Alias, t)
 	case "CONSTANT":
 		for isEntry(p.peek()) {
-			c.Constants = append(c.Constants, p.assignment())
+			c.overrides = append(c.overrides, p.assignment())
 		}
 	case "CHECK_DEADLOCK":
 		if c.CheckDeadlock = p.accept("TRUE"); !c.CheckDeadlock && !p.accept("FALSE") {
@@ -87,13 +103,25 @@ func (p *parser) entries() []Word {
 	return names
 }
 
-func (p *parser) assignment() *Def {
-	name := p.plainName()
-	if p.peek().is("<-") {
-		p.peek().pos.Refuse("substitution with <-")
+func (p *parser) assignment() override {
+	o := override{name: p.word()}
+	if p.peek().is("(") {
+		o.name.Pos.Refuse("a value for some arguments of " + o.name.Text)
 	}
-	p.expect("=")
-	return &Def{Name: name, Body: p.literal()}
+	replaces := p.accept("<-")
+	if !replaces {
+		p.expect("=")
+	}
+	if p.accept("[") {
+		o.module = p.word()
+		p.expect("]")
+	}
+	if replaces {
+		o.other = p.word()
+	} else {
+		o.value = p.literal()
+	}
+	return o
 }
 
 func (p *parser) literal() *Expr {
@@ -105,7 +133,7 @@ func (p *parser) literal() *Expr {
 	case p.accept("-") && p.peek().kind == numberToken:
 		return &Expr{Op: Number, Pos: t.pos, Int: -p.number().Int}
 	case isEntry(t):
-		return p.name()
+		return &Expr{Op: Model, Pos: t.pos, Text: p.take().text}
 	case t.kind == numberToken, t.kind == stringToken, t.is("TRUE"), t.is("FALSE"):
 		return p.primary()
 	}

@@ -11,12 +11,7 @@ func (p *parser) primary() *Expr {
 	case stringToken:
 		return &Expr{Op: String, Pos: t.pos, Text: p.take().text}
 	case wordToken:
-		e := p.name()
-		if p.accept("(") {
-			e.Args = list(p, p.expr)
-			p.expect(")")
-		}
-		return e
+		return p.reference()
 	default:
 		e := p.form(t)
 		if e.Pos == (Pos{}) {
@@ -31,6 +26,51 @@ func (p *parser) name() *Expr {
 	return &Expr{Op: Name, Pos: w.Pos, Text: w.Text}
 }
 
+// reference parses a name with its arguments, and any !name after it.
+func (p *parser) reference() *Expr {
+	e := p.applied(p.name())
+	for p.accept("!") {
+		p.deeper()
+		if p.accept(":") { // the statement of a theorem
+			continue
+		}
+		selector := &Expr{Op: Name, Pos: p.peek().pos, of: e}
+		if !p.peek().is("(") {
+			selector.Text = p.take().text
+		}
+		e = p.applied(selector)
+	}
+	return e
+}
+
+func (p *parser) applied(e *Expr) *Expr {
+	if p.accept("(") {
+		e.Args = list(p, p.argument)
+		p.expect(")")
+	}
+	return e
+}
+
+// argument parses an expression, or the bare symbol of an operator.
+func (p *parser) argument() *Expr {
+	if t := p.peek(); t.isInfix() && (p.ahead(1).is(",") || p.ahead(1).is(")")) {
+		return &Expr{Op: Name, Pos: t.pos, Text: p.take().text}
+	}
+	return p.expr()
+}
+
+func (p *parser) tuple() *Expr {
+	if p.accept(">>") {
+		return &Expr{Op: Tuple}
+	}
+	items := list(p, p.expr)
+	if len(items) == 1 && p.accept(">>_") {
+		return &Expr{Op: Change, Args: []*Expr{items[0], p.subscript()}}
+	}
+	p.expect(">>")
+	return &Expr{Op: Tuple, Args: items}
+}
+
 // form parses an expression that the symbol t opens.
 func (p *parser) form(t token) *Expr {
 	switch {
@@ -41,7 +81,11 @@ func (p *parser) form(t token) *Expr {
 	case p.accept("("):
 		return p.exprBefore(")")
 	case p.accept("<<"):
-		return &Expr{Op: Tuple, Args: listUntil(p, ">>", p.expr)}
+		return p.tuple()
+	case p.accept("LAMBDA"):
+		params := list(p, p.word)
+		p.expect(":")
+		return &Expr{Op: Lambda, Defs: []*Def{{Params: params, Body: p.expr()}}}
 	case p.accept("{"):
 		return p.braced()
 	case p.accept("["):
@@ -52,7 +96,7 @@ func (p *parser) form(t token) *Expr {
 		return p.cases()
 	case p.accept("LET"):
 		return p.let()
-	case p.accept(`\A`), p.accept(`\E`), p.accept("CHOOSE"):
+	case p.accept(`\A`), p.accept(`\E`), p.accept("CHOOSE"), p.accept(`\AA`), p.accept(`\EE`):
 		return p.quantified(t)
 	case p.accept("WF_"), p.accept("SF_"):
 		subscript := p.subscript()
@@ -71,7 +115,13 @@ func (p *parser) exprBefore(symbol string) *Expr {
 
 func (p *parser) subscript() *Expr {
 	if p.peek().kind == wordToken {
-		return p.name()
+		e := p.name()
+		for p.accept("!") {
+			p.deeper()
+			inner := p.name()
+			inner.of, e = e, inner
+		}
+		return e
 	}
 	p.deeper()
 	return p.primary()
@@ -91,9 +141,9 @@ func (p *parser) cases() *Expr {
 }
 
 func (p *parser) let() *Expr {
-	e := &Expr{Op: Let, Defs: []*Def{p.definition()}}
+	e := &Expr{Op: Let, Defs: p.definitions()}
 	for !p.accept("IN") {
-		e.Defs = append(e.Defs, p.definition())
+		e.Defs = append(e.Defs, p.definitions()...)
 	}
 	e.Args = []*Expr{p.expr()}
 	return e
@@ -102,7 +152,12 @@ func (p *parser) let() *Expr {
 func (p *parser) quantified(t token) *Expr {
 	items := list(p, p.expr)
 	if last := items[len(items)-1]; last.Op == Name || last.Op == Tuple {
-		t.pos.Refuse(t.text + " without a set to range over")
+		p.expect(":")
+		p.expr()
+		return &Expr{Op: Refused, Text: t.text + " without a set to range over"}
+	}
+	if t.is(`\AA`) || t.is(`\EE`) {
+		t.pos.Fail("%s takes no set", t.text)
 	}
 	binds := asBinds(items)
 	if t.is("CHOOSE") && len(binds) > 1 {
@@ -139,7 +194,7 @@ func patternOf(e *Expr) []Word {
 	}
 	var names []Word
 	for _, part := range parts {
-		if part.Op != Name || part.Args != nil || part.Text == Old {
+		if part.Op != Name || part.Args != nil || part.of != nil || part.Text == Old {
 			return nil
 		}
 		names = append(names, Word{Text: part.Text, Pos: part.Pos})

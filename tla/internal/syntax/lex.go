@@ -13,14 +13,16 @@ const (
 	wordToken
 	numberToken
 	stringToken
+	stepToken   // the number of a step of a proof
 	symbolToken // punctuation, operators and reserved words
 )
 
 type token struct {
-	kind   tokenKind
-	text   string
-	pos    Pos
-	offset int
+	kind    tokenKind
+	text    string
+	written string // before a synonym is replaced
+	pos     Pos
+	offset  int
 }
 
 func (t token) String() string {
@@ -43,9 +45,11 @@ const (
 var (
 	moduleHeader = regexp.MustCompile(`-{4,}\s*MODULE\s+(\w+)`)
 	wordPattern  = regexp.MustCompile(`^(?:[WS]F_|\w+)`)
+	stepPattern  = regexp.MustCompile(`^(<(\d+|[*+])>\w*\.*)(?:[^>]|$)`)
 	// Alternatives that share a beginning stand longest first.
-	symbolPattern = regexp.MustCompile(`^(?:-{4,}|={4,}|\\[a-zA-Z]+|-\+->|<=>|\|->|>>_|\.\.\.|::=|` +
+	symbolPattern = regexp.MustCompile(`^(?:-{4,}|={4,}|\\[a-zA-Z]+|-\+->|\(\\X\)|\([-+./]\)|<=>|\|->|>>_|\.\.\.|::=|` +
 		`==|=>|=<|<=|>=|/=|/\\|\\/|~>|->|<-|<<|>>|<>|\[\]|\]_|\.\.|::|:=|:>|<:|@@|\+\+|\*\*|&&|\|\||` +
+		`--|//|\^[\^+*#]|%%|##|\$\$|\?\?|!!|\|-|\|=|-\||=\||` +
 		`[-+*/\\%^=#<>~'(){}\[\],.:!@&|$?])`)
 
 	synonyms = map[string]string{
@@ -53,10 +57,12 @@ var (
 		"=<": "<=", `\leq`: "<=", `\geq`: ">=", `\union`: `\cup`, `\intersect`: `\cap`,
 		`\times`: `\X`, `\circ`: `\o`, `\forall`: `\A`, `\exists`: `\E`,
 		"CONSTANTS": "CONSTANT", "VARIABLES": "VARIABLE", "ASSUMPTION": "ASSUME",
+		"LEMMA": "THEOREM", "PROPOSITION": "THEOREM", "COROLLARY": "THEOREM", "AXIOM": "THEOREM",
+		"(+)": `\oplus`, "(-)": `\ominus`, "(.)": `\odot`, "(/)": `\oslash`, `(\X)`: `\otimes`,
 	}
 	reserved = setOf(`MODULE EXTENDS CONSTANT VARIABLE ASSUME LET IN IF THEN ELSE CASE OTHER CHOOSE
 		EXCEPT DOMAIN SUBSET UNION UNCHANGED TRUE FALSE BOOLEAN STRING WF_ SF_
-		INSTANCE LOCAL RECURSIVE LAMBDA ENABLED THEOREM LEMMA PROPOSITION COROLLARY AXIOM PROOF USE HIDE`)
+		INSTANCE LOCAL RECURSIVE LAMBDA ENABLED WITH THEOREM PROOF PROVE BY OBVIOUS OMITTED QED USE HIDE`)
 	escapes = map[byte]byte{'"': '"', '\\': '\\', 'n': '\n', 't': '\t', 'r': '\r', 'f': '\f'}
 )
 
@@ -155,6 +161,13 @@ func (l *lexer) token() token {
 		t.kind, t.text = stringToken, l.quoted()
 		return t
 	}
+	if rest[0] == '<' {
+		if step := stepPattern.FindStringSubmatch(rest); step != nil {
+			l.advance(len(step[1]))
+			t.kind, t.text = stepToken, step[2]
+			return t
+		}
+	}
 	word := wordPattern.FindString(rest)
 	if t.text = word; word == "" {
 		t.text = symbolPattern.FindString(rest)
@@ -164,6 +177,7 @@ func (l *lexer) token() token {
 		l.pos.Fail("unexpected character %q; TLA+ operators are written in ASCII", r)
 	}
 	l.advance(len(t.text))
+	t.written = t.text
 	if usual, ok := synonyms[t.text]; ok {
 		t.text = usual
 	}

@@ -1,5 +1,7 @@
 package syntax
 
+import "strings"
+
 // An operator has a range of precedence. Two whose ranges overlap need
 // parentheses between them, unless they are one operator that chains. The ranges are
 // those of SANY, TLC's parser, which binds SUBSET, UNION and DOMAIN more tightly than
@@ -22,22 +24,35 @@ var (
 		operator{"..", 9, 9, false}, operator{Product, 10, 13, true},
 		operator{"+", 10, 10, true}, operator{"%", 10, 11, false}, operator{"-", 11, 11, true},
 		operator{"*", 13, 13, true}, operator{`\div`, 13, 13, false}, operator{`\o`, 13, 13, true},
-		operator{"^", 14, 14, false},
+		operator{"^ ^^", 14, 14, false}, operator{"-+->", 2, 2, false}, operator{`\cdot`, 5, 14, true},
+		operator{"@@", 6, 6, true}, operator{":> <:", 7, 7, false}, operator{"...", 9, 9, false},
+		operator{`$ $$ ? ?? ## \uplus \sqcap \sqcup`, 9, 13, true}, operator{"!!", 9, 13, false}, operator{`\wr`, 9, 14, false},
+		operator{`++ \oplus`, 10, 10, true}, operator{"| || %%", 10, 11, true}, operator{`-- \ominus`, 11, 11, true},
+		operator{`& && ** \odot \otimes \star \bigcirc \bullet`, 13, 13, true}, operator{`/ // \oslash`, 13, 13, false},
+		operator{`|- |= -| =| := ::= \prec \succ \preceq \succeq \sim \simeq \ll \gg \asymp \subset \supset \supseteq
+			\approx \cong \sqsubset \sqsubseteq \sqsupset \sqsupseteq \doteq \propto`, 5, 5, false},
 	)
-	prefixes = map[string]operator{
+	postfixes = setOf("^+ ^* ^#")
+	prefixes  = map[string]operator{
 		"~": {"~", 4, 4, false}, "[]": {Always, 4, 15, false}, "<>": {Sometime, 4, 15, false},
-		"UNCHANGED": {Unchanged, 4, 15, false}, "SUBSET": {"SUBSET", 10, 13, false},
+		"ENABLED": {Enabled, 4, 15, false}, "UNCHANGED": {Unchanged, 4, 15, false}, "SUBSET": {"SUBSET", 10, 13, false},
 		"UNION": {"UNION", 10, 13, false}, "DOMAIN": {"DOMAIN", 10, 13, false}, "-": {Negate, 12, 12, false},
 	}
 )
 
+// bySymbol takes operators whose op may hold several symbols, with spaces between.
 func bySymbol(operators ...operator) map[string]operator {
 	table := map[string]operator{}
 	for _, o := range operators {
-		table[string(o.op)] = o
+		for symbol := range strings.FieldsSeq(string(o.op)) {
+			table[symbol] = operator{Op(symbol), o.low, o.high, o.chains}
+		}
 	}
 	return table
 }
+
+func (t token) isInfix() bool   { return t.kind == symbolToken && infixes[t.text].op != "" }
+func (t token) isPostfix() bool { return t.kind == symbolToken && postfixes[t.text] }
 
 func (p *parser) expr() *Expr { return p.operandOf(operator{}) }
 
@@ -72,6 +87,10 @@ func (p *parser) prefixed() *Expr {
 		p.take()
 		return &Expr{Op: prefix.op, Pos: t.pos, Args: []*Expr{p.operandOf(prefix)}}
 	}
+	if n := p.pastBrackets(1); t.kind == wordToken && p.ahead(n).is("::") { // a label
+		p.next += n + 1
+		return p.expr()
+	}
 	if t.is(string(And)) || t.is(string(Or)) {
 		return p.bulleted(t)
 	}
@@ -82,7 +101,7 @@ func (p *parser) prefixed() *Expr {
 func (p *parser) bulleted(first token) *Expr {
 	outer := p.bullet
 	p.bullet = first.pos.Column
-	items := &Expr{Op: Op(first.text), Pos: first.pos}
+	items := &Expr{Op: Op(first.text), Pos: first.pos, bulleted: true}
 	for t := first; t.is(first.text) && t.pos.Column == first.pos.Column; t = p.tokens[p.next] {
 		p.next++
 		items.Args = append(items.Args, p.expr())
@@ -96,6 +115,8 @@ func (p *parser) postfixed(e *Expr) *Expr {
 		pos := p.peek().pos
 		if p.accept("'") {
 			e = &Expr{Op: Prime, Pos: pos, Args: []*Expr{e}}
+		} else if p.peek().isPostfix() {
+			e = &Expr{Op: Op(p.take().text), Pos: pos, Args: []*Expr{e}}
 		} else if key := p.key(); key != nil {
 			e = &Expr{Op: Apply, Pos: pos, Args: []*Expr{e, key}}
 		} else {

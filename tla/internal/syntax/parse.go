@@ -5,11 +5,6 @@ import "strconv"
 // maxNesting bounds the depth of an expression, far above what people write.
 const maxNesting = 500
 
-// unsupported holds the tokens that are TLA+ but are outside the subset. So is
-// any operator that begins with a backslash and is not in the tables.
-var unsupported = setOf(`INSTANCE LOCAL RECURSIVE LAMBDA ENABLED THEOREM LEMMA PROPOSITION COROLLARY
-	AXIOM PROOF USE HIDE -+-> ... ::= :: := :> <: @@ ++ ** && || & | $ ? /`)
-
 type parser struct {
 	tokens []token
 	next   int
@@ -52,14 +47,6 @@ func (p *parser) expect(symbol string) {
 
 func (p *parser) unexpected(wanted string) {
 	t := p.peek()
-	_, isInfix := infixes[t.text]
-	switch {
-	case t.is(">>_"):
-		t.pos.Refuse("<<A>>_v")
-	case t.kind != symbolToken:
-	case unsupported[t.text], t.text[0] == '\\' && !isInfix && t.text != `\A` && t.text != `\E`:
-		t.pos.Refuse(t.text)
-	}
 	t.pos.Fail("expected %s, found %s", wanted, t)
 }
 
@@ -116,81 +103,21 @@ func (p *parser) words() []string {
 	return words
 }
 
-// ParseModule reads a spec. Text before its header and after its closing line is ignored.
-func ParseModule(file, text string) (module *Module, err error) {
-	defer Recover(&err)
-	header := moduleHeader.FindStringIndex(text)
-	if header == nil {
-		Pos{File: file, Line: 1, Column: 1}.Fail("there is no `---- MODULE Name ----` line")
-	}
-	p := &parser{tokens: lex(file, text, header[1])}
-	p.expect(rule)
-	names := newResolver()
-	if p.accept("EXTENDS") {
-		for _, extended := range list(p, p.word) {
-			names.extend(extended)
+// ahead returns the token some way past the next one.
+func (p *parser) ahead(n int) token { return p.tokens[min(p.next+n, len(p.tokens)-1)] }
+
+// pastBrackets returns the way to the token after the brackets that open n ahead, or n if none do.
+func (p *parser) pastBrackets(n int) int {
+	for depth := 0; ; n++ {
+		switch t := p.ahead(n); {
+		case t.is("("), t.is("["):
+			depth++
+		case depth == 0, t.kind == endToken, t.is("=="):
+			return n
+		case t.is(")"), t.is("]"), t.is("]_"):
+			if depth--; depth == 0 {
+				return n + 1
+			}
 		}
 	}
-	parsed := &Module{Words: p.words()}
-	for !p.accept(moduleEnd) {
-		p.unit(parsed, names)
-	}
-	return parsed, nil
-}
-
-func (p *parser) unit(m *Module, names *resolver) {
-	switch t := p.peek(); {
-	case p.accept(rule):
-	case t.is("MODULE"):
-		t.pos.Refuse("a nested MODULE")
-	case p.accept("CONSTANT"):
-		m.Constants = append(m.Constants, names.declareAll(list(p, p.plainName))...)
-	case p.accept("VARIABLE"):
-		m.Variables = append(m.Variables, names.declareAll(list(p, p.word))...)
-	case p.accept("ASSUME"):
-		m.Assumptions = append(m.Assumptions, p.assumption(m, names))
-	case t.kind == wordToken:
-		m.Defs = append(m.Defs, names.define(p.definition()))
-	default:
-		p.unexpected("a definition or the closing `====`")
-	}
-}
-
-// assumption parses what follows ASSUME, which may define a name.
-func (p *parser) assumption(m *Module, names *resolver) *Expr {
-	if p.peek().kind == wordToken && p.tokens[p.next+1].is("==") {
-		def := names.define(p.definition())
-		m.Defs = append(m.Defs, def)
-		return def.Body
-	}
-	assumed := p.expr()
-	names.resolve(assumed)
-	return assumed
-}
-
-// plainName parses the name of a constant or parameter that is not itself an operator.
-func (p *parser) plainName() Word {
-	name := p.word()
-	if p.peek().is("(") {
-		name.Pos.Refuse("an operator as a constant or parameter (" + name.Text + ")")
-	}
-	return name
-}
-
-func (p *parser) definition() *Def {
-	def := &Def{Name: p.word()}
-	if p.accept("[") {
-		binds := p.binds()
-		p.expect("]")
-		p.expect("==")
-		def.Body = &Expr{Op: Function, Pos: def.Name.Pos, Binds: binds, Args: []*Expr{p.expr()}}
-		return def
-	}
-	if p.accept("(") {
-		def.Params = list(p, p.plainName)
-		p.expect(")")
-	}
-	p.expect("==")
-	def.Body = p.expr()
-	return def
 }

@@ -21,14 +21,21 @@ type Limit string
 const Interrupted Limit = "interrupted"
 
 // A Budget bounds the time and memory that a spec takes. All that loops or keeps
-// something spends from it. The zero Budget is ready to use.
+// something spends from it. Each goroutine has its own.
 type Budget struct {
+	*Allowance
+	work int64
+}
+
+// An Allowance is what the budgets of one search share.
+type Allowance struct {
 	// Stop makes the next spending panic. Any goroutine may set it.
 	Stop atomic.Bool
 	// MaxBytes replaces DefaultMaxBytes, if it is not 0.
 	MaxBytes int64
 
-	work, bytes int64
+	_     [64]byte // keeps bytes off the cache line of Stop
+	bytes atomic.Int64
 }
 
 // Renew starts the count of work again.
@@ -54,7 +61,7 @@ func (b *Budget) Keep(bytes int64) {
 	if limit == 0 {
 		limit = DefaultMaxBytes
 	}
-	if b.bytes += bytes; b.bytes > limit && bytes > 0 {
+	if b.bytes.Add(bytes) > limit && bytes > 0 {
 		panic(Limit(fmt.Sprintf("the memory limit of %d MiB", limit>>20)))
 	}
 }

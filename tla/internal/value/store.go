@@ -5,24 +5,36 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 )
 
 // A Store makes values and takes them apart. Slices that it returns must not be
-// changed. It is for one goroutine, and the zero Store is ready to use.
+// changed. It is for one goroutine, and Fork makes one for another.
 type Store struct {
 	Budget
-
-	texts   []string
-	numbers map[string]uint32
-	sets    collection // the elements, in order
-	// functions holds the domain, and then the result for each of its elements.
-	functions collection
+	*contents
+	counting [shortRow]Value // 1..n, once it has been made
 }
 
-// A collection holds the sets, or the functions.
-type collection struct {
-	Table
-	shapes []shape // of each row
+// The contents are what a Store shares with its forks.
+type contents struct {
+	sets Table // the elements, in order
+	// functions holds the domain, and then the result for each of its elements.
+	functions Table
+
+	mu      sync.RWMutex
+	texts   []string
+	numbers map[string]uint32
+}
+
+// NewStore returns an empty Store.
+func NewStore() *Store {
+	return &Store{Budget: Budget{Allowance: &Allowance{}}, contents: &contents{numbers: map[string]uint32{}}}
+}
+
+// Fork returns a Store with the same values and the same limits.
+func (s *Store) Fork() *Store {
+	return &Store{Budget: Budget{Allowance: s.Allowance}, contents: s.contents}
 }
 
 type shape struct {
@@ -36,9 +48,9 @@ const rowBytes = 48
 func (s *Store) shapeOf(v Value) shape {
 	switch v.Kind() {
 	case Set:
-		return s.sets.shapes[uint32(v)]
+		return s.sets.entry(uint32(v)).shape
 	case Function:
-		return s.functions.shapes[uint32(v)]
+		return s.functions.entry(uint32(v)).shape
 	default:
 		return shape{}
 	}
@@ -54,8 +66,8 @@ func (s *Store) intern(kind Kind, row []Value) Value {
 	if kind == Function {
 		c, uncounted = &s.functions, 1
 	}
-	number, added := c.Add(row)
-	if !added {
+	hash := hashOf(row)
+	if number, found := c.find(row, hash); found {
 		return tagged(kind, number)
 	}
 	var size uint64
@@ -66,9 +78,12 @@ func (s *Store) intern(kind Kind, row []Value) Value {
 			size += 1 + uint64(inner.size)
 		}
 	}
-	c.shapes = append(c.shapes, shape{uint32(min(size, math.MaxUint32)), nesting + 1})
-	if s.Keep(int64(8*len(row) + rowBytes)); nesting >= MaxNesting {
+	if nesting >= MaxNesting {
 		panic(Limit(fmt.Sprintf("the limit of %d values within each other", MaxNesting)))
+	}
+	number, added := c.insert(row, hash, shape{uint32(min(size, math.MaxUint32)), nesting + 1})
+	if added {
+		s.Keep(int64(8*len(row) + rowBytes))
 	}
 	return tagged(kind, number)
 }
@@ -76,26 +91,42 @@ func (s *Store) intern(kind Kind, row []Value) Value {
 // shortRow is the longest row that is built without allocating, and searched by scanning.
 const shortRow = 16
 
-func (s *Store) text(kind Kind, text string) Value {
+// computed marks the number of a string that no spec spells out.
+const computed = 1 << 31
+
+func (s *Store) text(kind Kind, text string, mark uint32) Value {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	number, known := s.numbers[text]
 	if !known {
-		if s.numbers == nil {
-			s.numbers = map[string]uint32{}
+		if mark == computed {
+			s.Keep(int64(len(text) + rowBytes))
 		}
-		number = uint32(len(s.texts))
+		number = uint32(len(s.texts)) | mark
 		s.texts, s.numbers[text] = append(s.texts, text), number
 	}
 	return tagged(kind, number)
 }
 
+// Computed returns a string that an evaluation has made. New ones sort last, and by
+// their text, so that no order depends on which goroutine came first.
+func (s *Store) Computed(text string) Value {
+	s.Spend(len(text))
+	return s.text(String, text, computed)
+}
+
 // String returns a string. Strings and model values sort in the order in which their texts were first seen.
-func (s *Store) String(text string) Value { return s.text(String, text) }
+func (s *Store) String(text string) Value { return s.text(String, text, 0) }
 
 // Model returns the model value of a name.
-func (s *Store) Model(name string) Value { return s.text(Model, name) }
+func (s *Store) Model(name string) Value { return s.text(Model, name, 0) }
 
 // Text returns the text of a String or the name of a Model value.
-func (s *Store) Text(v Value) string { return s.texts[uint32(v)] }
+func (s *Store) Text(v Value) string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.texts[uint32(v)&^computed]
+}
 
 // Set returns the set of some elements, which it reorders.
 func (s *Store) Set(elements ...Value) Value {
@@ -107,6 +138,26 @@ func (s *Store) Set(elements ...Value) Value {
 // Ordered is Set for elements that are already distinct and in order.
 func (s *Store) Ordered(elements []Value) Value {
 	return s.intern(Set, elements)
+}
+
+// Union returns the elements of two sets together.
+func (s *Store) Union(a, b Value) Value {
+	x, y := s.Elements(a), s.Elements(b)
+	if len(x) < len(y) {
+		a, x, y = b, y, x
+	}
+	merged, size := make([]Value, 0, 4*shortRow), len(x)
+	s.Spend(size)
+	for _, v := range y {
+		at, found := slices.BinarySearchFunc(x, v, s.Compare)
+		if merged, x = append(merged, x[:at]...), x[at:]; !found {
+			merged = append(merged, v)
+		}
+	}
+	if len(merged)+len(x) == size {
+		return a
+	}
+	return s.Ordered(append(merged, x...))
 }
 
 // Interval returns the set of the integers from low to high.
@@ -126,6 +177,9 @@ func (s *Store) Index(set, v Value) int {
 	elements := s.Elements(set)
 	if len(elements) <= shortRow {
 		return slices.Index(elements, v)
+	}
+	if at := uint64(v - elements[0]); at < uint64(len(elements)) && elements[at] == v { // as in an interval
+		return int(at)
 	}
 	if at, found := slices.BinarySearchFunc(elements, v, s.Compare); found {
 		return at
@@ -150,7 +204,14 @@ func (s *Store) Pairs(keys, results []Value) Value {
 
 // Tuple returns the sequence of some items.
 func (s *Store) Tuple(items ...Value) Value {
-	return s.Function(s.Interval(1, int64(len(items))), items)
+	n := len(items)
+	if n >= shortRow {
+		return s.Function(s.Interval(1, int64(n)), items)
+	}
+	if s.counting[n] == 0 {
+		s.counting[n] = s.Interval(1, int64(n))
+	}
+	return s.Function(s.counting[n], items)
 }
 
 // Parts returns the domain of a Function, and its results in the domain's order.
@@ -161,7 +222,11 @@ func (s *Store) Parts(function Value) (domain Value, results []Value) {
 
 // With returns a Function that differs from another in the result at one place.
 func (s *Store) With(function Value, index int, result Value) Value {
-	row := append(make([]Value, 0, shortRow), s.functions.Row(uint32(function))...)
+	old := s.functions.Row(uint32(function))
+	if old[1+index] == result {
+		return function
+	}
+	row := append(make([]Value, 0, shortRow), old...)
 	row[1+index] = result
 	return s.intern(Function, row)
 }
@@ -178,6 +243,9 @@ func (s *Store) Items(v Value) (items []Value, isSequence bool) {
 
 // Compare orders values as TLC lists them: smaller collections first, then part by part.
 func (s *Store) Compare(a, b Value) int {
+	if a.Kind() == String && b.Kind() == String && a&b&computed != 0 {
+		return cmp.Compare(s.Text(a), s.Text(b))
+	}
 	if a == b || a.Kind() != b.Kind() || a.Kind() < Set {
 		return cmp.Compare(a, b)
 	}

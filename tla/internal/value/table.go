@@ -1,77 +1,127 @@
 package value
 
-import "slices"
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+)
 
 // A Table numbers rows of values from 0, giving equal rows the same number. It
-// compares whole rows, so two that differ are never confused. The zero Table is empty.
+// compares whole rows, so two that differ are never confused. Many goroutines may
+// use it, and only a new row takes a lock. The zero Table is empty.
 type Table struct {
-	blocks  [][]Value // never copied, so that the table takes no more memory than it holds
-	rows    []span
-	buckets []bucket // open addressing; a power of two long
+	pages atomic.Pointer[[]*page]
+	// buckets is open addressed, and a power of two long. Each holds a hash in its
+	// high half, and in its low half the row's number plus one, or zero for none.
+	buckets atomic.Pointer[[]atomic.Uint64]
+	_       [64]byte // keeps what is written off the cache line of what is read
+
+	mu    sync.Mutex
+	count uint32
+	block []Value // never copied, so that the table takes no more memory than it holds
 }
 
-// A span is where a row lies.
-type span struct{ block, start, end uint32 }
+const pageRows = 256
+
+type page [pageRows]entry
+
+type entry struct {
+	row   []Value
+	shape shape
+}
 
 // Blocks double in size, up to that many values.
-const largestBlock = 1 << 20
-
-type bucket struct {
-	hash uint32
-	row  uint32 // the row's number plus one, or zero for none
-}
+const largestBlock = 1 << 16
 
 // Len returns the number of rows.
-func (t *Table) Len() int { return len(t.rows) }
+func (t *Table) Len() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return int(t.count)
+}
+
+func (t *Table) entry(number uint32) *entry {
+	return &(*t.pages.Load())[number/pageRows][number%pageRows]
+}
 
 // Row returns a row, which the caller must not change.
-func (t *Table) Row(number uint32) []Value {
-	at := t.rows[number]
-	return t.blocks[at.block][at.start:at.end:at.end]
-}
+func (t *Table) Row(number uint32) []Value { return t.entry(number).row }
 
 // Add returns the number of a row, and whether it is new. It keeps a copy.
 func (t *Table) Add(row []Value) (number uint32, added bool) {
-	if 2*len(t.rows) >= len(t.buckets) {
+	hash := hashOf(row)
+	if number, found := t.find(row, hash); found {
+		return number, false
+	}
+	return t.insert(row, hash, shape{})
+}
+
+// Find returns the number of a row, if the table has it.
+func (t *Table) Find(row []Value) (number uint32, found bool) { return t.find(row, hashOf(row)) }
+
+func (t *Table) find(row []Value, hash uint32) (number uint32, found bool) {
+	all := t.buckets.Load()
+	if all == nil {
+		return 0, false
+	}
+	buckets := *all
+	for at, mask := hash, uint32(len(buckets)-1); ; at++ {
+		b := buckets[at&mask].Load()
+		if b == 0 {
+			return 0, false
+		}
+		if uint32(b>>32) == hash && slices.Equal(t.Row(uint32(b)-1), row) {
+			return uint32(b) - 1, true
+		}
+	}
+}
+
+func (t *Table) insert(row []Value, hash uint32, s shape) (number uint32, added bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if number, found := t.find(row, hash); found {
+		return number, false
+	}
+	if t.count%pageRows == 0 {
 		t.grow()
 	}
-	hash, mask := hashOf(row), uint32(len(t.buckets)-1)
-	at := hash & mask
-	for ; t.buckets[at].row != 0; at = (at + 1) & mask {
-		if b := t.buckets[at]; b.hash == hash && slices.Equal(t.Row(b.row-1), row) {
-			return b.row - 1, false
-		}
+	if cap(t.block)-len(t.block) < len(row) {
+		t.block = make([]Value, 0, max(len(row), min(largestBlock, 256+2*cap(t.block))))
 	}
-	t.keep(row)
-	t.buckets[at] = bucket{hash: hash, row: uint32(len(t.rows))}
-	return uint32(len(t.rows) - 1), true
+	t.block = append(t.block, row...)
+	*t.entry(t.count) = entry{slices.Clip(t.block[len(t.block)-len(row):]), s}
+	t.count++
+	place(*t.buckets.Load(), uint64(hash)<<32|uint64(t.count))
+	return t.count - 1, true
 }
 
-func (t *Table) keep(row []Value) {
-	last := len(t.blocks) - 1
-	if last < 0 || cap(t.blocks[last])-len(t.blocks[last]) < len(row) {
-		last++
-		t.blocks = append(t.blocks, make([]Value, 0, max(len(row), min(largestBlock, 256<<min(last, 20)))))
-	}
-	start := len(t.blocks[last])
-	t.blocks[last] = append(t.blocks[last], row...)
-	t.rows = append(t.rows, span{uint32(last), uint32(start), uint32(start + len(row))})
-}
-
+// grow makes room for one more page of rows.
 func (t *Table) grow() {
-	old := t.buckets
-	t.buckets = make([]bucket, max(64, 2*len(old)))
-	mask := uint32(len(t.buckets) - 1)
-	for _, b := range old {
-		if b.row == 0 {
-			continue
-		}
-		at := b.hash & mask
-		for t.buckets[at].row != 0 {
-			at = (at + 1) & mask
-		}
-		t.buckets[at] = b
+	var pages []*page
+	var old []atomic.Uint64
+	if t.count > 0 {
+		pages, old = *t.pages.Load(), *t.buckets.Load()
 	}
+	pages = append(pages, new(page))
+	t.pages.Store(&pages)
+	if 4*len(pages)*pageRows <= 3*len(old) {
+		return
+	}
+	buckets := make([]atomic.Uint64, max(2*pageRows, 2*len(old)))
+	for i := range old {
+		if b := old[i].Load(); b != 0 {
+			place(buckets, b)
+		}
+	}
+	t.buckets.Store(&buckets)
+}
+
+func place(buckets []atomic.Uint64, bucket uint64) {
+	at, mask := uint32(bucket>>32), uint32(len(buckets)-1)
+	for buckets[at&mask].Load() != 0 {
+		at++
+	}
+	buckets[at&mask].Store(bucket)
 }
 
 func hashOf(row []Value) uint32 {
