@@ -13,6 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/morphsim/morphsim/verify/bundle"
+	"github.com/morphsim/morphsim/verify/runner"
 )
 
 // reportedText is reported, for a study that is written out.
@@ -100,6 +103,18 @@ func TestAwkwardExhibitsAreStillWritten(t *testing.T) {
 	assert.Len(t, records(t, result.Dir, "paper/long.csv"), 100)
 	assert.Len(t, records(t, result.Dir, "tables/by-cell.csv"), 51)
 	assert.Contains(t, fmt.Sprint(result.Warnings), "The table alone gives mean role_phase_units 2 digits")
+}
+
+func TestThePageSaysWhereAGoRunCommandWorks(t *testing.T) {
+	const note = "in the Go module of its program"
+	dir := reportedText(t, "{scenario: authority, controllers: minimal, seeds: 1}").Dir
+	assert.NotContains(t, read(t, dir, indexFile), note)
+	b, err := bundle.Open(filepath.Dir(dir))
+	require.NoError(t, err)
+	b.Study.Scenario.Program = "go run example.com/own"
+	_, err = Write(t.Context(), b, runner.Options{})
+	require.NoError(t, err)
+	assert.Contains(t, read(t, dir, indexFile), note)
 }
 
 func TestAWorldHasItsOwnMetricsAndTables(t *testing.T) {

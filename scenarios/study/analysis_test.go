@@ -256,6 +256,7 @@ func TestABadAnalysisNamesItsCause(t *testing.T) {
 		"tables: {name: ../t, mean: cost}":                                   "needs a name for its files",
 		"tables: {name: t, rows: fault, columns: fault, mean: cost}":         "used twice",
 		"tables: {name: t, mean: cost, labels: {morphogenisis: Ours}}":       "unknown name to label",
+		"figures: {name: f, x: proposals, mean: cost}":                       "list its values under params",
 		"figures: {name: f, mean: cost}":                                     "one axis as x",
 		"figures: {name: f, x: controller, mean: cost, log: x}":              "needs numbers above 0",
 		"figures: {name: f, cdf: cost, width: 3}":                            "from 120pt",

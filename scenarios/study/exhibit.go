@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/morphsim/morphsim/internal/yamltree"
+	"github.com/morphsim/morphsim/scenarios/world"
 )
 
 // An exhibit is a table or a figure as the study file gives it. A figure's x is its rows, and its series its columns.
@@ -108,8 +109,11 @@ func (s *Study) parseDimensions(e *exhibit, record map[string]*node, keys []stri
 		if record[key] == nil {
 			continue
 		}
-		err := readNames(record[key], key, func(at *node, _ string) error {
+		err := readNames(record[key], key, func(at *node, written string) error {
 			name, err := at.Choice("axis", s.axisNames())
+			if err != nil && slices.ContainsFunc(s.Scenario.Params, func(p world.Param) bool { return yamltree.IndexFolded([]string{string(p.Name)}, written) == 0 }) {
+				return at.Errorf("%s is no axis of this study: list its values under params", written)
+			}
 			axis := slices.Index(s.axisNames(), name)
 			if err == nil && slices.Contains(slices.Concat(e.axes[:]...), axis) {
 				return at.Errorf("the axis %s is used twice", name)

@@ -55,6 +55,9 @@ func (t Table) Wide() bool { return len(t.Columns) > wideColumns }
 // A Command replays a run. The bundle's folder goes between its parts.
 type Command struct{ Program, Arguments string }
 
+// NeedsModule reports whether the command works only inside its program's Go module.
+func (c Command) NeedsModule() bool { return strings.HasPrefix(c.Program, "go run ") }
+
 // A Table is shown under its caption, with links to its files.
 type Table struct {
 	Stem, Title, Caption string
