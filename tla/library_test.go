@@ -48,6 +48,7 @@ func TestModulesComeFromTheLibrary(t *testing.T) {
 	}
 	files := with("Functions", "Range(1) = 7")
 	require.NoError(t, compileAndCheck(t.Context(), files, Options{}))
+	require.NoError(t, compileAndCheck(t.Context(), with("SequencesExt", "Range(1) = SumSet(3..4)"), Options{}))
 	assert.ErrorContains(t, compileAndCheck(t.Context(), with("Functions", "Own = 1"), Options{}), "Own is not defined")
 	assert.ErrorContains(t, compileAndCheck(t.Context(), with("Wrong", "TRUE"), Options{}), "Wrong.tla:2:8: this assumption is false")
 

@@ -108,11 +108,12 @@ func TestBadConfigurationsAreRefusedWithTheirLine(t *testing.T) {
 		"POSTCONDITION Init":          "POSTCONDITION is not supported",
 		"SYMMETRY Init PROPERTY Ends": "SYMMETRY can hide a violation of the liveness property Ends",
 		"VIEW Init PROPERTY Moves":    "VIEW with a liveness property of steps is not supported",
+		"VIEW Init PROPERTY Fair":     "VIEW with a liveness property of steps is not supported",
 		"CONSTANT N = 1":              "no constant N",
 		"INVARIENT Init":              "expected a keyword",
 		"NEXT Stay":                   "given twice",
 	} {
-		_, err := Compile(small("Ends == <>Init Moves == []<><<Stay>>_x", "INIT Init NEXT Stay\n"+line))
+		_, err := Compile(small("Fair == WF_x(Stay) Ends == <>Init Moves == []<><<Stay>>_x", "INIT Init NEXT Stay\n"+line))
 		assert.ErrorContains(t, err, "M.cfg:2:")
 		assert.ErrorContains(t, err, message)
 	}

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"math"
 	"slices"
 
 	"github.com/morphsim/morphsim/tla/internal/syntax"
@@ -58,20 +57,30 @@ type context struct {
 
 // reads sums up what an expression depends on.
 type reads struct {
-	level     level
-	outermost int // the lowest slot
+	level  level
+	inputs []input
 }
 
-var readsNothing = reads{outermost: math.MaxInt}
+// An input is a slot, or with the slot -1 a variable. It has no cell if no one word says what it holds.
+type input struct {
+	slot int
+	cell *value.Value
+}
 
-func (r *reads) add(other reads) {
-	r.level, r.outermost = max(r.level, other.level), min(r.outermost, other.outermost)
+func (r *reads) isNothing() bool { return r.level == constantLevel && len(r.inputs) == 0 }
+
+func (r *reads) add(inputs ...input) {
+	for _, in := range inputs {
+		if !slices.Contains(r.inputs, in) {
+			r.inputs = append(r.inputs, in)
+		}
+	}
 }
 
 func (s *Spec) newCompiler(highest level) *compiler {
 	n := len(s.Variables)
 	cells := make(State, len(s.variableIndex))
-	return &compiler{Spec: s, current: make(State, n), next: cells[:n], cells: cells, context: context{highest: highest}, reads: readsNothing}
+	return &compiler{Spec: s, current: make(State, n), next: cells[:n], cells: cells, context: context{highest: highest}}
 }
 
 // A scope is one local name, linked to those around it. The nil scope has only the module's names.
@@ -206,14 +215,12 @@ func (c *compiler) descend(e *syntax.Expr) (ascend func()) {
 // measure compiles something, and returns what it reads apart from slots of its own.
 func (c *compiler) measure(compile func()) reads {
 	outer, firstSlot := c.reads, len(c.slots)
-	c.reads = readsNothing
+	c.reads = reads{}
 	compile()
 	inner := c.reads
-	if inner.outermost >= firstSlot {
-		inner.outermost = readsNothing.outermost
-	}
-	c.reads = outer
-	c.reads.add(inner)
+	inner.inputs = slices.DeleteFunc(inner.inputs, func(in input) bool { return in.slot >= firstSlot })
+	c.reads = reads{max(outer.level, inner.level), outer.inputs}
+	c.reads.add(inner.inputs...)
 	return inner
 }
 
@@ -244,8 +251,8 @@ func (c *compiler) name(e *syntax.Expr, sc *scope) valueFunc {
 	case named.shared != nil:
 		return named.shared
 	case named.body == nil:
-		c.reads.add(reads{outermost: named.slot})
 		cell := c.slots[named.slot]
+		c.reads.add(input{named.slot, cell})
 		return func() value.Value { return *cell }
 	}
 	var compute valueFunc
@@ -262,11 +269,11 @@ func (c *compiler) name(e *syntax.Expr, sc *scope) valueFunc {
 			compute = c.call(named, e, sc)
 		}
 	})
-	if read == readsNothing && len(named.params) == 0 && named == c.globals[e.Text] {
+	if read.isNothing() && len(named.params) == 0 && named == c.globals[e.Text] {
 		named.shared = remembering(new(value.Value), compute)
 		return named.shared
 	}
-	if m := named.memory; m != nil && m.primed == c.primed && read.level < actionLevel && read != readsNothing {
+	if m := named.memory; m != nil && m.primed == c.primed && read.level < actionLevel && !read.isNothing() {
 		m.used = true
 		return remembering(m.cell, compute)
 	}
@@ -288,10 +295,12 @@ func (c *compiler) variable(e *syntax.Expr) valueFunc {
 	if !c.primed {
 		c.reads.level = max(c.reads.level, stateLevel)
 		cell := &c.current[index]
+		c.reads.add(input{-1, cell})
 		return func() value.Value { return *cell }
 	}
 	c.reads.level = actionLevel
 	cell := &c.cells[index]
+	c.reads.add(input{-1, cell})
 	return func() value.Value {
 		if *cell == 0 {
 			e.Pos.Fail("%s is read before the formula has given it a value", c.nextName(index))

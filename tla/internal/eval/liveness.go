@@ -62,6 +62,7 @@ func duals(plain, dual Connective, negated bool) Connective {
 }
 
 func (s *Spec) atom(a Atom, negated bool) *Formula {
+	s.tellsStepsApart = s.tellsStepsApart || a.OfStep != nil
 	s.Atoms = append(s.Atoms, a)
 	return &Formula{Atom: len(s.Atoms) - 1, Negated: negated}
 }
@@ -94,6 +95,7 @@ func (s *Spec) formula(t term, negated bool) *Formula {
 	case syntax.Weak, syntax.Strong:
 		f := s.atom(s.fairness(t), negated)
 		if f.Is = duals(Weak, Strong, op == syntax.Strong); negated {
+			s.tellsStepsApart = true
 			return f.Unfolded()
 		}
 		return f

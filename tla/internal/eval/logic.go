@@ -8,8 +8,10 @@ import (
 // predicate compiles an expression that must be a boolean.
 func (c *compiler) predicate(e *syntax.Expr, sc *scope) func() bool {
 	defer c.descend(e)()
-	if holds := c.logic(e, sc); holds != nil {
-		return holds
+	if !c.isCostly(e, sc) { // a costly one is compiled as a value, which has a cache
+		if holds := c.logic(e, sc); holds != nil {
+			return holds
+		}
 	}
 	compute := c.value(e, sc)
 	return func() bool { return c.require(value.Boolean, compute(), e) == value.True }
@@ -53,7 +55,13 @@ func (c *compiler) relation(e *syntax.Expr, sc *scope) func() bool {
 	switch e.Op {
 	case "=", "#":
 		a, b, wanted := c.value(e.Args[0], sc), c.value(e.Args[1], sc), e.Op == "="
-		return func() bool { return c.equal(a(), b(), e) == wanted }
+		return func() bool {
+			x, y := a(), b()
+			if x.Kind() == y.Kind() {
+				return (x == y) == wanted
+			}
+			return c.equal(x, y, e) == wanted
+		}
 	case "<", ">", "<=", ">=":
 		return c.comparison(e, sc)
 	case `\in`, `\notin`:

@@ -40,7 +40,7 @@ func (sc *scope) isFunction() bool { return len(sc.params) == 0 && sc.body.Op ==
 func (c *compiler) procedureOf(named *scope) *procedure {
 	for p := c.procedure; p != nil; p = p.outer {
 		if p.of == named && p.context.primed == c.primed && p.context.enabled == c.enabled {
-			c.reads.add(reads{outermost: p.slot})
+			c.reads.add(input{slot: p.slot})
 			return p
 		}
 	}
@@ -76,6 +76,7 @@ func (c *compiler) enter(p *procedure, e *syntax.Expr) *frame {
 		panic(value.Limit(fmt.Sprintf("the limit of %d calls within each other, at %s:%d,", maxRecursion, e.Pos.File, e.Pos.Line)))
 	}
 	if p.active == len(p.frames) {
+		c.reads = reads{}
 		c.addFrame(p)
 	}
 	p.active++
@@ -103,7 +104,7 @@ func (c *compiler) call(named *scope, e *syntax.Expr, sc *scope) valueFunc {
 
 func (c *compiler) parameter(e *syntax.Expr, named *scope) valueFunc {
 	a := named.argument
-	if c.reads.add(reads{outermost: named.slot}); a.context.primed != c.primed || a.context.enabled != c.enabled {
+	if c.reads.add(input{slot: named.slot}); a.context.primed != c.primed || a.context.enabled != c.enabled {
 		return refusal(e, "a parameter of a recursive operator under a prime or ENABLED")
 	}
 	return func() value.Value {

@@ -32,11 +32,14 @@ type Spec struct {
 	// Atoms holds the formulas of one state or step that those are made of.
 	Atoms []Atom
 
-	module        *syntax.Module
-	config        *syntax.Config
-	globals       map[string]*scope
-	variableIndex map[string]int
-	nodes         int
+	module            *syntax.Module
+	config            *syntax.Config
+	globals           map[string]*scope
+	variableIndex     map[string]int
+	nodes, cacheWords int
+	// tellsStepsApart is whether liveness asks more of an edge than that a fair action can take it.
+	// Under a VIEW one edge stands for many steps.
+	tellsStepsApart bool
 }
 
 // Compile turns a module and its configuration into closures that use a store.
@@ -90,7 +93,7 @@ func (s *Spec) refuseUnsoundReductions() {
 			symmetry.Pos.Fail("SYMMETRY can hide a violation of the liveness property %s; check the two apart", s.Promises[0].Name)
 		}
 	}
-	if s.View != nil && s.Promises != nil && slices.ContainsFunc(s.Atoms, func(a Atom) bool { return a.OfStep != nil }) {
+	if s.View != nil && s.Promises != nil && s.tellsStepsApart {
 		s.config.View.Pos.Refuse("VIEW with a liveness property of steps")
 	}
 }

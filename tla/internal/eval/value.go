@@ -13,8 +13,14 @@ func literal(v value.Value) valueFunc { return func() value.Value { return v } }
 func (c *compiler) value(e *syntax.Expr, sc *scope) valueFunc {
 	defer c.descend(e)()
 	var compute valueFunc
-	if c.measure(func() { compute = c.valueOf(e, sc) }) == readsNothing && (e.Args != nil || e.Binds != nil) {
+	read := c.measure(func() { compute = c.valueOf(e, sc) })
+	if read.isNothing() && (e.Args != nil || e.Binds != nil) {
 		return remembering(new(value.Value), compute)
+	}
+	if c.isCostly(e, sc) {
+		if cached := c.cached(read, compute); cached != nil {
+			return cached
+		}
 	}
 	return compute
 }

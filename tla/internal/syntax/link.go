@@ -230,7 +230,7 @@ func (r *resolver) adopt(names namespace, at Pos, local bool) {
 		m, known := names[name], r.visible[name]
 		switch {
 		case known == nil, known != m && known.yields && !m.yields:
-			r.hidden[name] = local
+			r.hidden[name] = local && (known == nil || r.hidden[name])
 			delete(r.visible, name)
 			r.declare(Word{Text: name, Pos: at}, m)
 		case known == m:

@@ -6,7 +6,7 @@ LOCAL Total(S, Count(_)) ==
         From(rest) == IF rest = {} THEN 0 ELSE LET x == CHOOSE x \in rest : TRUE IN Count(x) + From(rest \ {x})
     IN From(S)
 EmptyBag == <<>>
-IsABag(B) == \A x \in DOMAIN B : B[x] \in Nat \ {0}
+IsABag(B) == \A x \in DOMAIN B : B[x] > 0
 BagToSet(B) == DOMAIN B
 SetToBag(S) == [x \in S |-> 1]
 BagIn(x, B) == x \in DOMAIN B

@@ -1,5 +1,5 @@
 ---- MODULE FiniteSetsExt ----
-EXTENDS FiniteSets, Functions
+EXTENDS Integers, FiniteSets, Folds, Functions
 LOCAL Seqs == INSTANCE NativeFolds
 FoldSet(op(_, _), base, S) == Seqs!FoldLeft(LAMBDA sofar, x : op(x, sofar), base, Seqs!SetToSeq(S))
 ReduceSet(op(_, _), S, base) == FoldSet(op, base, S)

@@ -1,5 +1,5 @@
 ---- MODULE SequencesExt ----
-EXTENDS Sequences, FiniteSetsExt, Bags, NativeFolds
+EXTENDS Integers, Sequences, FiniteSets, FiniteSetsExt, Folds, Functions, Bags, NativeFolds
 ToSet(s) == {s[i] : i \in DOMAIN s}
 SetToSeqs(S) == LET s == SetToSeq(S) IN {[i \in DOMAIN s |-> p[s[i]]] : p \in Permutations(S)}
 SetToSortSeq(S, Before(_, _)) == SortSeq(SetToSeq(S), Before)
