@@ -130,7 +130,7 @@ func (w *worker) firstBroken(from, to eval.State, unseen bool) *eval.Predicate {
 // keyOf returns what tells a state from others.
 func (w *worker) keyOf(state eval.State) []Value {
 	if w.symmetry != nil {
-		state = w.symmetry.Least(state)
+		state = w.symmetry.Least(state, w.spec.View != nil) // what a VIEW sees depends on which is least, so that follows TLC
 	}
 	if w.spec.View != nil {
 		return []Value{w.spec.View.Of(state, nil)}

@@ -1,14 +1,18 @@
 package value
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Symmetry is a group of permutations of model values. It is for one goroutine.
 type Symmetry struct {
 	store *Store
-	group []Value // functions, without the identity
+	group []Value // functions
 	// recent holds results of permute, each at the place that its hash names.
-	recent []permuted
-	least  []Value
+	recent      []permuted
+	least, best []Value
+	order       []int
 }
 
 type permuted struct{ by, from, to Value }
@@ -34,23 +38,37 @@ func (s *Store) Symmetry(generators []Value) *Symmetry {
 			}
 		}
 	}
-	y.group = group[1:]
+	y.group = group
 	return y
 }
 
-// Least returns the first in order of the rows that a row is permuted to. It is valid until the next call.
-func (y *Symmetry) Least(row []Value) []Value {
-	y.least = append(y.least[:0], row...)
-	for _, by := range y.group {
-		y.store.Spend(1)
-		for i, v := range row {
-			if image := y.permute(by, v); image != y.least[i] {
-				if y.store.Compare(image, y.least[i]) < 0 {
-					y.least = y.permuteAll(by, y.least[:i], row[i:])
-				}
-				break
+// Least returns the least of the rows that a row is permuted to. It is valid until the next call.
+// Unless inOrder is set, small values count first, which leaves few permutations for the large ones.
+func (y *Symmetry) Least(row []Value, inOrder bool) []Value {
+	s := y.store
+	y.least, y.order = append(y.least[:0], row...), y.order[:0]
+	for i := range row {
+		y.order = append(y.order, i)
+	}
+	if !inOrder {
+		slices.SortStableFunc(y.order, func(a, b int) int { return cmp.Compare(s.Size(row[a]), s.Size(row[b])) })
+	}
+	left := y.group // those that give the least so far
+	for _, i := range y.order {
+		s.Spend(len(left))
+		best, worse := y.best[:0], Value(0)
+		for _, by := range left {
+			switch image := y.permute(by, row[i]); {
+			case len(best) > 0 && image == y.least[i]:
+				best = append(best, by)
+			case image == worse:
+			case len(best) == 0 || s.Compare(image, y.least[i]) < 0:
+				y.least[i], best = image, append(best[:0], by)
+			default:
+				worse = image
 			}
 		}
+		left, y.best = best, best
 	}
 	return y.least
 }
