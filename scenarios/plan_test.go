@@ -62,12 +62,13 @@ func TestACrashAtAnyMessageChangesNoResult(t *testing.T) {
 	}
 }
 
-func TestTheProgrammeTakesEveryKindOfFaultButWithdrawal(t *testing.T) {
+func TestTheProgrammeTakesEveryKindOfFaultOfFixturesButWithdrawal(t *testing.T) {
 	programme, err := scenarios.Find("programme")
 	require.NoError(t, err)
 	setup := programme.Resolve(world.Setup{})
-	// Its director alone says when a specialist retires.
-	assert.ElementsMatch(t, faults.Actions(), append(programme.Surface(&setup).Actions, faults.Withdraw))
+	// Its director alone says when a specialist retires, and its owners are not a world file's.
+	others := []trace.Action{faults.Withdraw, faults.Fail, faults.Stale, faults.Jam, faults.Cancel, faults.Refuse, faults.Hold, faults.Throttle, faults.Forget}
+	assert.ElementsMatch(t, faults.Actions(), append(programme.Surface(&setup).Actions, others...))
 }
 
 func TestWorkThatFaultsKeepDefeatingIsDoneInTheCalm(t *testing.T) {

@@ -77,9 +77,9 @@ func TestMovesChooseTheOrderAndTheFaults(t *testing.T) {
 func TestPendingTellsApartEventsOfOneDescription(t *testing.T) {
 	w, _ := countingWorld(t)
 	assert.Equal(t, []sim.Pending{
-		{Move: onCount(sim.Deliver, 0), Message: numbered(1)},
-		{Move: onCount(sim.Deliver, 1), Message: numbered(2)},
-		{Move: sim.Move{Do: sim.Timeout, To: "counter", Timer: 7}},
+		{Move: onCount(sim.Deliver, 0), Message: numbered(1), Due: 1},
+		{Move: onCount(sim.Deliver, 1), Message: numbered(2), Due: 1},
+		{Move: sim.Move{Do: sim.Timeout, To: "counter", Timer: 7}, Due: 10},
 	}, w.Pending())
 }
 
