@@ -172,10 +172,13 @@ func (s *Store) Interval(low, high int64) Value {
 // Elements returns the elements of a Set, in order.
 func (s *Store) Elements(set Value) []Value { return s.sets.Row(uint32(set)) }
 
+// scannedSet is the largest set in which comparing every word is faster than ordering a few sets or functions.
+const scannedSet = 256
+
 // Index returns the place of v among the elements of a Set, or -1.
 func (s *Store) Index(set, v Value) int {
 	elements := s.Elements(set)
-	if len(elements) <= shortRow {
+	if len(elements) <= shortRow || v.Kind() >= Set && len(elements) <= scannedSet {
 		return slices.Index(elements, v)
 	}
 	if at := uint64(v - elements[0]); at < uint64(len(elements)) && elements[at] == v { // as in an interval
