@@ -51,6 +51,7 @@ CONCURRENT := ./kernel/host/... ./scenarios/external ./examples/... ./verify/int
 test-race:
 	$(GO) test -race -short -timeout 20m $(CONCURRENT)
 	$(GO) test -race ./scenarios/saga -run 'Function|Jitter|Panic'
+	$(GO) test -race ./tla -run Workers
 
 # Downloads the libraries that the examples' modules test. Fails if one of those modules is not tidy.
 test-examples:

@@ -60,7 +60,7 @@ func Live(ctx context.Context, program *saga.Live, live LiveOptions) (*Result, e
 	result.Sagas, result.Interrupted, result.Elapsed = &batches.Sagas, ctx.Err() != nil, time.Since(began)
 	result.check(Deterministic).Standing = Skipped
 	for i, invariant := range result.Violated {
-		left := began.Add(result.Elapsed + cmp.Or(live.ShrinkTime, DefaultShrinkTime)).Sub(time.Now())
+		left := time.Until(began.Add(result.Elapsed + cmp.Or(live.ShrinkTime, DefaultShrinkTime)))
 		shrunk := o.shrinkLive(ctx, program, seen, invariant, left/time.Duration(min(len(result.Violated)-i, 2)))
 		shrunk.Run, result.check(invariant).Shrunk = t.runs, shrunk
 		if i == 0 {
