@@ -31,7 +31,6 @@ const (
 var notRun = map[string]string{
 	"make test":                           "CI runs it",
 	"make evidence":                       "make test-evidence runs it",
-	"make paper":                          "CI runs it, with TeX Live",
 	"tar -xzf morphsim-artifact":          "make test-artifact runs it",
 	"make -C morphsim-artifact":           "make test-artifact runs it",
 	"examples/slurm/submit.sh":            "make test-slurm runs it",
