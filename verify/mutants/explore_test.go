@@ -13,6 +13,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/morphsim/morphsim/verify/mutants/internal/overlay"
 )
 
 func TestExploreCatchesMutants(t *testing.T) {
@@ -74,9 +76,9 @@ func TestExploreAgreesWithTheNaiveExplorerOnEveryMutant(t *testing.T) {
 		t.Run(m.Name, func(t *testing.T) {
 			sources, err := m.sources()
 			require.NoError(t, err)
-			overlay, err := lab{dir: t.TempDir()}.overlay(sources)
+			file, err := overlay.Write(t.TempDir(), sources)
 			require.NoError(t, err)
-			test := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-vet=off", "-timeout", "3m", "-v", "-run", "^TestExplorerAgreesWithTheNaiveOne$", "./verify/explore")
+			test := exec.CommandContext(t.Context(), "go", "test", "-overlay", file, "-vet=off", "-timeout", "3m", "-v", "-run", "^TestExplorerAgreesWithTheNaiveOne$", "./verify/explore")
 			output, err := test.CombinedOutput()
 			require.NoError(t, err, "%s", output)
 			summary := regexp.MustCompile(`violated in \d+ scopes|no verdict in .*`).FindAll(output, -1)

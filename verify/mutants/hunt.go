@@ -6,10 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
+
+	"github.com/morphsim/morphsim/verify/mutants/internal/overlay"
 )
 
 // defaultRuns is how long the search for a mutant is, unless its file says otherwise.
@@ -29,31 +30,13 @@ type catch struct {
 
 func (l lab) original() string { return filepath.Join(l.dir, "original") }
 
-// overlay writes the file that has the go command replace some sources. The checkout stays as it is.
-func (l lab) overlay(sources map[string]string) (string, error) {
-	overlay := struct{ Replace map[string]string }{map[string]string{}}
-	for file, source := range sources {
-		overlay.Replace[file] = filepath.Join(l.dir, fmt.Sprintf("%d.go", len(overlay.Replace)))
-		if err := os.WriteFile(overlay.Replace[file], []byte(source), 0o666); err != nil {
-			return "", err
-		}
-	}
-	text, err := json.Marshal(overlay)
-	overlayFile := filepath.Join(l.dir, "overlay.json")
-	return overlayFile, errors.Join(err, os.WriteFile(overlayFile, text, 0o666))
-}
-
 // build compiles morphsim with some of its sources replaced.
 func (l lab) build(ctx context.Context, program string, sources map[string]string) error {
-	overlayFile, err := l.overlay(sources)
+	file, err := overlay.Write(l.dir, sources)
 	if err != nil {
 		return err
 	}
-	build := exec.CommandContext(ctx, "go", "build", "-overlay", overlayFile, "-buildvcs=false", "-ldflags=-s -w", "-o", program, "./cmd/morphsim")
-	if output, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("go build: %w\n%s", err, output)
-	}
-	return nil
+	return overlay.Compile(ctx, file, program, "./cmd/morphsim", "build")
 }
 
 // hunt builds a mutant, and has its own `check` search it. An error means that it was not caught.

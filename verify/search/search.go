@@ -117,7 +117,9 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 			if run.err != nil {
 				break
 			}
-			t.add(run)
+			if t.add(run); options.Detect && t.found() {
+				break
+			}
 		}
 	}
 	result := t.result()
@@ -166,7 +168,7 @@ func (o *Options) block(ctx, searching context.Context, after, length int) []sum
 					return
 				}
 				runs[i] = summary{number: after + i + 1, err: errGoexit} // it stands if summarize never returns
-				if runs[i] = o.summarize(ctx, after+i+1, note); runs[i].err != nil {
+				if runs[i] = o.summarize(ctx, after+i+1, note); runs[i].err != nil || o.Detect && len(runs[i].verdict.Violations) > 0 {
 					failed.Store(true)
 				}
 				if failed.Load() || searching.Err() != nil {
