@@ -89,6 +89,7 @@ const (
 	aCoordinator        // a volatile process, at a time or when a message sets it off
 	anOwner             // a durable process, likewise
 	aPoint              // something that a fixture offers up with sim.Context.Fault
+	aValue              // something that it offers with sim.Bend
 )
 
 // An action is one kind of fault, with how rules may use it.
@@ -137,6 +138,7 @@ var actions = []action{
 	{name: Hold, target: aPoint, points: []trace.What{Call}, summary: "a request arrives only after some event, or at the last moment allowed"},
 	{name: Throttle, target: aPoint, points: []trace.What{Call}, lasts: true, summary: "the reply is \"too many requests\", with a time to wait"},
 	{name: Forget, target: aPoint, points: []trace.What{Key}, summary: "an owner makes an effect, and does not answer that saga until the key's life is over"},
+	{name: Bend, target: aValue, summary: "one field of a value is made wrong, before it is signed or sent"},
 }
 
 func actionNamed(name trace.Action) (*action, bool) {

@@ -44,6 +44,9 @@ var keys = []key{
 	orDrawn(inTime(spanKey("for", anyTime, func(r *Rule) *Optional[Span] { return &r.For }), Span{From: 0, To: MaxLength}), func(r *Rule) *Drawn { return &r.ForDrawn }),
 	wholeKey("for_phases", anyPhase, func(r *Rule) *Optional[int64] { return &r.ForPhases }),
 	wholeKey("by", Span{From: -SkewBound, To: SkewBound}, func(r *Rule) *Optional[int64] { return &r.By }),
+	nameKey("field", func(r *Rule) *string { return &r.Bending.Field }),
+	{name: "how", set: setWay, get: func(r *Rule) string { return string(r.Bending.How) }},
+	nameKey("with", func(r *Rule) *string { return &r.Bending.With }),
 }
 
 // Keys lists the keys of a rule, in the order in which they are written.

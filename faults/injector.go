@@ -16,8 +16,14 @@ type Injector struct {
 
 	// What follows is kept only while departures are being written down.
 	departures *[]Rule
-	seen       map[sim.Point]int64
-	point      sim.Point
+	seen       map[offer]int64
+	point      offer
+}
+
+// An offer is a point that has come. Offers of values are counted apart from the rest.
+type offer struct {
+	sim.Point
+	ofValue bool
 }
 
 type liveRule struct {
@@ -49,7 +55,7 @@ func NewInjector(rules []Rule, source sim.Source, phaseLength sim.Time) *Injecto
 // WriteDepartures makes the injector append to list one exact rule for each fault
 // that fires. Played in place of the original rules, these make the same run.
 func (in *Injector) WriteDepartures(list *[]Rule) {
-	in.departures, in.seen = list, map[sim.Point]int64{}
+	in.departures, in.seen = list, map[offer]int64{}
 }
 
 // Timed implements sim.Adversary.
@@ -69,6 +75,10 @@ func (in *Injector) Timed() []sim.TimedFault {
 
 // Strike implements sim.Adversary.
 func (in *Injector) Strike(now sim.Time, point sim.Point, to []sim.Fault) []sim.Fault {
+	return in.strike(now, offer{Point: point}, to)
+}
+
+func (in *Injector) strike(now sim.Time, point offer, to []sim.Fault) []sim.Fault {
 	if in.seen != nil {
 		in.seen[point]++
 		in.point = point
@@ -76,7 +86,7 @@ func (in *Injector) Strike(now sim.Time, point sim.Point, to []sim.Fault) []sim.
 	isMessage := point.What == trace.Request || point.What == trace.Reply || point.What == trace.Notice
 	for i := range in.rules {
 		r := &in.rules[i]
-		if r.At.Set || isMessage == (r.action.target == aPoint) || !in.matches(r, now, &point) {
+		if r.At.Set || point.ofValue != (r.action.target == aValue) || !point.ofValue && isMessage == (r.action.target == aPoint) || !in.matches(r, now, &point.Point) {
 			continue
 		}
 		r.matches++
@@ -110,7 +120,7 @@ func (in *Injector) matches(r *liveRule, now sim.Time, point *sim.Point) bool {
 // fault makes a rule's fault. A condition that would last no time is no fault.
 func (in *Injector) fault(index int, now sim.Time) (sim.Fault, bool) {
 	r := &in.rules[index]
-	fault := sim.Fault{Do: r.Do, Who: r.Who, Volatile: r.action.target == aCoordinator, Until: r.Until, Rule: index}
+	fault := sim.Fault{Do: r.Do, Who: r.Who, Volatile: r.action.target == aCoordinator, Until: r.Until, Bending: r.Bending, Rule: index}
 	switch span := r.For.Value; {
 	case r.By.Set:
 		fault.For = sim.Time(r.By.Value)
@@ -141,7 +151,7 @@ func (in *Injector) Fired(fault sim.Fault) {
 		return
 	}
 	r := in.rules[fault.Rule]
-	exact := Rule{Do: r.Do, Who: r.Who, At: r.at, By: r.By, Until: r.Until}
+	exact := Rule{Do: r.Do, Who: r.Who, At: r.at, By: r.By, Until: r.Until, Bending: fault.Bending}
 	if r.Who != "" {
 		exact.Who = fault.Who
 	}

@@ -29,7 +29,11 @@ const phaseLength = 20
 var pingSurface = faults.Surface{
 	Coordinators: []trace.Actor{"client"}, Owners: []trace.Actor{"owner"}, Ops: []trace.Op{"ping"},
 	Actions: faults.Actions(), Horizon: 35, Timeout: 5,
+	Bends: []faults.BendPoint{{Shape: sendings.Shape, Ops: []trace.Op{"ping"}, Offers: 3}},
 }
+
+// sendings shares its name with a message, as a point may.
+var sendings = sim.NewBendable[sim.Time](trace.Reply)
 
 // play runs a client that pings an owner at times 10, 20 and 30, with the calm at
 // 35. It logs each answer as "sent>answered", and whatever else the two notice.
@@ -52,7 +56,9 @@ func play(t *testing.T, adversary sim.Adversary) (string, trace.Trace) {
 			if skew := ctx.Clock() - ctx.Now(); skew != 0 {
 				note("clock%+d", skew)
 			}
-			ctx.Send(in.From, ping{what: trace.Reply, sent: in.Message.(ping).sent})
+			sent := in.Message.(ping).sent
+			sim.Bend(ctx, sendings, "ping", "client", &sent)
+			ctx.Send(in.From, ping{what: trace.Reply, sent: sent})
 		default:
 		}
 	})})

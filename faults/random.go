@@ -17,7 +17,7 @@ func Random(source sim.Source, surface *Surface) []Rule {
 	for _, name := range surface.Actions {
 		a, _ := actionNamed(name)
 		d := draw{stream: source.Stream("fault " + string(name)), surface: surface, action: a}
-		if !sim.OneIn(d.stream, density) {
+		if !sim.OneIn(d.stream, density) || name == Bend && len(surface.Bends) == 0 {
 			continue
 		}
 		if name == trace.Skew && sim.OneIn(d.stream, 2) {
@@ -43,6 +43,8 @@ const percent = Certain / 100
 func (d draw) rule() Rule {
 	r := Rule{Do: d.action.name}
 	switch {
+	case r.Do == Bend:
+		return d.bend()
 	case r.Do == Forge: // it ends a transition at once, so a heavy dose would leave nothing to search
 		r.What = sim.Pick(d.stream, d.action.points)
 		r.Probability = Some(10 * percent)

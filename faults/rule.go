@@ -59,6 +59,8 @@ type Rule struct {
 	By Optional[int64]
 	// Until is what a held request waits for.
 	Until sim.Event
+	// Bending is the field that a bend changes, and how. What it leaves out, each firing draws.
+	Bending sim.Bending
 	// Durations says that its times are written with units, a tick being a millisecond.
 	Durations bool
 }
@@ -85,7 +87,7 @@ func (r *Rule) Validate() error {
 	if !ok {
 		return fmt.Errorf("a rule needs \"do\", one of: %s", join(Actions()))
 	}
-	return cmp.Or(r.validateTrigger(a), r.validateLength(a))
+	return cmp.Or(r.validateTrigger(a), r.validateLength(a), r.validateBending())
 }
 
 func (r *Rule) validateTrigger(a *action) error {
@@ -95,7 +97,7 @@ func (r *Rule) validateTrigger(a *action) error {
 	switch {
 	case a.target == aPoint && r.What != "" && !slices.Contains(a.points, r.What):
 		return fmt.Errorf("%s cannot strike %q; valid choices for \"what\": %s", r.Do, r.What, join(a.points))
-	case a.target != aPoint && r.What != "" && !slices.Contains(messages, r.What):
+	case a.target != aPoint && a.target != aValue && r.What != "" && !slices.Contains(messages, r.What):
 		return fmt.Errorf("%s cannot strike %q; valid choices for \"what\": %s", r.Do, r.What, join(messages))
 	case !onProcess && (r.At.Set || r.Who != ""):
 		return fmt.Errorf("%s does not strike a process, so it takes no \"at\" or \"who\": use \"during\", \"from\" and \"to\"", r.Do)

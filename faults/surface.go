@@ -20,6 +20,8 @@ type Surface struct {
 	Ops []trace.Op
 	// Actions are the kinds of fault that mean something in this world.
 	Actions []trace.Action
+	// Bends are the points at which values can be bent. AddBends lists them.
+	Bends []BendPoint
 	// Horizon is the time by which the calm begins, and Timeout a coordinator's
 	// patience. They scale random times and lengths.
 	Horizon, Timeout sim.Time
@@ -48,7 +50,11 @@ func (s *Surface) Check(r Rule) error {
 	if !slices.Contains(s.Actions, r.Do) {
 		return fmt.Errorf("the fault %q does not apply to this scenario; valid choices: %s", r.Do, join(s.Actions))
 	}
-	if r.Op != "" && !slices.Contains(s.Ops, r.Op) {
+	if r.Do == Bend {
+		if err := s.checkBend(&r); err != nil {
+			return err
+		}
+	} else if r.Op != "" && !slices.Contains(s.Ops, r.Op) {
 		return fmt.Errorf("unknown op %q; valid choices: %s", r.Op, join(s.Ops))
 	}
 	processes := slices.Concat(s.Coordinators, s.Owners, s.Others)

@@ -68,7 +68,8 @@ func TestTheProgrammeTakesEveryKindOfFaultOfFixturesButWithdrawal(t *testing.T) 
 	setup := programme.Resolve(world.Setup{})
 	// Its director alone says when a specialist retires, and its owners are not a world file's.
 	others := []trace.Action{faults.Withdraw, faults.Fail, faults.Stale, faults.Jam, faults.Cancel, faults.Refuse, faults.Hold, faults.Throttle, faults.Forget}
-	assert.ElementsMatch(t, faults.Actions(), append(programme.Surface(&setup).Actions, others...))
+	taken := slices.Concat(programme.Surface(&setup).Actions, others, []trace.Action{faults.Bend})
+	assert.ElementsMatch(t, faults.Actions(), slices.Compact(slices.Sorted(slices.Values(taken))))
 }
 
 func TestWorkThatFaultsKeepDefeatingIsDoneInTheCalm(t *testing.T) {

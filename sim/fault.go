@@ -16,6 +16,8 @@ type Fault struct {
 	Volatile bool
 	// Until names the event that ends it early, for a process that carries it out.
 	Until Event
+	// Bending is what a bend is to do, and in Fired what it did.
+	Bending Bending
 	// Rule is the adversary's own note, which comes back in Fired.
 	Rule int
 }

@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"math"
+	"reflect"
 
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -46,6 +47,8 @@ type World struct {
 	deadline  Time
 	messages  trace.MessageID
 	strikes   []Fault
+	bender    Bender          // the adversary, if it may bend a value
+	offered   []reflect.Value // every value that it has been offered
 	trace     trace.Trace
 	sends     []trace.Send
 	delivers  []trace.Deliver
@@ -60,6 +63,9 @@ func New(begin *trace.Begin, options Options) *World {
 	w := &World{options: options, now: options.Start, deadline: never}
 	w.context.world = w
 	w.record(engine, begin)
+	if bender, ok := options.Adversary.(Bender); ok && bender.Bends() {
+		w.bender = bender
+	}
 	if options.Adversary != nil {
 		for _, timed := range options.Adversary.Timed() {
 			w.schedule(max(timed.At, 0), event{Input: Input{Kind: struck, Fault: &timed.Fault}})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/scenarios/story"
+	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
@@ -66,8 +67,25 @@ func suffered(fault *trace.Fault) story.Sentence {
 		return story.Say("have approvals replayed in their name")
 	case faults.Rival:
 		return story.Say("are raced by a second writer")
+	case faults.Bend:
+		return story.Say("bends its next %s: %s %s", fault.What, fault.Field, bent(fault))
 	default:
 		return story.Say("suffers %s%s%s", fault.Do, story.Optional(" of a ", fault.What), story.Optional(" for ", fault.For))
+	}
+}
+
+func bent(fault *trace.Fault) string {
+	switch way := sim.Way(fault.How); way {
+	case sim.Same:
+		return "is the same as " + fault.With
+	case sim.Set:
+		return "is " + fault.With
+	default:
+		return map[sim.Way]string{
+			sim.Zero: "is empty", sim.More: "is one more", sim.Less: "is one less", sim.Most: "is the greatest there is",
+			sim.Least: "is the least there is", sim.Flip: "is flipped", sim.Omit: "is left out", sim.Repeat: "comes twice",
+			sim.Swap: "changes places with the one before", sim.Another: "is another's",
+		}[way]
 	}
 }
 

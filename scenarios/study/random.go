@@ -17,7 +17,8 @@ func (s *Study) Random(run Run) bool {
 	}
 	uncertain := func(p faults.Probability) bool { return 0 < p && p < faults.Certain }
 	draws := func(r faults.Rule) bool {
-		return uncertain(r.Probability.Value) || r.For.Value.From != r.For.Value.To || r.AtDrawn+r.ForDrawn != ""
+		return uncertain(r.Probability.Value) || r.For.Value.From != r.For.Value.To || r.AtDrawn+r.ForDrawn != "" ||
+			r.Do == faults.Bend && (r.Bending.Field == "" || r.Bending.How == "")
 	}
 	return setup.Case == randomCase || uncertain(setup.Demand.NeedProbability) || uncertain(setup.Demand.ForecastError) || slices.ContainsFunc(setup.Rules, draws)
 }

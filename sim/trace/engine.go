@@ -129,6 +129,10 @@ type Fault struct {
 	What    What      `json:"what,omitempty"`
 	// For is how long the fault lasts, or how far it moves a clock.
 	For Time `json:"for,omitempty"`
+	// Field, How and With say what a bend changed, as sim.Bending does.
+	Field string `json:"field,omitempty"`
+	How   string `json:"how,omitempty"`
+	With  string `json:"with,omitempty"`
 }
 
 // Restart is a crashed process starting again with no memory.

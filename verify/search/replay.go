@@ -158,6 +158,7 @@ func (f *Failure) unfired(fired []faults.Rule) (causes []string) {
 		fits := func(r faults.Rule) bool {
 			return r.Do == saved.Do && r.Who == saved.Who && r.At == saved.At &&
 				blankOr(saved.What, r.What) && blankOr(saved.Op, r.Op) && blankOr(saved.From, r.From) && blankOr(saved.To, r.To) &&
+				blankOr(saved.Bending.How, r.Bending.How) && blankOr(sim.Unplaced(saved.Bending.Field), sim.Unplaced(r.Bending.Field)) &&
 				(!exact || saved.Nth.Value.Contains(r.Nth.Value.From))
 		}
 		if !slices.ContainsFunc(fired, fits) {

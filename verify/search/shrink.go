@@ -45,6 +45,8 @@ func (c candidate) size() []int64 {
 			exotic++
 		}
 		numbers += r.Nth.Value.From + r.For.Value.From + r.At.Value + max(r.By.Value, -r.By.Value)
+		_, position, _ := firstPosition(r.Bending.Field)
+		numbers += position
 	}
 	return []int64{int64(len(c.Rules)), params, exotic, choices, int64(c.length), choiceSum, numbers}
 }

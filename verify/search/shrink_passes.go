@@ -3,6 +3,8 @@ package search
 import (
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/scenarios/world"
@@ -163,7 +165,21 @@ func (s *shrinker) lowerFaults() {
 		lower(1, rule.Nth.Value.From, func(r *faults.Rule, n int64) { r.Nth = faults.Some(faults.Exactly(n)) })
 		lower(0, rule.For.Value.From, func(r *faults.Rule, n int64) { r.For = faults.Some(faults.Exactly(n)) })
 		lower(0, rule.At.Value, func(r *faults.Rule, n int64) { r.At = faults.Some(n) })
+		// A bend nearer the head of its list lets the list be cut short.
+		before, position, after := firstPosition(rule.Bending.Field)
+		lower(0, position, func(r *faults.Rule, n int64) { r.Bending.Field = before + strconv.FormatInt(n, 10) + after })
 	}
+}
+
+// firstPosition cuts the path of a bent field around its first position in a list. With none, that is 0.
+func firstPosition(field string) (before string, position int64, after string) {
+	for part := range strings.SplitSeq(field, ".") {
+		if position, err := strconv.ParseInt(part, 10, 64); err == nil {
+			return before, position, field[len(before)+len(part):]
+		}
+		before += part + "."
+	}
+	return field, 0, ""
 }
 
 // plainAxes prefers the scenario's defaults, which have no size, to what was drawn.

@@ -72,6 +72,7 @@ func loosen(exact []faults.Rule, from, to []trace.Actor, stream sim.Stream) []fa
 		if r.Nth.Set {
 			r.Nth, r.Probability = faults.Optional[faults.Span]{}, faults.Some(faults.Certain/2)
 		}
+		r.Bending.Field = sim.Unplaced(r.Bending.Field)
 		if r.For.Set {
 			r.For.Value = faults.Span{From: r.For.Value.From / 2, To: min(2*r.For.Value.From, faults.MaxLength)}
 		}
