@@ -144,9 +144,9 @@ soak-explore:
 	$(GO) test ./cmd/cli -tags soak -count 1 -timeout 1h -v -run TestExploreCompletes
 
 # Builds morphsim with a bug in the kernel, and requires explore to find it, and its failure to replay.
-# Then holds explore to a naive explorer on every mutant of a transition.
+# Then holds explore to a naive explorer on every mutant of a transition, and has Promotion.tla catch those of a gate.
 soak-explore-mutants:
-	$(GO) test ./verify/mutants -tags soak -count 1 -timeout 1h -v -run TestExplore
+	$(GO) test ./verify/mutants -tags soak -count 1 -timeout 1h -v -run 'TestExplore|TestPromotion'
 
 soak-mutants: mutants
 

@@ -51,6 +51,9 @@ func Supersession() Source { return embedded("Supersession.tla") }
 // Transition returns the spec of the protocol as it is built.
 func Transition() Source { return embedded("Transition.tla") }
 
+// Promotion returns the spec of a plan's gates.
+func Promotion() Source { return embedded("Promotion.tla") }
+
 func embedded(name string) Source {
 	source, err := sourceIn(project, name)
 	if err != nil {

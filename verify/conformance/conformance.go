@@ -35,6 +35,8 @@ type Mapping[S any] struct {
 	Config func(*world.Setup) string
 	// Applies, if set, says which runs the spec describes.
 	Applies func(*world.Setup) bool
+	// Concerns, if set, picks the events that Apply is given. The others then cost next to nothing.
+	Concerns func(trace.Event) bool
 	// Start returns the state in which a run begins, and Apply changes it for one event.
 	// An event that changes nothing is always allowed, and any other is one step of the spec.
 	Start func(*world.Setup) S
@@ -81,6 +83,9 @@ func (m Mapping[S]) check(spec *model, setup *world.Setup, run trace.Trace) (*ve
 	}
 	unmoved := world.ErrNoStep
 	for i, event := range run {
+		if m.Concerns != nil && !m.Concerns(event) {
+			continue
+		}
 		m.Apply(&state, event)
 		to, err := stateOf(spec, &state)
 		if err != nil {
@@ -89,7 +94,7 @@ func (m Mapping[S]) check(spec *model, setup *world.Setup, run trace.Trace) (*ve
 		if slices.Equal(from, to) {
 			continue
 		}
-		if refusal, err := refinement.Refusal(m.Source.Name, spec.Model, from, to); refusal != "" || err != nil {
+		if refusal, err := spec.refusal(m.Source.Name, from, to); refusal != "" || err != nil {
 			return departure(i, refusal), err
 		}
 		from, unmoved = to, nil

@@ -19,6 +19,10 @@ type model struct {
 	*tla.Model
 	fields []int
 	runs   int
+
+	values  map[string]tla.Value
+	allowed map[string]bool
+	key     []byte
 }
 
 func compile[S any](source tla.Source, library tla.Library, config string) (*model, error) {
@@ -30,7 +34,7 @@ func compile[S any](source tla.Source, library tla.Library, config string) (*mod
 	if state.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("a mapping's state is a struct, and %s is not", state)
 	}
-	m := &model{Model: compiled, fields: slices.Repeat([]int{-1}, len(variables))}
+	m := &model{Model: compiled, fields: slices.Repeat([]int{-1}, len(variables)), values: map[string]tla.Value{}, allowed: map[string]bool{}}
 	for field := range state.Fields() {
 		at := slices.Index(variables, keyOf(field))
 		if at < 0 {
@@ -56,7 +60,7 @@ func stateOf[S any](m *model, state *S) (values tla.State, err error) {
 	fields := reflect.ValueOf(state).Elem()
 	values = make(tla.State, len(m.fields))
 	for i, field := range m.fields {
-		if values[i], err = m.valueOf(fields.Field(field)); err != nil {
+		if values[i], err = m.variable(i, fields.Field(field)); err != nil {
 			return nil, fmt.Errorf("the field %s: %w", fields.Type().Field(field).Name, err)
 		}
 	}

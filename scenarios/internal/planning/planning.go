@@ -14,6 +14,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/tla"
 	"github.com/morphsim/morphsim/verify/judge"
 )
 
@@ -58,6 +59,7 @@ func Scenario() *world.Scenario {
 				Default: func(p world.Params) int64 { return p[rowCount] },
 			},
 		},
+		Specs:       []world.Spec{Spec(tla.Promotion())},
 		Assumptions: []world.Assumption{world.OwnerChecks, world.ClockBound, world.Deduplication, world.ConditionalWrites, world.DurableJournal},
 		Fixtures:    []string{Fixtures},
 		Caveats:     []string{"The runs show that the contract is kept, not that checks are good ones or that lessons help."},

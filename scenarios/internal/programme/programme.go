@@ -21,6 +21,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/tla"
 	"github.com/morphsim/morphsim/verify/judge"
 )
 
@@ -69,6 +70,7 @@ func Scenario() *world.Scenario {
 			},
 			{Name: sinkFrames, Summary: "frames whose audio the sink takes before it dies", Range: frames, Search: frames, Default: world.Constant(4)},
 		},
+		Specs:       []world.Spec{planning.Spec(tla.Promotion())},
 		Assumptions: world.Assumptions(),
 		Fixtures: []string{
 			planning.Fixtures, survey.Fixtures,
