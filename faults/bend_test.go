@@ -36,7 +36,8 @@ type (
 	}
 )
 
-var orders = sim.NewBendable[order]("order").Except("signature", "items.id").Values("status", "Open", "Closed")
+var orders = sim.NewBendable[order]("order").Except("signature", "items.id").Values("status", "Open", "Closed").
+	Where(func(before, after *order) bool { return after.Seller != "" || before.Seller == "" })
 
 func anOrder() order {
 	return order{
@@ -94,6 +95,7 @@ func TestEachWayOfBendingChangesItsFieldAlone(t *testing.T) {
 		"field: follows, how: zero":                    func(o *order) { o.Follows = nil },
 		"field: follows.buyer, how: zero":              func(o *order) { o.Follows.Buyer = "" },
 		"field: seller, how: another":                  nil, // no other had one
+		"field: seller, how: zero":                     nil, // the point does not allow it
 		"field: items.3.unit_cost":                     nil,
 		"field: items.0, how: swap":                    nil,
 		"field: status, how: set, with: open":          nil,

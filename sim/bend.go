@@ -33,13 +33,17 @@ func Bend[T any](ctx *Context, point Bendable[T], op trace.Op, subject trace.Act
 	if w.bender == nil || w.calm || !ctx.Alive() {
 		return Bending{}, false
 	}
-	offered := reflect.ValueOf(new(*value)).Elem()
-	bent, bending := w.bend(Point{From: w.slots[ctx.self].name, To: subject, What: point.what, Op: op}, point.Shape, offered)
-	w.offered = append(w.offered, offered)
-	if bent.IsValid() {
-		*value, _ = reflect.TypeAssert[T](bent)
+	before := new(*value)
+	var after *T
+	b := bender{shape: point.Shape, value: reflect.ValueOf(before).Elem(), earlier: w.offered, accepts: func(bent reflect.Value) bool {
+		after, _ = reflect.TypeAssert[*T](bent.Addr())
+		return point.allows == nil || point.allows(before, after)
+	}}
+	bending, bent := w.bend(Point{From: w.slots[ctx.self].name, To: subject, What: point.what, Op: op}, &b)
+	if w.offered = append(w.offered, b.value); bent {
+		*value = *after
 	}
-	return bending, bent.IsValid()
+	return bending, bent
 }
 
 // A Bending is one change to one field. In a rule, what is left empty is drawn.
@@ -90,34 +94,38 @@ type Bender interface {
 	Choices(fault Fault) Stream
 }
 
-// bend returns the bent copy of a value, or no value.
-func (w *World) bend(point Point, shape *Shape, value reflect.Value) (reflect.Value, Bending) {
+// bend fires the first fault that can change the value.
+func (w *World) bend(point Point, b *bender) (Bending, bool) {
 	if !w.armed() {
-		return reflect.Value{}, Bending{}
+		return Bending{}, false
 	}
 	for _, fault := range w.bender.StrikeValue(w.now, point, nil) {
-		b := bender{shape: shape, places: shape.places(value), earlier: w.offered, stream: w.bender.Choices(fault)}
+		b.places, b.stream = b.shape.places(b.value), w.bender.Choices(fault)
 		chosen, ok := b.choose(fault.Bending)
-		if fault.Bending = chosen.Bending; !ok || !w.allows(point, "", &fault) {
+		if fault.Bending = chosen; !ok || !w.allows(point, "", &fault) {
 			continue
 		}
 		w.record(point.From, &trace.Fault{Do: fault.Do, What: point.What, Field: chosen.Field, How: string(chosen.How), With: chosen.With})
 		w.options.Adversary.Fired(fault)
-		return shape.root.rebuilt(value, chosen.at.steps, &chosen), chosen.Bending
+		return chosen, true
 	}
-	return reflect.Value{}, Bending{}
+	return Bending{}, false
 }
 
 // A bender chooses one change to one value.
 type bender struct {
 	shape   *Shape
-	places  []place
+	value   reflect.Value
 	earlier []reflect.Value
-	stream  Stream
+	// accepts is shown bent copies until it takes one.
+	accepts func(bent reflect.Value) bool
+
+	places []place
+	stream Stream
 }
 
 // choose draws a field, then a position, then a way, so that a long list is no likelier than a short one.
-func (b *bender) choose(want Bending) (change, bool) {
+func (b *bender) choose(want Bending) (Bending, bool) {
 	open := slices.DeleteFunc(slices.Clone(b.places), func(p place) bool {
 		return want.Field != "" && want.Field != p.field.name && want.Field != p.path
 	})
@@ -127,13 +135,17 @@ func (b *bender) choose(want Bending) (change, bool) {
 	}
 	for len(open) > 0 {
 		at := b.position(drawGroup(b, open, func(p place) *field { return p.field }))
-		if changes := b.changes(at, want); len(changes) > 0 {
-			changes = drawGroup(b, changes, func(c change) Way { return c.How })
-			return changes[b.below(len(changes))], true
+		for changes := b.changes(at, want); len(changes) > 0; {
+			alike := drawGroup(b, changes, func(c change) Way { return c.How })
+			chosen := alike[b.below(len(alike))]
+			if b.accepts(b.shape.root.rebuilt(b.value, at.steps, &chosen)) {
+				return chosen.Bending, true
+			}
+			changes = slices.DeleteFunc(changes, func(c change) bool { return c.Bending == chosen.Bending })
 		}
 		open = slices.DeleteFunc(open, func(p place) bool { return p.path == at.path })
 	}
-	return change{}, false
+	return Bending{}, false
 }
 
 // position favours the ends of a list.

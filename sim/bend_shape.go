@@ -13,14 +13,17 @@ import (
 )
 
 // A Bendable is a point at which values of one type are offered to Bend.
-type Bendable[T any] struct{ *Shape }
+type Bendable[T any] struct {
+	*Shape
+	allows func(before, after *T) bool
+}
 
 // NewBendable declares a point, which rules name by their key what. Every exported
 // field can be bent, at any depth, through pointers, lists and maps. Left alone, and
 // shared with the original, are fields tagged `json:"-"`, floats, interfaces,
 // functions, and what lies more than twice inside its own type.
 func NewBendable[T any](what trace.What) Bendable[T] {
-	return Bendable[T]{newShape(Shape{what: what}, reflect.TypeFor[T]())}
+	return Bendable[T]{Shape: newShape(Shape{what: what}, reflect.TypeFor[T]())}
 }
 
 // Except returns the point with some fields kept out, and all that is in them. They
@@ -31,7 +34,7 @@ func (b Bendable[T]) Except(fields ...string) Bendable[T] {
 	}
 	shape := *b.Shape
 	shape.except = slices.Concat(shape.except, fields)
-	return Bendable[T]{newShape(shape, reflect.TypeFor[T]())}
+	return Bendable[T]{newShape(shape, reflect.TypeFor[T]()), b.allows}
 }
 
 // Values returns the point with values that a field of text or a number can be Set
@@ -45,7 +48,14 @@ func (b Bendable[T]) Values(field string, values ...string) Bendable[T] {
 		}
 		shape.values = append(shape.values, Bending{Field: field, How: Set, With: text})
 	}
-	return Bendable[T]{&shape}
+	return Bendable[T]{&shape, b.allows}
+}
+
+// Where returns the point with only the bends that a function allows, in place of any
+// function before. It keeps out the lies that nobody could see through, which are broken
+// assumptions. It is cheap enough to call for each run.
+func (b Bendable[T]) Where(allows func(before, after *T) bool) Bendable[T] {
+	return Bendable[T]{b.Shape, allows}
 }
 
 // A Shape is the fields that can be bent at one point.
