@@ -54,6 +54,9 @@ func Transition() Source { return embedded("Transition.tla") }
 // Promotion returns the spec of a plan's gates.
 func Promotion() Source { return embedded("Promotion.tla") }
 
+// Settling returns the spec of one step among owners that keep only some promises.
+func Settling() Source { return embedded("Settling.tla") }
+
 func embedded(name string) Source {
 	source, err := sourceIn(project, name)
 	if err != nil {

@@ -21,6 +21,7 @@ import (
 //	Go                      TLA+
 //	bool, integers, string  the same
 //	ModelValue              a model value
+//	Stringer                a string
 //	slice, array            a sequence
 //	Set[T]                  a set
 //	map                     a function
@@ -50,6 +51,9 @@ func (Set[T]) isSet() {}
 
 // A ModelValue is the model value of a name.
 type ModelValue string
+
+// A Stringer stands for a string, so that a state can hold a small number in its place.
+type Stringer interface{ TLAString() string }
 
 // Spec returns the mapping as a scenario lists it.
 func (m Mapping[S]) Spec() world.Spec {

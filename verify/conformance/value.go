@@ -67,7 +67,7 @@ func stateOf[S any](m *model, state *S) (values tla.State, err error) {
 	return values, nil
 }
 
-var setType = reflect.TypeFor[interface{ isSet() }]()
+var setType, stringerType = reflect.TypeFor[interface{ isSet() }](), reflect.TypeFor[Stringer]()
 
 func (m *model) valueOf(v reflect.Value) (_ tla.Value, err error) {
 	var keys, items []tla.Value
@@ -76,6 +76,8 @@ func (m *model) valueOf(v reflect.Value) (_ tla.Value, err error) {
 		*to, err = append(*to, value), cmp.Or(err, partErr)
 	}
 	switch kind := v.Kind(); {
+	case v.Type().Implements(stringerType):
+		return m.String(v.Interface().(Stringer).TLAString()), nil
 	case kind == reflect.Bool:
 		return tla.Bool(v.Bool()), nil
 	case v.CanInt() && v.Int() == int64(int32(v.Int())):
