@@ -52,6 +52,7 @@ test-race:
 	$(GO) test -race -short -timeout 20m $(CONCURRENT)
 	$(GO) test -race ./scenarios/saga -run 'Function|Jitter|Panic'
 	$(GO) test -race ./tla -run Workers
+	$(GO) test -race ./verify/explore -run Jobs
 
 # Downloads the libraries that the examples' modules test. Fails if one of those modules is not tidy.
 test-examples:
@@ -148,6 +149,10 @@ soak-explore:
 soak-explore-mutants:
 	$(GO) test ./verify/mutants -tags soak -count 1 -timeout 1h -v -run 'TestExplore|TestPromotion'
 
+# Builds morphsim with bugs in how a step is settled, and requires the spec alone to catch each.
+soak-settling-mutants:
+	$(GO) test ./verify/mutants -tags soak -count 1 -timeout 1h -v -run TestSettling
+
 soak-mutants: mutants
 
 # Each bug of examples/sagabugs on 10 seeds, and their repair in 100,000 runs.
@@ -200,6 +205,11 @@ bench-ordinary:
 
 bench-conformance:
 	$(GO) test ./verify/internal/refinement -run '^$$' -bench .
+	$(GO) test ./scenarios/internal/saga -run '^$$' -bench Settling
+
+# Each search of explore on every core, against one.
+bench-explore:
+	$(GO) test ./verify/explore -run '^$$' -bench Jobs -benchtime 1x
 
 # The embedded checker beside TLC, from the jar that TLA2TOOLS_JAR names. With no jar, the embedded one alone.
 bench-tla:

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -34,6 +35,7 @@ func exploreCommand() *cobra.Command {
 	options := explore.Options{Bounds: explore.Paper(), MaxStates: explore.DefaultMaxStates}
 	var out failuresFlag
 	var named exploreFlags
+	var jobs jobsFlag
 	cmd := &cobra.Command{
 		Use:   "explore [SCENARIO]",
 		Short: "Try every interleaving of a small world, within bounds",
@@ -43,25 +45,32 @@ as a file for "morphsim replay".
 
 The default is the program's own first scenario, or else rivals: the real kernel in
 the paper's scope, where every state must also have a way to close. --proposals,
---notices, --expiry, --withdrawals, --late-jobs and --journal-faults are for rivals.
+--epochs, --irreversible, --notices, --expiry, --withdrawals, --late-jobs and
+--journal-faults are for rivals. The result is the same at any --jobs.
 
 The exit code is 1 for a violation, and 3 if the search is interrupted or passes its
 state limit.`,
 		Example: `  morphsim explore
   morphsim explore --proposals 3
+  morphsim explore --losses 0 --epochs 2
   morphsim explore --losses 0 --crashes 1 --duplicates 1 --early-timeouts 1
   morphsim explore --break sealing
   morphsim explore contention --controller minimal --param epochs=1`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := named.find(cmd, args, &options); err != nil {
+			if err := cmp.Or(jobs.validate(cmd), named.find(cmd, args, &options)); err != nil {
 				return err
+			}
+			if options.Jobs = jobs.count; cmd.Flags().Changed("epochs") && options.Bounds.Epochs < 1 {
+				return errors.New("--epochs must be at least 1")
 			}
 			return runExplore(cmd, options, out)
 		},
 	}
 	flags, bounds := cmd.Flags(), &options.Bounds
 	flags.Var((*decimalFlag)(&bounds.Proposals), "proposals", "how many proposals race for the head, from 1 to 4")
+	flags.Var((*decimalFlag)(&bounds.Epochs), "epochs", "how often the head moves, from 1 to 3; each later epoch has one proposal (default 1)")
+	flags.BoolVar(&bounds.Irreversible, "irreversible", false, "give each plan a step that cannot be undone")
 	flags.Var((*decimalFlag)(&bounds.Losses), "losses", "the most messages that are lost")
 	flags.Var((*decimalFlag)(&bounds.Duplicates), "duplicates", "the most messages that arrive twice")
 	flags.Var((*decimalFlag)(&bounds.Crashes), "crashes", "the most crashes of a volatile process")
@@ -76,6 +85,7 @@ state limit.`,
 	flags.StringVar(&named.controller, "controller", "", "the `NAME` of the controller under test (default: the scenario's last)")
 	flags.StringArrayVar(&named.params, "param", nil, "give a param a value, as `NAME=N`; may be repeated")
 	flags.StringSliceVar(&named.waive, "waive", nil, "hold no run to an `INVARIANT`; may be repeated")
+	jobs.add(cmd)
 	out.add(cmd)
 	return cmd
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/morphsim/morphsim/verify/explore"
 )
 
-// The search uses one goroutine, so its processor time bounds its time on an idle machine.
+// A search's processor time bounds its time on an idle machine.
 func TestExploreCompletesLargerScopes(t *testing.T) {
 	for _, scope := range []struct {
 		flags       string
@@ -28,6 +28,9 @@ func TestExploreCompletesLargerScopes(t *testing.T) {
 		{"--losses 1 --notices --expiry", 0},
 		{"--losses 1 --late-jobs", 0},
 		{"--losses 0 --withdrawals", 0},
+		{"--losses 0 --epochs 2", 0},
+		{"--proposals 1 --epochs 2 --irreversible --losses 1 --crashes 1", 0},
+		{"--losses 1 --irreversible --notices", 0},
 	} {
 		t.Run(scope.flags, func(t *testing.T) {
 			cmd := exec.CommandContext(t.Context(), "morphsim", strings.Fields("explore --json "+scope.flags)...)

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,7 +18,7 @@ const maxFaults = 100
 const expiryTime sim.Time = 100_000
 
 // Bounds say which behaviours a search covers. A count of faults is the most in one behaviour.
-// Proposals and the flags are for a scenario that Reduces, and any other leaves them zero.
+// Proposals, Epochs and the flags are for a scenario that Reduces, and any other leaves them zero.
 type Bounds struct {
 	Proposals  int `json:"proposals"`
 	Losses     int `json:"losses"`
@@ -36,6 +37,10 @@ type Bounds struct {
 	// JournalFaults makes loads and appends messages like any other. Without it they
 	// are atomic with their step, and only a crash can fall between them.
 	JournalFaults bool `json:"journal_faults"`
+	// Epochs is how often the head moves, and 0 is once. Each later epoch has one proposal, made when the head before it is accepted.
+	Epochs int `json:"epochs,omitempty"`
+	// Irreversible puts an announcement, which cannot be undone, in each plan.
+	Irreversible bool `json:"irreversible,omitempty"`
 }
 
 // Paper returns the scope of the paper's model, with one lost message.
@@ -87,6 +92,12 @@ func (b Bounds) String() string {
 	if b.Proposals > 0 {
 		parts = append(parts, count{b.Proposals, "proposal", "proposals"}.String())
 	}
+	if b.Epochs > 1 {
+		parts = append(parts, fmt.Sprint(b.Epochs, " epochs"))
+	}
+	if b.Irreversible {
+		parts = append(parts, "an irreversible step")
+	}
 	for kind, c := range b.faults() {
 		if fault(kind) < expiry || fault(kind) == expiry && b.Expiry {
 			parts = append(parts, c.String())
@@ -122,7 +133,7 @@ func (b Bounds) checkFaults() error {
 func (b Bounds) params() world.Params {
 	return world.Params{
 		"proposals": int64(b.Proposals), "notices": bit(b.Notices), "late_jobs": bit(b.LateJobs), "expires": bit(b.Expiry) * int64(expiryTime),
-		"withdraws": bit(b.Withdrawals),
+		"withdraws": bit(b.Withdrawals), "epochs": int64(cmp.Or(b.Epochs, 1)), "irreversible": bit(b.Irreversible),
 	}
 }
 
@@ -134,6 +145,10 @@ func (b Bounds) with(params world.Params) (Bounds, error) {
 	all := b.params()
 	maps.Copy(all, params)
 	b.Proposals, b.Notices, b.LateJobs, b.Withdrawals = int(all["proposals"]), all["notices"] == 1, all["late_jobs"] == 1, all["withdraws"] == 1
+	if epochs, given := params["epochs"]; given {
+		b.Epochs = int(epochs)
+	}
+	b.Irreversible = all["irreversible"] == 1
 	return b, nil
 }
 

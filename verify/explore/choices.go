@@ -179,6 +179,9 @@ func (s *searcher) take(from *state, a action) *state {
 	} else {
 		result := s.stepOf(st, s.event(a.event).plain)
 		st.locals[s.event(a.event).to], t.recording = result.local, result.recording
+		if result.launched != "" {
+			st.locals = appendDecoded(st.locals, []byte(result.launched))
+		}
 	}
 	next := s.after(t)
 	for _, sent := range s.lists.values[next.sent] {

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -63,7 +64,10 @@ func (s *searcher) judgeEnding() bool {
 		last := len(shown) - 1
 		shown = slices.Insert(shown, last, trace.Event{Time: shown[last].Time, Actor: shown[last].Actor, Body: &trace.Fault{Do: trace.Drop}})
 	}
-	s.holdHistory(shown, func() trace.Trace { return run })
+	violation, err := s.judge.first(shown)
+	if s.must(cmp.Or(err, s.ctx.Err())); violation != nil {
+		s.confirm(violation, run)
+	}
 	return true
 }
 

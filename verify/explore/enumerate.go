@@ -79,42 +79,82 @@ func (e *enumeration) checks(rule verdict.Rule) bool {
 	return e.seeks(rule.Name) && !slices.Contains(e.Skipped, rule.Name) && !slices.Contains(e.Waived, rule.Name)
 }
 
+// A trial is one run, as the pool makes and judges it.
+type trial struct {
+	task
+	walk  *walk
+	found *verdict.Violation
+	// specs names those that it was held to.
+	specs []string
+	// err kept it from a verdict, and repeatErr says that making it again went otherwise.
+	err, repeatErr error
+}
+
+// search has the pool try the next few runs, and takes their results in order.
 func (e *enumeration) search(ctx context.Context) error {
-	limit := cmp.Or(e.options.MaxStates, DefaultMaxStates)
-	for n := 0; n < len(e.runs); n++ {
+	const aheadForEachJob = 4
+	p := newPool(e.options.Jobs)
+	defer p.close()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var trials []*trial
+	for n := 0; n < len(e.runs) && e.Counterexample == nil; n++ {
 		if n%progressEvery == 0 && e.options.Progress != nil {
 			e.options.Progress(e.States)
 		}
-		w, run, err := e.make(ctx, n)
-		var found *verdict.Violation
-		if panicked, ok := errors.AsType[*supervise.Panic](err); ok && w.built {
-			found, err = &verdict.Violation{Invariant: search.NoPanic, Detail: panicked.Cause}, nil
-		} else if err == nil {
-			found, err = e.judge(ctx, w, run)
+		for next := n + len(trials); next < len(e.runs) && len(trials) < aheadForEachJob*p.jobs; next++ {
+			t, runs := new(trial), e.runs // the search only ever appends to those
+			t.task = p.start(func() { e.try(ctx, t, next, runs) })
+			trials = append(trials, t)
 		}
-		if err != nil {
+		p.await(trials[0].task)
+		if err := e.count(trials[0]); err != nil {
 			return err
 		}
-		e.Runs, e.Steps, e.Depth, e.delivered = n+1, e.Steps+w.fresh, max(e.Depth, w.steps), e.delivered || w.delivered
-		if e.States = e.Steps + 1; found != nil {
-			e.Counterexample = &Counterexample{
-				Violation: *found, Steps: w.steps, Departures: w.departures, Moves: len(w.moves), scenario: e.options.Scenario, setup: e.setup,
-			}
-			e.Counterexample.setup.Moves = w.moves
-			return nil
+		trials = trials[1:]
+	}
+	return nil
+}
+
+func (e *enumeration) try(ctx context.Context, t *trial, n int, runs []departure) {
+	var run trace.Trace
+	t.walk, run, t.err = e.make(ctx, n, runs)
+	if panicked, ok := errors.AsType[*supervise.Panic](t.err); ok && t.walk.built {
+		t.found, t.err = &verdict.Violation{Invariant: search.NoPanic, Detail: panicked.Cause}, nil
+	} else if t.err == nil {
+		t.found, t.specs, t.err = e.judge(ctx, t.walk, run)
+	}
+	if t.err == nil && t.found == nil && n%repeatEvery == 0 {
+		if _, again, err := e.make(ctx, n, runs); err != nil || !bytes.Equal(run.AppendLines(nil), again.AppendLines(nil)) {
+			t.repeatErr = cmp.Or(err, errTwoWays)
 		}
-		if n%repeatEvery == 0 {
-			if _, again, err := e.make(ctx, n); err != nil || !bytes.Equal(run.AppendLines(nil), again.AppendLines(nil)) {
-				return cmp.Or(err, errTwoWays)
-			}
+	}
+}
+
+// count adds a trial to the result, and the runs that depart from it to those that are to come.
+func (e *enumeration) count(t *trial) error {
+	if t.err != nil {
+		return t.err
+	}
+	for _, name := range t.specs {
+		if !slices.Contains(e.Specs, name) {
+			e.Specs = append(e.Specs, name)
 		}
-		if e.States > limit {
-			return fmt.Errorf("%w of %d", ErrStateLimit, limit)
+	}
+	w, limit := t.walk, cmp.Or(e.options.MaxStates, DefaultMaxStates)
+	e.Runs, e.Steps, e.Depth, e.delivered = e.Runs+1, e.Steps+w.fresh, max(e.Depth, w.steps), e.delivered || w.delivered
+	switch e.States = e.Steps + 1; {
+	case t.found != nil:
+		e.Counterexample = &Counterexample{
+			Violation: *t.found, Steps: w.steps, Departures: w.departures, Moves: len(w.moves), scenario: e.options.Scenario, setup: e.setup,
 		}
-		// Each run has a state of its own, so the search passes its limit before it would come to more.
-		if len(e.runs) <= limit {
-			e.runs = append(e.runs, w.others...)
-		}
+		e.Counterexample.setup.Moves = w.moves
+	case t.repeatErr != nil:
+		return t.repeatErr
+	case e.States > limit:
+		return fmt.Errorf("%w of %d", ErrStateLimit, limit)
+	case len(e.runs) <= limit: // each run has a state of its own, so the search passes its limit before it would come to more
+		e.runs = append(e.runs, w.others...)
 	}
 	return nil
 }
@@ -122,8 +162,8 @@ func (e *enumeration) search(ctx context.Context) error {
 var errTwoWays = fmt.Errorf("%w: the same moves led to two different runs", ErrHiddenState)
 
 // make makes one run under supervision. The walk may be read unless the run hung or was interrupted.
-func (e *enumeration) make(ctx context.Context, n int) (*walk, trace.Trace, error) {
-	w := newWalk(uint32(n), e.runs, e.Bounds)
+func (e *enumeration) make(ctx context.Context, n int, runs []departure) (*walk, trace.Trace, error) {
+	w := newWalk(uint32(n), runs, e.Bounds)
 	steered := *e.options.Scenario
 	steered.Build = func(setup *world.Setup) (*sim.World, error) {
 		built, err := e.options.Scenario.Build(setup)
@@ -138,8 +178,8 @@ func (e *enumeration) make(ctx context.Context, n int) (*walk, trace.Trace, erro
 	return w, run, err
 }
 
-// judge returns the gravest violation of a run, or nil.
-func (e *enumeration) judge(ctx context.Context, w *walk, run trace.Trace) (*verdict.Violation, error) {
+// judge returns the gravest violation of a run, or nil, and the specs that it was held to.
+func (e *enumeration) judge(ctx context.Context, w *walk, run trace.Trace) (*verdict.Violation, []string, error) {
 	scenario, setup := *e.options.Scenario, e.setup
 	setup.Moves = w.moves
 	var held []string
@@ -155,15 +195,10 @@ func (e *enumeration) judge(ctx context.Context, w *walk, run trace.Trace) (*ver
 		return v, err
 	})
 	if err != nil {
-		return nil, err
-	}
-	for _, name := range held {
-		if !slices.Contains(e.Specs, name) {
-			e.Specs = append(e.Specs, name)
-		}
+		return nil, nil, err
 	}
 	if at := slices.IndexFunc(v.Violations, func(found verdict.Violation) bool { return e.seeks(found.Invariant) }); at >= 0 {
-		return &v.Violations[at], nil
+		return &v.Violations[at], held, nil
 	}
-	return nil, nil
+	return nil, held, nil
 }

@@ -79,7 +79,7 @@ func TestEveryRunWithinTheBoundsIsJudgedOnce(t *testing.T) {
 		{"a", Bounds{Crashes: 1}, "a! ^aa! ^aa! a^a! a!^a"},
 	} {
 		var seen []string
-		result := explore(t, Options{Bounds: c.bounds, Scenario: pings(c.senders, func(_ *judging.Run, heard string) { seen = append(seen, heard) })})
+		result := explore(t, Options{Bounds: c.bounds, Jobs: 1, Scenario: pings(c.senders, func(_ *judging.Run, heard string) { seen = append(seen, heard) })})
 		assert.True(t, result.Complete)
 		assert.ElementsMatch(t, strings.Fields(c.runs), seen, c.bounds)
 		assert.Len(t, seen, result.Runs)
@@ -91,8 +91,8 @@ func TestTheFirstRunIsTheSimulatorsOwn(t *testing.T) {
 		setup := scenario.Resolve(world.Setup{})
 		plain, err := scenario.Simulate(setup)
 		require.NoError(t, err)
-		e := enumeration{Result: &Result{}, options: &Options{Scenario: scenario}, setup: setup, runs: []departure{{}}}
-		_, first, err := e.make(t.Context(), 0)
+		e := enumeration{Result: &Result{}, options: &Options{Scenario: scenario}, setup: setup}
+		_, first, err := e.make(t.Context(), 0, nil)
 		require.NoError(t, err, scenario.Name)
 		assert.True(t, textOf(plain) == textOf(first), scenario.Name)
 	}
@@ -117,7 +117,7 @@ func TestAWorldThatDiffersFromRunToRunGivesNoVerdict(t *testing.T) {
 			built++
 			return pings(fmt.Sprint("a", bit(built >= from)), nil).Build(setup)
 		}
-		require.ErrorIs(t, refusal(t, Options{Scenario: scenario}), ErrHiddenState)
+		require.ErrorIs(t, refusal(t, Options{Scenario: scenario, Jobs: 1}), ErrHiddenState)
 	}
 }
 

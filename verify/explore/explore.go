@@ -4,7 +4,7 @@
 //
 // A judge may read anything in a trace, so each run is made and judged whole. Only in a
 // scenario that Reduces, as rivals does, do runs share states, which are searched breadth
-// first. Either search uses one core, and its result depends on nothing but its Options.
+// first. Either search uses every core, and its result depends on nothing but its Options, and not on their Jobs.
 package explore
 
 import (
@@ -41,6 +41,8 @@ type Options struct {
 	Break world.Assumption
 	// MaxStates replaces DefaultMaxStates, if it is not 0.
 	MaxStates int
+	// Jobs is how many goroutines search at a time. 0 is one for each core.
+	Jobs int
 	// Controller replaces the scenario's last, if it has a name. In rivals its machines must keep their
 	// whole state in their own fields, and count no attempts. A function or a channel
 	// among those fields, a Session that changes, and a step that comes out in two
@@ -138,6 +140,9 @@ func (o *Options) Validate() error {
 func (o Options) completed() (_ Options, err error) {
 	if o.MaxStates < 0 || o.MaxStates > maxStatesLimit {
 		return o, fmt.Errorf("the state limit %d is outside 1..%d", o.MaxStates, maxStatesLimit)
+	}
+	if o.Jobs < 0 {
+		return o, fmt.Errorf("the number of jobs is %d, and cannot be negative", o.Jobs)
 	}
 	if o.Scenario, err = scenarios.Complete(o.scenario()); err != nil {
 		return o, err

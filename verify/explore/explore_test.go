@@ -43,13 +43,35 @@ func TestPaperScopeReachesEveryStateOfTheSpec(t *testing.T) {
 
 func TestEachBoundAddsStatesAndNoViolation(t *testing.T) {
 	plain := explore(t, Options{Bounds: Bounds{Proposals: 1}})
-	for _, bounds := range []Bounds{{Losses: 1}, {Duplicates: 1}, {Crashes: 1}, {EarlyTimeouts: 1}, {Expiry: true}, {LateJobs: true}, {JournalFaults: true}} {
+	for _, bounds := range []Bounds{{Losses: 1}, {Duplicates: 1}, {Crashes: 1}, {EarlyTimeouts: 1}, {Expiry: true}, {LateJobs: true}, {JournalFaults: true}, {Epochs: 2}, {Irreversible: true}} {
 		bounds.Proposals = 1
 		result := explore(t, Options{Bounds: bounds})
 		assert.True(t, result.Complete, bounds)
 		assert.Nil(t, result.Counterexample, bounds)
 		assert.Greater(t, result.States, plain.States, bounds)
 	}
+}
+
+func TestLoserLearnsOfItsLossAfterTheHeadHasMovedTwice(t *testing.T) {
+	s := newSearcher(t.Context(), &Options{Bounds: Bounds{Proposals: 2, Epochs: 2}, MaxStates: 8000})
+	require.ErrorIs(t, s.run(), ErrStateLimit)
+	swapsBefore := map[int]bool{}
+	for h := range historyID(s.histories.len()) {
+		swaps := 0
+		for _, id := range s.entriesOf(h) {
+			for _, e := range s.entries.values[id].events {
+				switch body := e.Body.(type) {
+				case *trace.Swap:
+					swaps++
+				case *trace.Send:
+					if body.What == trace.Request && body.Op == trace.OpLineage && e.Actor != "p3" {
+						swapsBefore[swaps] = true
+					}
+				}
+			}
+		}
+	}
+	assert.Equal(t, map[int]bool{1: true, 2: true}, swapsBefore, "the swaps before a loser asks for the lineage")
 }
 
 func TestEachBrokenAssumptionIsCaughtAndReplays(t *testing.T) {
@@ -203,13 +225,14 @@ func TestStatesAreThoseOfARealWorld(t *testing.T) {
 		{Proposals: 1, Expiry: true, LateJobs: true},
 		{Proposals: 1, EarlyTimeouts: 1, Expiry: true, JournalFaults: true},
 		{Proposals: 1, Crashes: 1, JournalFaults: true},
+		{Proposals: 1, Epochs: 2, Irreversible: true},
 	} {
 		s := newSearcher(t.Context(), &Options{Bounds: bounds, MaxStates: 500_000})
 		require.NoError(t, s.run(), bounds)
 		require.Nil(t, s.found, bounds)
 		for i := range samples {
 			s.at = node(i * (s.states.len() - 1) / (samples - 1))
-			s.from.decode(s.states.at(s.at), len(s.processes))
+			s.from.decode(s.states.at(s.at))
 			locals, flight := s.observe(s.stage.reach(s.path()))
 			require.Equal(t, s.from.locals, locals, "%s: state %d", bounds, s.at)
 			for i, id := range s.from.flight {

@@ -172,6 +172,8 @@ func numbered(e trace.Event, at sim.Time, message trace.MessageID) trace.Event {
 func (s *searcher) after(t turn) outcome {
 	if known, ok := s.turns[t]; ok {
 		return known
+	} else if s.ahead != nil {
+		s.stop(nil)
 	}
 	past := s.entriesOf(t.history)
 	added, sent := s.enter(past, t)
@@ -180,7 +182,7 @@ func (s *searcher) after(t turn) outcome {
 		result.history = s.extended(t.history, past, added)
 		if _, done := s.judged[[2]historyID{t.history, result.history}]; !done {
 			s.judged[[2]historyID{t.history, result.history}] = struct{}{}
-			s.holdHistory(s.traceOf(append(past, added...)), func() trace.Trace { return s.stage.reach(s.path()).Trace() })
+			s.judgeLater(append(past, added...))
 		}
 	}
 	s.turns[t] = result
@@ -243,6 +245,11 @@ func (c *chronicle) extended(h historyID, past, added []entryID) historyID {
 
 // traceOf writes the trace that the judges are shown.
 func (c *chronicle) traceOf(entries []entryID) trace.Trace {
+	return c.traceAmong(c.entries.values, entries)
+}
+
+// traceAmong is traceOf for any goroutine, given the entries that were known at some time.
+func (c *chronicle) traceAmong(known []*entry, entries []entryID) trace.Trace {
 	run := append(make(trace.Trace, 0, len(c.opening)+3*len(entries)), c.opening...)
 	now := run[len(run)-1].Time
 	var last trace.MessageID
@@ -253,7 +260,7 @@ func (c *chronicle) traceOf(entries []entryID) trace.Trace {
 	}
 	numbers := make([]trace.MessageID, len(entries)) // of the message that each entry sent
 	for i, id := range entries {
-		entered := c.entries.values[id]
+		entered := known[id]
 		now = max(now, entered.until)
 		events := entered.events
 		if entered.delivers {

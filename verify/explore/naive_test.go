@@ -206,7 +206,11 @@ var smallScopes = []scope{
 	{Bounds{Proposals: 1, LateJobs: true}, 2},
 	{Bounds{Proposals: 1, Withdrawals: true}, 2},
 	{Bounds{Proposals: 1, Withdrawals: true, JournalFaults: true}, 2},
+	{Bounds{Proposals: 1, Irreversible: true, Expiry: true}, 2},
+	{Bounds{Proposals: 1, Epochs: 2}, 2},
+	{Bounds{Proposals: 1, Epochs: 2, Losses: 1}, 1},
 	{Bounds{Proposals: 2}, 1},
+	{Bounds{Proposals: 2, Irreversible: true}, 1},
 	{Bounds{Proposals: 2, Notices: true}, 1},
 }
 
@@ -218,6 +222,7 @@ func (b Bounds) within(wider Bounds) bool {
 		}
 	}
 	return b.Proposals == wider.Proposals && b.Notices == wider.Notices && b.LateJobs == wider.LateJobs &&
+		b.Epochs == wider.Epochs && b.Irreversible == wider.Irreversible &&
 		(wider.Withdrawals || !b.Withdrawals) && (wider.JournalFaults || !b.JournalFaults)
 }
 

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -36,28 +37,44 @@ type topicKey struct {
 // but for what is named here. Most of that is how a coordinator came by an answer.
 type rivals struct {
 	coordinators []trace.Actor
-	proposals    []trace.Digest // of each coordinator
-	asked        []sim.Move     // the requests for effects that were made before the first state
-	topics       catalogue[uint32, topicKey, struct{}]
+	// proposals gives the index of each one's coordinator. A later epoch has one for each head that it may follow.
+	proposals map[trace.Digest]int
+	asked     []sim.Move // the requests for effects that were made before the first state
+	topics    catalogue[uint32, topicKey, struct{}]
 	// ordered is finished by the first order to retire.
 	ordered topics
 	message func(eventID) sim.Move
 }
 
 func newRivals(opening trace.Trace, message func(eventID) sim.Move) *rivals {
-	r := &rivals{message: message}
+	r := &rivals{message: message, proposals: map[trace.Digest]int{}}
 	r.ordered = r.topic("", "")
+	r.noteLaunches(opening)
 	for _, e := range opening {
-		switch body := e.Body.(type) {
-		case *trace.Launch:
-			r.coordinators, r.proposals = append(r.coordinators, body.Coordinator), append(r.proposals, body.Proposal)
-		case *trace.Send:
-			if body.What == trace.Request && body.Operation != "" {
-				r.asked = append(r.asked, sim.Move{Do: sim.Deliver, What: body.What, Op: body.Op, Operation: body.Operation, From: e.Actor, To: body.To})
-			}
+		if send, ok := e.Body.(*trace.Send); ok && send.What == trace.Request && send.Operation != "" {
+			r.asked = append(r.asked, sim.Move{Do: sim.Deliver, What: send.What, Op: send.Op, Operation: send.Operation, From: e.Actor, To: send.To})
 		}
 	}
 	return r
+}
+
+func (r *rivals) noteLaunches(events trace.Trace) {
+	for _, e := range events {
+		if launch, ok := e.Body.(*trace.Launch); ok {
+			if !slices.Contains(r.coordinators, launch.Coordinator) {
+				r.coordinators = append(r.coordinators, launch.Coordinator)
+			}
+			r.proposals[launch.Proposal] = slices.Index(r.coordinators, launch.Coordinator)
+		}
+	}
+}
+
+// rivalWith returns the index of the rival that has a proposal, or nobody.
+func (r *rivals) rivalWith(proposal trace.Digest) int {
+	if rival, known := r.proposals[proposal]; known {
+		return rival
+	}
+	return nobody
 }
 
 func (r *rivals) topic(coordinator trace.Actor, operation trace.OperationID) topics {
@@ -71,7 +88,7 @@ func (r *rivals) finishes(p *part) (finished topics) {
 			finished |= r.ordered
 		}
 		record, ok := e.Body.(*trace.Append)
-		if !ok || !slices.Contains(r.proposals, record.Proposal) {
+		if !ok || r.rivalWith(record.Proposal) == nobody {
 			continue
 		}
 		switch coordinator := r.coordinators[r.rivalOf(e)]; record.Type {
@@ -90,6 +107,7 @@ func (r *rivals) parts(d *recording) (parts []part) {
 	if d.move.Do == sim.Wait {
 		return []part{{until: d.move.Until}}
 	}
+	r.noteLaunches(d.events)
 	if label, kept := heard(d.move); kept && len(d.events) > 0 {
 		parts = append(parts, part{events: trace.Trace{{Actor: d.move.From, Body: &trace.Send{To: d.move.To, Label: label}}, d.events[0]}})
 	}
@@ -135,11 +153,12 @@ func isPassing(e trace.Event) bool {
 
 // Each rival has these lanes.
 const (
-	ownLane   lanes = 1 << iota // what it asks, hears and journals, and what is done for it
-	clockLane                   // the waits, and what must come before or after them
-	headLane                    // every swap, and what it learns of them
-	jobsLane                    // its jobs, and the making and removal of their team
-	fenceLane                   // its fence, and the jobs that race it
+	ownLane     lanes = 1 << iota // what it asks, hears and journals, and what is done for it
+	clockLane                     // the waits, and what must come before or after them
+	headLane                      // every swap, its launch, and what it learns of swaps
+	jobsLane                      // its jobs, and the making and removal of their team
+	fenceLane                     // its fence, and the jobs that race it
+	lastingLane                   // every effect that cannot be undone, since an owner lists those in order at the end
 
 	lanesPerRival = iota
 )
@@ -151,19 +170,21 @@ const ofEveryRival = allLanes >> (64 % lanesPerRival) / (1<<lanesPerRival - 1)
 func (r *rivals) rivalOf(e trace.Event) int {
 	switch body := e.Body.(type) {
 	case *trace.Append:
-		return slices.Index(r.proposals, body.Proposal)
+		return r.rivalWith(body.Proposal)
 	case *trace.Swap:
-		return slices.Index(r.proposals, body.Proposal)
+		return r.rivalWith(body.Proposal)
 	case *trace.Admission:
-		return slices.Index(r.proposals, body.Proposal)
+		return r.rivalWith(body.Proposal)
 	case *trace.Effect:
-		return slices.Index(r.proposals, body.Proposal)
+		return r.rivalWith(body.Proposal)
 	case *trace.Refusal:
-		return slices.Index(r.proposals, body.Proposal)
+		return r.rivalWith(body.Proposal)
 	case *trace.Seal:
-		return slices.Index(r.proposals, body.Proposal)
+		return r.rivalWith(body.Proposal)
 	case *trace.Job:
-		return slices.Index(r.proposals, body.Proposal)
+		return r.rivalWith(body.Proposal)
+	case *trace.Launch:
+		return r.rivalWith(body.Proposal)
 	case *trace.Retire:
 		return slices.Index(r.coordinators, body.Coordinator)
 	case *trace.Send, *trace.Deliver, *trace.Status:
@@ -210,10 +231,15 @@ func lanesOf(body trace.Body) (own, shared lanes) {
 		if body.Type == trace.RecordLost {
 			return ownLane | headLane, 0
 		}
+	case *trace.Proposal, *trace.Decision, *trace.Mandate, *trace.Launch:
+		return ownLane | headLane, 0
 	case *trace.Swap:
 		return ownLane, headLane * ofEveryRival
 	case *trace.Effect:
-		return ownLane | lanesOfEffect(body), 0
+		if body.Verb == trace.Op(kernel.Announce) {
+			shared = lastingLane * ofEveryRival
+		}
+		return ownLane | lanesOfEffect(body), shared
 	case *trace.Refusal:
 		return ownLane | clockLane, 0
 	case *trace.Job:

@@ -28,8 +28,8 @@ type origin struct {
 	chain  chainID
 }
 
-// A searcher holds all that one search has learnt.
-type searcher struct {
+// learnt holds all that one search has learnt. Only its own searcher writes to it.
+type learnt struct {
 	ctx      context.Context
 	options  *Options
 	bounds   Bounds
@@ -37,7 +37,11 @@ type searcher struct {
 	setup    world.Setup
 	judge    judge
 	stage    stage
+	pool     *pool
+	backlog  backlog
+	scouts   []*searcher
 
+	// processes grows as coordinators are launched. A state has the first so many.
 	processes []process
 	// expiring and ticking let time pass, and waits holds their recordings.
 	expiring, ticking eventID
@@ -54,25 +58,33 @@ type searcher struct {
 	origins []origin
 	calm    calmGraph
 
-	// The step being taken.
-	from    state
-	at      node
-	chain   []action
-	scratch [maxChain]state
-	encoded []byte
-
-	moves, taken, depth int
-	complete            bool
-	found               *Counterexample
+	taken, depth int
+	complete     bool
+	found        *Counterexample
 	// reported is the result as of the last look at the outside. Any goroutine may read it.
 	reported atomic.Pointer[Result]
 }
 
+// A searcher takes the steps out of one state at a time.
+type searcher struct {
+	*learnt
+	// ahead is set in a scout, which only reads what has been learnt.
+	ahead *lookahead
+
+	from    state
+	at      node
+	open    []action
+	chain   []action
+	scratch [maxChain]state
+	encoded []byte
+	moves   int
+}
+
 func newSearcher(ctx context.Context, options *Options) *searcher {
-	s := &searcher{
+	s := &searcher{learnt: &learnt{
 		ctx: ctx, options: options, bounds: options.Bounds.showing(options.Break), states: newStateSet(),
 		steps: map[stepKey]step{}, waits: map[eventID]recordingID{},
-	}
+	}}
 	s.stage.searcher = s
 	return s
 }
@@ -90,7 +102,20 @@ func (s *searcher) must(err error) {
 
 // run returns what cut the search short, if anything did.
 func (s *searcher) run() (err error) {
+	s.pool = newPool(s.options.Jobs)
+	defer s.pool.close()
 	defer func() { err = cmp.Or(err, s.stage.close()) }()
+	if err = s.guard(s.search); s.chronicle == nil {
+		return err
+	}
+	if failed := s.clearBacklog(); failed != nil {
+		return s.guard(func() { s.returnTo(failed) })
+	}
+	return err
+}
+
+// guard returns the error with which a part of the search halts. A panic in the code under test is a violation.
+func (s *searcher) guard(part func()) (err error) {
 	defer func() {
 		cause := recover()
 		switch halted, ok := cause.(halt); {
@@ -107,9 +132,14 @@ func (s *searcher) run() (err error) {
 			err = fmt.Errorf("a judge or the search itself panicked: %v\n%s", cause, debug.Stack())
 		}
 	}()
+	part()
+	return nil
+}
+
+func (s *searcher) search() {
 	s.begin()
-	var open []action
-	for levelEnd := 1; int(s.at) < s.states.len(); s.at++ {
+	var block []expansion
+	for levelEnd, next := 1, 0; int(s.at) < s.states.len(); s.at++ {
 		if int(s.at) == levelEnd {
 			levelEnd, s.depth = s.states.len(), s.depth+1
 		}
@@ -119,16 +149,25 @@ func (s *searcher) run() (err error) {
 				s.options.Progress(s.states.len())
 			}
 		}
-		s.from.decode(s.states.at(s.at), len(s.processes))
-		open = s.choices(&s.from, open[:0])
-		for _, a := range open {
-			s.follow(&s.from, a)
+		if next >= len(block) {
+			block, next = s.lookAhead(block[:0]), 0
 		}
+		if s.from.decode(s.states.at(s.at)); next >= len(block) || !s.adopt(&block[next]) {
+			s.expand()
+		}
+		next++
 		s.calm.finishNode(s.judgeEnding())
 	}
 	s.complete = true
 	s.checkClosing()
-	return nil
+}
+
+// expand takes each step out of the state in hand.
+func (s *searcher) expand() {
+	s.open = s.choices(&s.from, s.open[:0])
+	for _, a := range s.open {
+		s.follow(&s.from, a)
+	}
 }
 
 // begin makes the first state.
@@ -143,17 +182,10 @@ func (s *searcher) begin() {
 
 	s.rivals = newRivals(w.Trace(), func(id eventID) sim.Move { return s.event(id).move })
 	s.chronicle = newChronicle(s.rivals, w.Trace())
-	w.Processes(func(name trace.Actor, _ sim.Process, volatile bool) {
-		s.processes = append(s.processes, process{name: name, coordinator: volatile})
-	})
 	s.expiring, s.ticking = s.waitUntil(expiryTime), s.waitUntil(1)
 	first := &state{}
 	first.locals, first.flight = s.observe(w)
 	slices.Sort(first.flight)
-	for i := range s.processes {
-		p := &s.processes[i]
-		p.crash = s.eventOf(eventKey{move: sim.Move{Do: sim.Crash, To: p.name}})
-	}
 	for kind, c := range s.bounds.faults() {
 		first.left[kind] = uint8(c.n)
 	}
@@ -175,23 +207,39 @@ func (s *searcher) waitUntil(until sim.Time) eventID {
 
 // visit ends a step.
 func (s *searcher) visit(st *state) {
-	s.taken++
 	s.encoded = st.encode(s.encoded[:0])
-	n, added := s.states.add(s.encoded)
-	if st.left == s.from.left && n != s.at {
-		s.calm.addEdge(n)
+	if calm := st.left == s.from.left; s.ahead != nil {
+		s.ahead.note(s.states, s.encoded, s.chain, calm)
+	} else {
+		s.add(s.encoded, s.chain, calm)
 	}
-	if !added {
+}
+
+// count counts a step to a state. A calm one needs no fault.
+func (s *searcher) count(to node, calm bool) {
+	if s.taken++; calm && to != s.at {
+		s.calm.addEdge(to)
+	}
+}
+
+// add counts a step to a state that may be new.
+func (s *searcher) add(encoded []byte, chain []action, calm bool) {
+	n, added := s.states.add(encoded)
+	if s.count(n, calm); !added {
 		return
 	}
 	if limit := cmp.Or(s.options.MaxStates, DefaultMaxStates); s.states.len() > limit {
 		s.stop(fmt.Errorf("%w of %d", ErrStateLimit, limit))
 	}
 	s.encoded = s.encoded[:0]
-	for _, a := range s.chain {
+	for _, a := range chain {
 		s.encoded = append(binary.AppendUvarint(s.encoded, uint64(a.event)), byte(a.fault), a.older)
 	}
-	s.origins = append(s.origins, origin{s.at, s.chains.intern(string(s.encoded), func() []action { return slices.Clone(s.chain) })})
+	id, known := s.chains.ids[string(s.encoded)] // this lookup copies nothing
+	if !known {
+		id = s.chains.intern(string(s.encoded), func() []action { return slices.Clone(chain) })
+	}
+	s.origins = append(s.origins, origin{s.at, id})
 }
 
 // stepsTo returns the chains that lead to a state, last first.
@@ -218,14 +266,11 @@ func (s *searcher) hold(run trace.Trace) {
 	}
 }
 
-// holdHistory ends the search if the trace of a history violates anything. What it
-// reports is the violation in the real run that has that history.
-func (s *searcher) holdHistory(shown trace.Trace, run func() trace.Trace) {
-	violation, err := s.judge.first(shown)
-	if s.must(cmp.Or(err, s.ctx.Err())); violation != nil {
-		s.hold(run())
-		s.stop(fmt.Errorf("%w: %s: %s", errMisjudged, violation.Invariant, violation.Detail))
-	}
+// confirm ends the search at a violation in the trace of a history. What it reports
+// is the violation in the real run that has that history.
+func (s *searcher) confirm(violation *verdict.Violation, run trace.Trace) {
+	s.hold(run)
+	s.stop(fmt.Errorf("%w: %s: %s", errMisjudged, violation.Invariant, violation.Detail))
 }
 
 // record keeps the moves on the stage as the way to a violation.

@@ -11,7 +11,7 @@ import (
 type state struct {
 	history historyID
 	left    [faultKinds]uint8 // how many more of each fault may strike
-	locals  []localID         // one for each process
+	locals  []localID         // one for each process that there is so far
 	flight  []eventID         // the messages in flight, sorted
 	// urgent holds what happens before anything else, oldest first. A state is kept only with none.
 	urgent []eventID
@@ -39,12 +39,13 @@ func (s *state) launch(e eventID) {
 }
 
 func (s *state) encode(to []byte) []byte {
-	to = binary.AppendUvarint(append(to, s.left[:]...), uint64(s.history))
+	to = binary.AppendUvarint(append(append(to, s.left[:]...), byte(len(s.locals))), uint64(s.history))
 	return appendNumbers(appendNumbers(to, s.locals), s.flight)
 }
 
-func (s *state) decode(encoded []byte, processes int) {
+func (s *state) decode(encoded []byte) {
 	encoded = encoded[copy(s.left[:], encoded):]
+	processes, encoded := encoded[0], encoded[1:]
 	next := func() uint64 {
 		n, size := binary.Uvarint(encoded)
 		encoded = encoded[size:]

@@ -73,6 +73,8 @@ type stepKey struct {
 type step struct {
 	local     localID
 	recording recordingID
+	// launched holds the numbers of the locals of any processes that it adds.
+	launched string
 }
 
 func (s *searcher) event(id eventID) *event { return &s.events.values[id] }
@@ -88,13 +90,17 @@ const (
 	auditedWhole = 250_000
 )
 
+func (s *searcher) auditsAll() bool { return s.options.replacesKernel() && s.moves <= auditedWhole }
+
 // stepOf returns the result of the chain's last action. Of st, it needs the locals from before it.
 func (s *searcher) stepOf(st *state, e eventID) step {
 	acting := s.event(e).to
 	key := stepKey{st.locals[acting], e, s.now(st)}
 	known, remembered := s.steps[key]
-	if s.moves++; remembered && s.moves%auditEvery != 0 && (!s.options.replacesKernel() || s.moves > auditedWhole) {
+	if s.moves++; remembered && (s.ahead != nil || s.moves%auditEvery != 0 && !s.auditsAll()) {
 		return known
+	} else if s.ahead != nil {
+		s.stop(nil)
 	}
 	path := s.path()
 	before := s.stage.reach(path[:len(path)-1])
@@ -105,7 +111,7 @@ func (s *searcher) stepOf(st *state, e eventID) step {
 	w := s.stage.reach(path)
 	locals, messages := s.observe(w)
 	for p, expected := range st.locals {
-		if len(locals) != len(st.locals) || p != acting && locals[p] != expected {
+		if len(locals) < len(st.locals) || p != acting && locals[p] != expected {
 			s.stop(fmt.Errorf("%w: %s changed without a step of its own", ErrHiddenState, s.processes[p].name))
 		}
 	}
@@ -113,7 +119,7 @@ func (s *searcher) stepOf(st *state, e eventID) step {
 	if path[len(path)-1].fault == duplicate {
 		traced++ // the fault is the network's doing
 	}
-	result := step{locals[acting], s.recordingOf(s.event(e).move, w.Trace()[traced:], messages[kept:])}
+	result := step{locals[acting], s.recordingOf(s.event(e).move, w.Trace()[traced:], messages[kept:]), string(appendNumbers(nil, locals[len(st.locals):]))}
 	if remembered && result != known {
 		s.stop(fmt.Errorf("%w: %s did two different things with the same fields and the same input", ErrHiddenState, s.processes[acting].name))
 	}
@@ -128,6 +134,7 @@ func messagesOf(pending []sim.Pending) []sim.Pending {
 
 // observe returns the state of each process of a world, and its messages, oldest first.
 func (s *searcher) observe(w *sim.World) (locals []localID, messages []eventID) {
+	s.meet(w)
 	f := newFingerprinter()
 	timers := map[trace.Actor][]eventID{}
 	for _, pending := range w.Pending() {
@@ -146,6 +153,21 @@ func (s *searcher) observe(w *sim.World) (locals []localID, messages []eventID) 
 		locals = append(locals, s.locals.intern(key, func() local { return local{timers[name], volatile && process != nil} }))
 	})
 	return locals, messages
+}
+
+// meet adds the processes of a world that are new. They must come in the same order in every run.
+func (s *searcher) meet(w *sim.World) {
+	at := 0
+	w.Processes(func(name trace.Actor, _ sim.Process, volatile bool) {
+		if at == len(s.processes) {
+			s.processes = append(s.processes, process{name: name, coordinator: volatile})
+			s.processes[at].crash = s.eventOf(eventKey{move: sim.Move{Do: sim.Crash, To: name}})
+		}
+		if s.processes[at].name != name {
+			s.stop(fmt.Errorf("%s is launched where another run launches %s, so the two cannot share states", name, s.processes[at].name))
+		}
+		at++
+	})
 }
 
 func restartsOf(name trace.Actor, run trace.Trace) (restarts int) {

@@ -21,6 +21,11 @@ func TestExploreCatchesMutants(t *testing.T) {
 	t.Chdir("../..")
 	for _, c := range []struct{ mutant, flags, violated string }{
 		{"transition-no-fence", "", "conformance"},
+		{"kernel-latest-head-is-winner", "--losses 0 --epochs 2", "loser-superseded"},
+		{"kernel-lineage-reads-the-head", "--losses 0 --epochs 2", "eventually-closed"},
+		{"kernel-lineage-reads-the-head", "--proposals 1 --epochs 2", "eventually-closed"},
+		{"transition-residual-unlisted", "--irreversible", "no-orphans"},
+		{"transition-undo-stops-at-irreversible", "--irreversible", "no-orphans"},
 		{"transition-commit-past-expiry", "--proposals 1 --losses 1 --expiry", "owner-authority"},
 		{"transition-commit-past-expiry", "--proposals 1 --losses 1 --expiry --journal-faults", "owner-authority"},
 		{"transition-commit-after-withdrawal", "--proposals 1 --withdrawals --journal-faults", "loser-stops"},
@@ -52,6 +57,11 @@ func TestExploreCatchesMutants(t *testing.T) {
 			assert.Equal(t, c.violated, explored.Violated)
 			assert.Contains(t, string(catches("replay", explored.FailureFile)), "reproduced: "+c.violated)
 
+			if strings.Contains(c.flags, "--epochs") || strings.Contains(c.flags, "--irreversible") {
+				output, found, err := finds(t.Context(), program, "explore", "--out", l.dir)
+				require.NoError(t, err)
+				assert.False(t, found, "one epoch and the plain plan show it too: %s", output)
+			}
 			if c.violated == "conformance" {
 				var checked struct {
 					Violated []string `json:"violated"`

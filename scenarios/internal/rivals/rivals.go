@@ -3,6 +3,7 @@
 package rivals
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/morphsim/morphsim/faults"
@@ -18,11 +19,13 @@ import (
 )
 
 const (
-	proposals world.ParamName = "proposals"
-	notices   world.ParamName = "notices"
-	lateJobs  world.ParamName = "late_jobs"
-	expires   world.ParamName = "expires"
-	withdraws world.ParamName = "withdraws"
+	proposals    world.ParamName = "proposals"
+	notices      world.ParamName = "notices"
+	lateJobs     world.ParamName = "late_jobs"
+	expires      world.ParamName = "expires"
+	withdraws    world.ParamName = "withdraws"
+	epochs       world.ParamName = "epochs"
+	irreversible world.ParamName = "irreversible"
 )
 
 const (
@@ -48,10 +51,12 @@ func Scenario() *world.Scenario {
 			{Name: lateJobs, Summary: "1 for a client whose jobs race the fence, in place of one job that starts with each team", Range: flag, Search: flag, Default: off},
 			{Name: expires, Summary: "the time at which the proposals expire, or 0 for never", Range: faults.Span{To: 1_000_000}, Default: off},
 			{Name: withdraws, Summary: "1 to tell every proposal to retire in the end, whether or not it has won", Range: flag, Default: off},
+			{Name: epochs, Yields: true, Summary: "how often the head moves; each later epoch has one proposal, made when the head before it is accepted", Range: faults.Span{From: 1, To: 3}, Default: world.Constant(1)},
+			{Name: irreversible, Yields: true, Summary: "1 for an announcement, which cannot be undone, before each team is attached", Range: flag, Default: off},
 		},
 		Assumptions: world.Assumptions(),
-		Fixtures:    []string{"The issuer, the two owners, the store and the network are fixtures in a simulator, and proposals are scripted."},
-		Caveats:     []string{"This world is kept small enough to search exhaustively. The scenario contention has longer plans, and several epochs and tenants."},
+		Fixtures:    []string{"The issuer, the owners, the store and the network are fixtures in a simulator, and proposals are scripted."},
+		Caveats:     []string{"This world is kept small enough to search exhaustively. The scenario contention has longer plans, several tenants, and rivals in every epoch."},
 		Surface:     surface, Build: build,
 	}
 	for _, rule := range oracle.Rivals.Invariants {
@@ -65,6 +70,9 @@ func Scenario() *world.Scenario {
 
 func name(index int) string { return "p" + strconv.Itoa(index+1) }
 
+// transitions counts the proposals of all epochs.
+func transitions(params world.Params) int64 { return params[proposals] + params[epochs] - 1 }
+
 func surface(setup *world.Setup) faults.Surface {
 	s := faults.Surface{
 		Owners:  []trace.Actor{trace.Actor(kernel.Store), trace.Actor(fixture.Budget), trace.Actor(fixture.Team)},
@@ -72,7 +80,10 @@ func surface(setup *world.Setup) faults.Surface {
 		Ops:     append(fixture.Ops(kernel.Reserve, kernel.Attach, kernel.Checkpoint, kernel.Fence, kernel.Detach, kernel.Release), fixture.JobOp, trace.Op(kernel.HeadMoved)),
 		Actions: append(faults.Common(), faults.Prolong, faults.Withdraw), Horizon: horizon, Timeout: timeout,
 	}
-	for i := range int(setup.Params[proposals]) {
+	if setup.Params[irreversible] == 1 {
+		s.Owners, s.Ops = append(s.Owners, trace.Actor(fixture.Membership)), append(s.Ops, trace.Op(kernel.Announce))
+	}
+	for i := range int(transitions(setup.Params)) {
 		s.Coordinators = append(s.Coordinators, trace.Actor(name(i)))
 	}
 	return s
@@ -80,12 +91,15 @@ func surface(setup *world.Setup) faults.Surface {
 
 func build(setup *world.Setup) (*sim.World, error) {
 	params := setup.Params
-	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: horizon, Budget: params[proposals]})
+	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: horizon, Budget: transitions(params)})
 	teams := &fixture.Resources{StartsJob: params[lateJobs] == 0}
 	if !teams.StartsJob {
 		teams.Client = site.AddClient(sim.Choices{}, timeout)
 	}
-	d := &director{site: site, members: make([]*fixture.Member, params[proposals]), notifies: params[notices] == 1, withdraws: params[withdraws] == 1, expires: kernel.Never}
+	d := &director{
+		site: site, rivals: int(params[proposals]), epochs: kernel.Epoch(params[epochs]),
+		notifies: params[notices] == 1, withdraws: params[withdraws] == 1, expires: kernel.Never,
+	}
 	if params[expires] > 0 {
 		d.expires = kernel.Time(params[expires])
 	}
@@ -93,13 +107,18 @@ func build(setup *world.Setup) (*sim.World, error) {
 		site.AddResources(fixture.Budget, &fixture.Resources{}).Effect(kernel.Reserve, 1),
 		site.AddResources(fixture.Team, teams).Effect(kernel.Attach, 1),
 	}
+	if params[irreversible] == 1 {
+		d.plan = slices.Insert(d.plan, 1, site.AddResources(fixture.Membership, &fixture.Resources{}).Effect(kernel.Announce, 0))
+	}
 	site.Direct(directorName, d)
 	return site.World, nil
 }
 
-// The director launches every proposal at once, and tells a winner to retire.
+// The director launches the rivals at once, and a successor to each head but the last. It tells a winner to retire.
 type director struct {
 	site      *fixture.Site `sim:"-"`
+	rivals    int
+	epochs    kernel.Epoch
 	plan      []kernel.Effect
 	expires   kernel.Time
 	notifies  bool
@@ -117,7 +136,9 @@ func (d *director) Step(ctx *sim.Context, in *sim.Input) {
 	switch {
 	case in.Kind == sim.Started:
 		ctx.SetTimer(calmBegins, horizon)
-		d.launch(ctx)
+		for range d.rivals {
+			d.launch(ctx, new(kernel.Genesis(kernel.Scope{Tenant: "t1", Mission: "mission"})))
+		}
 	case in.Kind != sim.TimedOut:
 		d.hear(ctx, in)
 	case in.Timer == calmBegins:
@@ -127,16 +148,15 @@ func (d *director) Step(ctx *sim.Context, in *sim.Input) {
 	}
 }
 
-func (d *director) launch(ctx *sim.Context) {
-	head := kernel.Genesis(kernel.Scope{Tenant: "t1", Mission: "mission"})
-	for i := range d.members {
-		grant := fixture.Issue(ctx, kernel.Proposal{
-			Name: name(i), Proposer: kernel.Principal(name(i)), Scope: head.Scope, Expects: head.Ref(), Plan: d.plan, Budget: 1, Expires: d.expires,
-		})
-		d.members[i] = d.site.LaunchTransition(ctx, grant, transition.Policy{})
-		if d.withdraws {
-			ctx.SetTimer(firstMember+sim.TimerID(i), horizon)
-		}
+// launch makes the next proposal, to follow a head.
+func (d *director) launch(ctx *sim.Context, head *kernel.Head) {
+	i := len(d.members)
+	grant := fixture.Issue(ctx, kernel.Proposal{
+		Name: name(i), Proposer: kernel.Principal(name(i)), Scope: head.Scope, Expects: head.Ref(), Plan: d.plan, Budget: 1, Expires: d.expires,
+	})
+	d.members = append(d.members, d.site.LaunchTransition(ctx, grant, transition.Policy{}))
+	if d.withdraws {
+		ctx.SetTimer(firstMember+sim.TimerID(i), horizon)
 	}
 }
 
@@ -151,12 +171,18 @@ func (d *director) hear(ctx *sim.Context, in *sim.Input) {
 			m.Notify(ctx, kernel.Signal{Type: kernel.HeadMoved, Epoch: swapped.Head.Epoch})
 		}
 	}
+	// A store that breaks its promise accepts an epoch twice, and only the first has a successor.
+	if moved && swapped.Head.Epoch < d.epochs && int(swapped.Head.Epoch) > len(d.members)-d.rivals {
+		d.launch(ctx, swapped.Head)
+	}
 }
 
 // paperScope returns how many proposals race in a run that Supersession.tla describes,
-// and otherwise 0. That spec knows no refusal, expiry, withdrawal, notice or second job.
+// and otherwise 0. That spec knows no refusal, expiry, withdrawal, notice, second job,
+// second epoch or second effect.
 func paperScope(setup *world.Setup) int {
-	if p := setup.Params; len(setup.Moves) == 0 || len(setup.Rules) > 0 || p[notices] != 0 || p[lateJobs] != 0 || p[expires] != 0 || p[withdraws] != 0 {
+	if p := setup.Params; len(setup.Moves) == 0 || len(setup.Rules) > 0 || p[notices] != 0 || p[lateJobs] != 0 || p[expires] != 0 || p[withdraws] != 0 ||
+		p[epochs] > 1 || p[irreversible] != 0 {
 		return 0
 	}
 	return int(setup.Params[proposals])

@@ -3,6 +3,7 @@ package refinement
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
@@ -13,13 +14,15 @@ import (
 const maxRivals = 4
 
 // Supersession holds runs of the paper's scope against Supersession.tla, and notes
-// which of its states they reach. It is for one goroutine.
+// which of its states they reach. Runs may be checked concurrently.
 type Supersession struct {
 	name      string
-	model     *tla.Model
 	proposals []tla.Value
-	reached   map[[5]tla.Value]bool
-	refusals  map[[2]contest]string
+
+	mutex    sync.RWMutex // guards the rest
+	model    *tla.Model
+	reached  map[[5]tla.Value]bool
+	refusals map[[2]contest]string
 }
 
 // A contest is a state of the spec.
@@ -54,6 +57,8 @@ func NewSupersession(spec tla.Source, proposals int) (*Supersession, error) {
 
 // Check is as [Transition.Check].
 func (s *Supersession) Check(run trace.Trace) (*verdict.Violation, error) {
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
 	var from, to contest
 	for i := range s.proposals {
 		to.rivals[i].stage = "approved"
@@ -108,9 +113,14 @@ func (c *contest) apply(seen sighting) {
 }
 
 // step asks the spec about a step, once. From the zero contest, it is the start.
+// It is called with the read lock held, and gives it up while the spec is evaluated.
 func (s *Supersession) step(event int, from, to contest) (*verdict.Violation, error) {
 	why, known := s.refusals[[2]contest{from, to}]
 	if !known {
+		s.mutex.RUnlock()
+		defer s.mutex.RLock()
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
 		var err error
 		state := s.state(to)
 		if from == (contest{}) {
@@ -149,6 +159,8 @@ func (s *Supersession) state(c contest) tla.State {
 // Coverage searches the spec. It returns the number of its states, and describes
 // each that no checked run has been in.
 func (s *Supersession) Coverage(ctx context.Context) (states int, unreached []string, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	result, err := s.model.Check(ctx, tla.Options{Visit: func(state tla.State) {
 		if !s.reached[[5]tla.Value(state)] {
 			unreached = append(unreached, describe(s.model, state))
