@@ -94,7 +94,7 @@ func (d draw) bend() Rule {
 
 // Bends implements sim.Bender.
 func (in *Injector) Bends() bool {
-	return slices.ContainsFunc(in.rules, func(r liveRule) bool { return r.Do == Bend })
+	return in.offers != nil || slices.ContainsFunc(in.rules, func(r liveRule) bool { return r.Do == Bend })
 }
 
 // StrikeValue implements sim.Bender.

@@ -14,8 +14,9 @@ type Injector struct {
 	source      sim.Source
 	phaseLength sim.Time
 
-	// What follows is kept only while departures are being written down.
+	// What follows is kept only while departures or offers are being written down.
 	departures *[]Rule
+	offers     *[]Offer
 	seen       map[offer]int64
 	point      offer
 }
@@ -24,6 +25,17 @@ type Injector struct {
 type offer struct {
 	sim.Point
 	ofValue bool
+}
+
+// fits reports whether an offer is of the class that an action strikes.
+func (a *action) fits(o *offer) bool {
+	switch {
+	case o.ofValue || a.target == aValue:
+		return o.ofValue && a.target == aValue
+	case a.target == aPoint:
+		return slices.Contains(a.points, o.What)
+	}
+	return o.What == trace.Request || o.What == trace.Reply || o.What == trace.Notice
 }
 
 type liveRule struct {
@@ -83,10 +95,12 @@ func (in *Injector) strike(now sim.Time, point offer, to []sim.Fault) []sim.Faul
 		in.seen[point]++
 		in.point = point
 	}
-	isMessage := point.What == trace.Request || point.What == trace.Reply || point.What == trace.Notice
+	if in.offers != nil {
+		*in.offers = append(*in.offers, Offer{point, in.seen[point]})
+	}
 	for i := range in.rules {
 		r := &in.rules[i]
-		if r.At.Set || point.ofValue != (r.action.target == aValue) || !point.ofValue && isMessage == (r.action.target == aPoint) || !in.matches(r, now, &point.Point) {
+		if r.At.Set || !r.action.fits(&point) || !in.matches(r, now, &point.Point) {
 			continue
 		}
 		r.matches++
@@ -112,7 +126,6 @@ func (in *Injector) matches(r *liveRule, now sim.Time, point *sim.Point) bool {
 		(r.Op == "" || r.Op == point.Op) &&
 		(r.From == "" || r.From == point.From) &&
 		(r.To == "" || r.To == point.To) &&
-		(r.action.target != aPoint || slices.Contains(r.action.points, point.What)) &&
 		(!r.During.Set || r.During.Value.Contains(int64(now))) &&
 		(!r.Phases.Set || r.Phases.Value.Contains(int64(now/in.phaseLength)))
 }

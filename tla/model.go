@@ -87,6 +87,14 @@ func (m *Model) Step(from, to State) (action string, allowed bool, err error) {
 	return m.between(m.spec.Next, from, to)
 }
 
+// Actions names the alternatives of the next-state relation, such as "Commit", in the spec's order.
+func (m *Model) Actions() []string {
+	if m.spec.Next == nil {
+		return nil
+	}
+	return m.spec.Next.Names()
+}
+
 func (m *Model) between(relation *eval.Action, from, to State) (action string, allowed bool, err error) {
 	for _, state := range []State{from, to} {
 		if relation == nil || len(state) != len(m.spec.Variables) || slices.Contains(state, 0) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/morphsim/morphsim/reports/findings"
 	"github.com/morphsim/morphsim/scenarios"
+	"github.com/morphsim/morphsim/verify/bundle"
 	"github.com/morphsim/morphsim/verify/search"
 )
 
@@ -24,10 +25,12 @@ type check struct {
 	jobs                       jobsFlag
 	time                       time.Duration
 	waive                      []string
-	corpus                     string
+	corpus, shard              string
+	independent                bool
 	junit                      junitFile
 	out                        failuresFlag
 
+	part      bundle.Shard
 	catalogue scenarios.Catalogue
 	printer   findings.Printer
 }
@@ -47,6 +50,7 @@ no verdict, or a saved failure no longer applies.`,
   morphsim check mission --controller minimal
   morphsim check mission --exec 'mine=node mine.mjs' --controller mine
   morphsim check --break sealing
+  morphsim check --time 1h --seed 20 --shard 0/4
   morphsim check all --time 2m --corpus failures --junit out/check.xml`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: c.run,
@@ -55,6 +59,8 @@ no verdict, or a saved failure no longer applies.`,
 	flags.StringVar(&c.broken, "break", "", "make a fixture break an `ASSUMPTION`: "+assumptionNames()+"; in a world file, OWNER.PROMISE=VALUE")
 	flags.Var((*decimalFlag)(&c.runs), "runs", fmt.Sprintf("how many runs to make of each scenario (default %d, or no limit with --time)", search.DefaultRuns))
 	flags.DurationVar(&c.time, "time", 0, "search for at most `D` in all, such as 90s or 2m")
+	flags.BoolVar(&c.independent, "independent", false, "draw every run at random: try no list of single faults, and vary no run")
+	flags.StringVar(&c.shard, "shard", "", "make only part `I/N` of the search, with I from 0; the parts share --runs, and each has all of --time")
 	flags.StringVar(&c.corpus, "corpus", "", "first replay every saved failure in `DIR`")
 	flags.StringVar(&c.junit.path, "junit", "", "also write the result as JUnit XML to `FILE`")
 	c.addSearch(cmd)

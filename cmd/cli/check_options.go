@@ -10,6 +10,7 @@ import (
 
 	"github.com/morphsim/morphsim/scenarios/saga"
 	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/verify/bundle"
 	"github.com/morphsim/morphsim/verify/search"
 )
 
@@ -38,7 +39,11 @@ func (c *check) validate(cmd *cobra.Command) error {
 	case c.time <= 0 && given("time"):
 		return errors.New("--time must be more than 0")
 	}
-	return cmp.Or(c.jobs.validate(cmd), c.out.validate())
+	var err error
+	if given("shard") {
+		c.part, err = bundle.ParseShard(c.shard)
+	}
+	return cmp.Or(err, c.jobs.validate(cmd), c.out.validate())
 }
 
 // plugIn starts the programs of --exec, and refuses a check that would test none of them.
@@ -101,7 +106,8 @@ func (c *check) searches(args []string) ([]search.Options, error) {
 }
 
 func (c *check) options(scenario *world.Scenario) (options search.Options, err error) {
-	options = search.Options{Scenario: scenario, Break: world.Assumption(c.broken), Seed: uint64(c.seed), Runs: c.runs, Jobs: c.jobs.count}
+	options = search.Options{Scenario: scenario, Break: world.Assumption(c.broken), Seed: uint64(c.seed), Runs: c.runs, Jobs: c.jobs.count, Independent: c.independent}
+	options.Shard, options.Shards = c.part.Part()
 	if c.controller != "" {
 		if options.Controller, err = c.catalogue.Controller(scenario, c.controller); err != nil {
 			return options, err

@@ -40,7 +40,7 @@ func TestTheExampleWorkflowsTestTheUsersController(t *testing.T) {
 		}
 		for controller, code := range map[string]exitCode{"puppet": exitHolds, "puppet -say {}": exitFinding} {
 			steps := exec.Command("sh", "-ec", script)
-			steps.Dir, steps.Env = t.TempDir(), append(os.Environ(), "CONTROLLER="+controller, "GITHUB_RUN_ID=12345678901")
+			steps.Dir, steps.Env = t.TempDir(), append(os.Environ(), "CONTROLLER="+controller, "GITHUB_RUN_ID=12345678901", "SHARD=3/4")
 			printed, _ := steps.CombinedOutput() // the code says how it went
 			assert.EqualValues(t, code, steps.ProcessState.ExitCode(), "%s, with %s:\n%s", name, controller, printed)
 			assert.Contains(t, string(printed), "contention, controller mine")

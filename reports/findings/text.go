@@ -75,7 +75,8 @@ func printCorpus(w io.Writer, r *Report) {
 
 // subject says what a search searched.
 func subject(r *search.Result) string {
-	return r.Scenario + ", controller " + r.Controller + story.Optional(", policy ", r.Policy) + story.Optional(", breaking ", r.Break)
+	return r.Scenario + ", controller " + r.Controller + story.Optional(", policy ", r.Policy) + story.Optional(", breaking ", r.Break) +
+		story.Optional(", shard ", r.Shard)
 }
 
 func printSearch(w io.Writer, r *search.Result) {
@@ -126,20 +127,8 @@ func printSearch(w io.Writer, r *search.Result) {
 	if r.Sought != "" && (len(r.Violated) == 0 || r.Violated[0] != r.Sought) {
 		fmt.Fprintf(w, "  %s rests on %s, and was not violated in these runs\n", r.Sought, r.Break)
 	}
-	if len(r.Violated) == 0 && r.NoVerdict == "" && len(r.Situations) > 0 {
-		printSituations(w, r)
-	}
-}
-
-func printSituations(w io.Writer, r *search.Result) {
-	fmt.Fprintf(w, "  rare situations, %d of %d reached:\n", len(r.Situations)-len(r.NeverReached), len(r.Situations))
-	for _, situation := range r.Situations {
-		if situation.Runs > 0 {
-			fmt.Fprintf(w, "  %9d  %s\n", situation.Runs, situation.Situation)
-		}
-	}
-	for _, situation := range r.NeverReached {
-		fmt.Fprintf(w, "  %9s  %s\n", "never", situation)
+	if len(r.Violated) == 0 && r.NoVerdict == "" {
+		printThoroughness(w, r)
 	}
 }
 

@@ -23,6 +23,17 @@ type Spec struct {
 	// Check returns the first step that the spec does not allow, or nil. The run need not
 	// have ended. It is called from several goroutines at once. An error is no verdict.
 	Check func(*Setup, trace.Trace) (*verdict.Violation, error)
+	// Actions, if set, names the spec's actions, so that a search can say which it never took.
+	Actions func(*Setup) []string
+}
+
+// A SpecStep is one step of a spec that a run took. A Spec's Check tells Setup.Took of each.
+type SpecStep struct {
+	Spec, Action string
+	// Class is a hash of the step, the same in every process. A search keeps each run that takes one of a new class.
+	Class uint64
+	// Event is the index of the event that took it.
+	Event int
 }
 
 // Describes reports whether the run of a resolved setup is held to the spec.

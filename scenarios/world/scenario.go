@@ -115,6 +115,10 @@ type Setup struct {
 	Store host.Store
 	// Departures, if set, receives one exact rule for each fault that fires.
 	Departures *[]faults.Rule
+	// Offers, if set, receives each moment at which a fault could strike.
+	Offers *[]faults.Offer
+	// Took, if set, is told each step of a spec that the run takes, as the run is held to it.
+	Took func(SpecStep)
 	// Fired, if set, is told the position in Rules of each rule as it fires.
 	Fired func(rule int)
 	// Watch, if set, follows the run from another goroutine.
@@ -128,10 +132,13 @@ type Setup struct {
 // NewWorld returns the empty world of a resolved setup, whose adversary is the
 // setup's faults. Rules that count in phases take phaseLength for one.
 func (s *Setup) NewWorld(options sim.Options, phaseLength sim.Time) *sim.World {
-	if len(s.Rules) > 0 {
+	if len(s.Rules) > 0 || s.Offers != nil {
 		injector := faults.NewInjector(s.Rules, s.Choices, phaseLength)
 		if s.Departures != nil {
 			injector.WriteDepartures(s.Departures)
+		}
+		if s.Offers != nil {
+			injector.WriteOffers(s.Offers)
 		}
 		options.Adversary = injector
 		if s.Fired != nil {

@@ -47,6 +47,9 @@ func ParseShard(text string) (Shard, error) {
 // Whole reports whether the shard is the entire study.
 func (s Shard) Whole() bool { return s.count == 0 }
 
+// Part returns I and N.
+func (s Shard) Part() (index, count int) { return s.index, s.stride() }
+
 func (s Shard) stride() int { return max(s.count, 1) }
 
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.index, s.stride()) }

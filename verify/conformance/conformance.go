@@ -58,7 +58,13 @@ type Stringer interface{ TLAString() string }
 // Spec returns the mapping as a scenario lists it.
 func (m Mapping[S]) Spec() world.Spec {
 	var idle sync.Map // from a config's text to a *sync.Pool of *model
-	return world.Spec{Name: m.Source.Name, Applies: m.Applies, Check: func(setup *world.Setup, run trace.Trace) (*verdict.Violation, error) {
+	actions := func(setup *world.Setup) []string {
+		if spec, err := compile[S](m.Source, m.Library, m.Config(setup)); err == nil { // Check has reported any error
+			return spec.Actions()
+		}
+		return nil
+	}
+	return world.Spec{Name: m.Source.Name, Applies: m.Applies, Actions: actions, Check: func(setup *world.Setup, run trace.Trace) (*verdict.Violation, error) {
 		config := m.Config(setup)
 		pool, _ := idle.LoadOrStore(config, new(sync.Pool))
 		spec, _ := pool.(*sync.Pool).Get().(*model)
@@ -98,9 +104,11 @@ func (m Mapping[S]) check(spec *model, setup *world.Setup, run trace.Trace) (*ve
 		if slices.Equal(from, to) {
 			continue
 		}
-		if refusal, err := spec.refusal(m.Source.Name, from, to); refusal != "" || err != nil {
-			return departure(i, refusal), err
+		answer, err := spec.ask(m.Source.Name, from, to)
+		if answer.Refusal != "" || err != nil {
+			return departure(i, answer.Refusal), err
 		}
+		answer.Tell(setup.Took, i)
 		from, unmoved = to, nil
 	}
 	return nil, unmoved

@@ -66,16 +66,18 @@ func appendKey(key []byte, v reflect.Value) (_ []byte, keyed bool) {
 	return key, keyed
 }
 
-// refusal says why the spec does not allow a step, or returns "".
-func (m *model) refusal(spec string, from, to tla.State) (string, error) {
+// ask returns what the spec says of a step.
+func (m *model) ask(spec string, from, to tla.State) (refinement.Answer, error) {
 	m.key = m.key[:0]
 	for i := range from {
 		m.key = binary.AppendUvarint(binary.AppendUvarint(m.key, uint64(from[i])), uint64(to[i]))
 	}
-	if m.allowed[string(m.key)] {
-		return "", nil
+	if answer, known := m.answers[string(m.key)]; known {
+		return answer, nil
 	}
-	refusal, err := refinement.Refusal(spec, m.Model, from, to)
-	m.allowed[string(m.key)] = refusal == "" && err == nil
-	return refusal, err
+	answer, err := refinement.Ask(spec, m.Model, from, to)
+	if err == nil {
+		m.answers[string(m.key)] = answer
+	}
+	return answer, err
 }

@@ -22,12 +22,18 @@ func among(controllers []world.Controller, setup *world.Setup) bool {
 // It describes the runs of the given controllers.
 func Transition(controllers ...world.Controller) world.Spec {
 	applies := func(setup *world.Setup) bool { return among(controllers, setup) }
-	return world.Spec{Name: tla.Transition().Name, Applies: applies, Check: func(_ *world.Setup, run trace.Trace) (*verdict.Violation, error) {
+	actions := func(*world.Setup) []string {
+		if spec, err := sharedTransition(); err == nil { // Check has reported any error
+			return spec.Actions()
+		}
+		return nil
+	}
+	return world.Spec{Name: tla.Transition().Name, Applies: applies, Actions: actions, Check: func(setup *world.Setup, run trace.Trace) (*verdict.Violation, error) {
 		spec, err := sharedTransition()
 		if err != nil {
 			return nil, err
 		}
-		return spec.Check(run)
+		return spec.Follow(run, setup.Took)
 	}}
 }
 

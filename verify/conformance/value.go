@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/morphsim/morphsim/tla"
+	"github.com/morphsim/morphsim/verify/internal/refinement"
 )
 
 // runsOfAModel bounds the memory of a compiled spec, which keeps every value that it has seen.
@@ -21,7 +22,7 @@ type model struct {
 	runs   int
 
 	values  map[string]tla.Value
-	allowed map[string]bool
+	answers map[string]refinement.Answer
 	key     []byte
 }
 
@@ -34,7 +35,7 @@ func compile[S any](source tla.Source, library tla.Library, config string) (*mod
 	if state.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("a mapping's state is a struct, and %s is not", state)
 	}
-	m := &model{Model: compiled, fields: slices.Repeat([]int{-1}, len(variables)), values: map[string]tla.Value{}, allowed: map[string]bool{}}
+	m := &model{Model: compiled, fields: slices.Repeat([]int{-1}, len(variables)), values: map[string]tla.Value{}, answers: map[string]refinement.Answer{}}
 	for field := range state.Fields() {
 		at := slices.Index(variables, keyOf(field))
 		if at < 0 {

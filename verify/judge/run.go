@@ -20,6 +20,7 @@ type Run struct {
 	at         int // the index of the event being read
 	violations []verdict.Violation
 	reached    []verdict.Situation
+	reachedAt  []int
 	values     []verdict.Value
 	measured   []bool
 	mistake    error
@@ -60,7 +61,7 @@ func (r *Run) Violate(invariant verdict.Invariant, format string, args ...any) {
 // Reach notes that the run has come to a rare situation.
 func (r *Run) Reach(situation verdict.Situation) {
 	if !slices.Contains(r.reached, situation) {
-		r.reached = append(r.reached, situation)
+		r.reached, r.reachedAt = append(r.reached, situation), append(r.reachedAt, r.at)
 	}
 }
 
@@ -103,8 +104,8 @@ func (r *Run) report(v *verdict.Verdict) error {
 		}
 	}
 	for _, situation := range j.Situations {
-		if slices.Contains(r.reached, situation) {
-			v.Situations = append(v.Situations, situation)
+		if at := slices.Index(r.reached, situation); at >= 0 {
+			v.Situations, v.ReachedAt = append(v.Situations, situation), append(v.ReachedAt, r.reachedAt[at])
 		}
 	}
 	return nil

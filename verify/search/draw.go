@@ -9,11 +9,14 @@ import (
 	"github.com/morphsim/morphsim/sim"
 )
 
-// draw returns the setup of one run. Runs count from 1.
-func (o *Options) draw(run int) (world.Setup, error) {
-	return o.drawFrom(sim.Seed(o.Seed).Derive(uint64(run)))
+// source returns the seed of one run. Runs count from 1 in each shard, and the shards take turns at the seeds.
+func (o *Options) source(run int) sim.Seed {
+	return sim.Seed(o.Seed).Derive(uint64((run-1)*o.shards() + o.Shard + 1))
 }
 
+func (o *Options) shards() int { return max(o.Shards, 1) }
+
+// drawFrom returns a setup that owes nothing to any other run.
 func (o *Options) drawFrom(source sim.Source) (world.Setup, error) {
 	scenario := o.Scenario
 	setup := world.Setup{

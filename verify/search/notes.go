@@ -17,8 +17,9 @@ import (
 type note struct {
 	file     *os.File
 	scenario *world.Scenario
-	// head is all that the search's runs have in common, and text what the file holds.
+	// head is all that runs with a drawn fixture have in common, or those with a fixed one. text is what the file holds.
 	head, text []byte
+	searching  bool
 }
 
 // openNote returns nil where no note is wanted or none can be written, which is no reason not to search.
@@ -39,7 +40,8 @@ func (n *note) write(setup *world.Setup) {
 	if n == nil || !drawn {
 		return
 	}
-	if n.head == nil {
+	if n.head == nil || n.searching != setup.Searching {
+		n.searching = setup.Searching
 		f := failureOf(n.scenario, *setup, nil)
 		f.Violates, f.Detail, f.Faults = NoPanic, "the process ended while this run was being made, by this job or another", nil
 		n.head = bytes.Replace(f.Marshal(), []byte("\nfaults: []\n"), []byte("\n"), 1)

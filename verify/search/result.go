@@ -20,6 +20,8 @@ type Result struct {
 	// Sought is the invariant that rests on the broken assumption.
 	Sought verdict.Invariant `json:"sought,omitempty"`
 	Seed   uint64            `json:"seed,string"`
+	// Shard is "I/N" if this is one part of a search.
+	Shard string `json:"shard,omitempty"`
 
 	// Runs counts the runs really made, of which Repeated were made twice. Events
 	// and Faults are their totals.
@@ -40,6 +42,12 @@ type Result struct {
 	Checks       []Check             `json:"invariants"`
 	Situations   []Count             `json:"situations"`
 	NeverReached []verdict.Situation `json:"never_reached"`
+	// Actions has each action of the specs that the runs were held to, taken or not.
+	Actions []ActionCount `json:"actions,omitempty"`
+	Novelty *Novelty      `json:"novelty,omitempty"`
+	// Swept counts the runs that were listed, and Varied those that came from a kept one. The rest were drawn.
+	Swept  *Swept `json:"swept,omitempty"`
+	Varied int    `json:"varied,omitempty"`
 
 	// Nondeterminism is set if a run did not repeat. Nothing is then shrunk.
 	Nondeterminism *Divergence `json:"nondeterminism,omitempty"`
@@ -81,6 +89,13 @@ type Count struct {
 	Runs      int               `json:"runs"`
 }
 
+// An ActionCount is how many runs took an action of a spec.
+type ActionCount struct {
+	Spec   string `json:"spec"`
+	Action string `json:"name"`
+	Runs   int    `json:"runs"`
+}
+
 // Shrunk is a violating run, made as small as the search could make it.
 type Shrunk struct {
 	// Run is the run that it came from, which had FaultsBefore faults.
@@ -97,7 +112,7 @@ type Shrunk struct {
 func (r *Result) explain(ctx context.Context, o *Options, starts map[verdict.Invariant][]summary) (err error) {
 	first := r.Violated[0]
 	if r.Shrunk, err = o.shrink(ctx, first, starts[first], thorough); err != nil {
-		return r.unrepeatable(ctx, o, r.check(first).FirstRun, err)
+		return r.unrepeatable(ctx, o, &starts[first][0], err)
 	}
 	r.check(first).Shrunk = r.Shrunk
 	for _, invariant := range r.Violated[1:] {
@@ -127,14 +142,10 @@ func (o *Options) shrink(ctx context.Context, invariant verdict.Invariant, start
 	var smallest *shrinker
 	shrunk := &Shrunk{}
 	for _, start := range starts {
-		setup, err := o.draw(start.number)
-		if err != nil {
-			return nil, err
-		}
 		s := &shrinker{ctx: ctx, scenario: o.Scenario, invariant: invariant, policyDrawn: o.Policy.Name == "", budget: budget}
 		if start.seen != nil {
 			s.adopt(start.seen)
-		} else if err := s.begin(setup); err != nil {
+		} else if err := s.begin(start.setup); err != nil {
 			return nil, err
 		}
 		if s.shrink(); smallest == nil || s.best.smaller(smallest.best) {
@@ -155,12 +166,9 @@ func (o *Options) shrink(ctx context.Context, invariant verdict.Invariant, start
 }
 
 // unrepeatable accounts for a violation that did not come again.
-func (r *Result) unrepeatable(ctx context.Context, o *Options, run int, cause error) error {
+func (r *Result) unrepeatable(ctx context.Context, o *Options, start *summary, cause error) error {
 	const tries = 20
-	setup, err := o.draw(run)
-	if err != nil {
-		return err
-	}
+	run, setup := start.number, start.setup
 	first, err := judge(ctx, o.Scenario, setup)
 	for i := 0; i < tries && err == nil; i++ {
 		var again outcome

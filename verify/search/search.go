@@ -2,8 +2,9 @@
 // one that it finds, and saves it as a Failure that replays. It works with any
 // scenario that the oracle can judge.
 //
-// Run number n of a search is a function of the search's seed and n, so a result
-// depends on neither the number of jobs nor the machine.
+// A search draws runs at random, sweeps the smallest world with every single fault, and
+// varies the runs that reached something new. Run number n is a function of the search's
+// seed and n, so a result depends on neither the number of jobs nor the machine.
 package search
 
 import (
@@ -52,6 +53,11 @@ type Options struct {
 	Time time.Duration
 	// Jobs is how many runs are made at a time. 0 is one for each core.
 	Jobs int
+	// Independent draws every run at random, with no sweep and no variation.
+	Independent bool
+	// Shards, if it is not 0, splits the search into parts that make different runs, and
+	// Shard, from 0, is the part to make. The parts share Runs, and each has all of Time.
+	Shard, Shards int
 	// ShrinkAll also shrinks a run for each violated invariant after the first.
 	ShrinkAll bool
 	// Detect ends the search at any violation, and shrinks nothing.
@@ -79,6 +85,12 @@ func (o *Options) Validate() error {
 	if o.Runs < 0 || o.Time < 0 || o.Jobs < 0 {
 		return errors.New("runs, time and jobs cannot be negative")
 	}
+	if o.Shard < 0 || o.Shard >= o.shards() {
+		return fmt.Errorf("there is no shard %d among %d, which count from 0", o.Shard, o.shards())
+	}
+	if o.limit() == 0 {
+		return fmt.Errorf("shard %d of %d would make no run: ask for more runs, or fewer shards", o.Shard, o.Shards)
+	}
 	if o.Controller.Name != "" && !o.Scenario.Pluggable {
 		if _, err := (scenarios.Catalogue{}).Controller(o.Scenario, o.Controller.Name); err != nil {
 			return err
@@ -90,6 +102,18 @@ func (o *Options) Validate() error {
 	return o.Scenario.Check(world.Setup{Controller: o.Controller, Policy: o.Policy, Break: o.Break})
 }
 
+// limit returns how many runs the search, or its shard, makes at most.
+func (o *Options) limit() int {
+	if o.Runs == 0 && o.Time > 0 {
+		return math.MaxInt
+	}
+	all := cmp.Or(o.Runs, DefaultRuns)
+	if o.Shard < all%o.shards() {
+		return all/o.shards() + 1
+	}
+	return all / o.shards()
+}
+
 // Run searches until it finds a violation or has spent its runs or its time. A
 // violation is a result, not an error. If ctx ends first, the result is that of the
 // runs made, and is marked as interrupted. An error means that there is no verdict.
@@ -99,30 +123,35 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	began, searching, limit := time.Now(), ctx, cmp.Or(options.Runs, DefaultRuns)
+	began, searching, limit := time.Now(), ctx, options.limit()
 	if options.Time > 0 {
 		var cancel context.CancelFunc
 		searching, cancel = context.WithTimeout(ctx, options.Time)
 		defer cancel()
-		limit = cmp.Or(options.Runs, math.MaxInt)
 	}
-	t := newTally(&options)
+	t, g := newTally(&options), newGuide(&options)
 	var unfinished *summary
 	for t.runs < limit && !t.found() && unfinished == nil && ctx.Err() == nil && (t.runs == 0 || searching.Err() == nil) {
 		options.progress(t.runs, limit)
-		for _, run := range options.block(ctx, searching, t.runs, min(max(t.runs, shortestBlock), longestBlock, limit-t.runs)) {
+		orders := make([]order, min(max(t.runs, shortestBlock), longestBlock, limit-t.runs))
+		for i := range orders {
+			orders[i] = g.order(t.runs + i + 1)
+		}
+		for i, run := range options.block(ctx, searching, t.runs, orders, g.known) {
 			if run.err != nil && ctx.Err() == nil {
 				unfinished = &run
 			}
 			if run.err != nil {
 				break
 			}
+			g.learn(orders[i], &run)
 			if t.add(run); options.Detect && t.found() {
 				break
 			}
 		}
 	}
 	result := t.result()
+	g.report(result)
 	result.Interrupted, result.Elapsed = ctx.Err() != nil, time.Since(began)
 	var err error
 	if len(result.Violated) > 0 && result.Nondeterminism == nil && !options.Detect {
@@ -153,7 +182,8 @@ var errGoexit = errors.New("the scenario's Surface, Validate or a Default called
 
 // block makes the runs after the first few. If searching ends or a run has no verdict it
 // stops early, and what it returns is still an unbroken sequence of at least one.
-func (o *Options) block(ctx, searching context.Context, after, length int) []summary {
+func (o *Options) block(ctx, searching context.Context, after int, orders []order, known map[feature]bool) []summary {
+	length := len(orders)
 	runs := make([]summary, length)
 	var taken atomic.Int64
 	var failed atomic.Bool
@@ -168,7 +198,7 @@ func (o *Options) block(ctx, searching context.Context, after, length int) []sum
 					return
 				}
 				runs[i] = summary{number: after + i + 1, err: errGoexit} // it stands if summarize never returns
-				if runs[i] = o.summarize(ctx, after+i+1, note); runs[i].err != nil || o.Detect && len(runs[i].verdict.Violations) > 0 {
+				if runs[i] = o.summarize(ctx, after+i+1, orders[i], known, note); runs[i].err != nil || o.Detect && len(runs[i].verdict.Violations) > 0 {
 					failed.Store(true)
 				}
 				if failed.Load() || searching.Err() != nil {

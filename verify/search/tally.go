@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -14,7 +15,10 @@ import (
 // A summary is what is kept of a run once its trace is gone.
 type summary struct {
 	number, events, faults int
+	setup                  world.Setup
 	verdict                verdict.Verdict
+	novelty
+	offers []faults.Offer
 	// aimed says that the run had rules, and acted that any process did something in it.
 	repeated, aimed, acted bool
 	divergence             *Divergence
@@ -23,24 +27,32 @@ type summary struct {
 	err  error
 }
 
-func (o *Options) summarize(ctx context.Context, number int, note *note) summary {
-	setup, err := o.draw(number)
+func (o *Options) summarize(ctx context.Context, number int, ordered order, known map[feature]bool, note *note) summary {
+	setup, err := ordered.setup()
 	if err != nil {
 		return summary{number: number, err: err}
 	}
 	note.write(&setup)
+	reached, offers, followed := &novelty{known: known}, new([]faults.Offer), setup
+	if followed.Took = reached.took; ordered.listing {
+		followed.Offers = offers
+	}
 	var run outcome
 	var seen *observation
 	if inexact(o.Controller) {
-		seen, err = observe(ctx, o.Scenario, setup)
+		seen, err = observe(ctx, o.Scenario, followed)
+		seen.written.Took, seen.written.Offers = nil, nil
 		if run = seen.outcome; len(run.Violations) == 0 {
 			seen = nil
 		}
 	} else {
-		run, err = judge(ctx, o.Scenario, setup)
+		run, err = judge(ctx, o.Scenario, followed)
 	}
 	s := summaryOf(number, run)
-	s.seen, s.err, s.aimed = seen, err, len(setup.Rules) > 0
+	if s.setup, s.seen, s.err, s.aimed = setup, seen, err, len(setup.Rules) > 0; err == nil { // or else the run may still be writing
+		reached.read(&run)
+		s.novelty, s.offers = *reached, *offers
+	}
 	if s.repeated = number%repeatEvery == 1; s.repeated && err == nil {
 		var again outcome
 		again, s.err = judge(ctx, o.Scenario, setup)
@@ -103,6 +115,7 @@ type tally struct {
 	runs, repeated, inexact, events, faults int
 	divergence                              *Divergence
 	reached                                 map[verdict.Situation]int
+	taken                                   map[action]int
 	skipped, violating, first               map[verdict.Invariant]int
 	aimed                                   int
 	acted                                   bool
@@ -117,7 +130,7 @@ func newTally(options *Options) *tally {
 	return &tally{
 		options: options, rubric: rubricOf(options.Scenario), sought: sought, reached: map[verdict.Situation]int{}, shortest: map[verdict.Invariant][]summary{},
 		skipped: map[verdict.Invariant]int{}, violating: map[verdict.Invariant]int{}, first: map[verdict.Invariant]int{},
-		details: map[verdict.Invariant]string{},
+		details: map[verdict.Invariant]string{}, taken: map[action]int{},
 	}
 }
 
@@ -137,6 +150,9 @@ func (t *tally) add(run summary) {
 	}
 	for _, situation := range run.verdict.Situations {
 		t.reached[situation]++
+	}
+	for _, taken := range run.actions {
+		t.taken[taken]++
 	}
 	for _, invariant := range run.verdict.Skipped {
 		t.skipped[invariant]++
@@ -232,7 +248,35 @@ func (t *tally) result() *Result {
 			r.NeverReached = append(r.NeverReached, situation)
 		}
 	}
+	if r.Actions = t.actions(); o.Shards > 1 {
+		r.Shard = fmt.Sprintf("%d/%d", o.Shard, o.Shards)
+	}
 	return r
+}
+
+// actions lists every action of each spec that some run was held to.
+func (t *tally) actions() (all []ActionCount) {
+	for _, spec := range t.options.Scenario.Specs {
+		var taken []string
+		for a := range t.taken {
+			if a.spec == spec.Name {
+				taken = append(taken, a.name)
+			}
+		}
+		if len(taken) == 0 {
+			continue
+		}
+		var names []string
+		if spec.Actions != nil {
+			names = spec.Actions(new(t.options.Scenario.Resolve(t.options.smallest())))
+		}
+		for _, name := range slices.Concat(names, slices.Sorted(slices.Values(taken))) {
+			if count := (ActionCount{Spec: spec.Name, Action: name, Runs: t.taken[action{spec.Name, name}]}); !slices.Contains(all, count) {
+				all = append(all, count)
+			}
+		}
+	}
+	return all
 }
 
 func (o *Options) controllerName() string {

@@ -102,6 +102,7 @@ func (c *compiler) laterAction(e *syntax.Expr, sc *scope, then func()) func() {
 }
 
 func (c *compiler) definedAction(e *syntax.Expr, sc *scope, x expansion, naming bool, then func()) func() {
+	labels := c.labels
 	body := c.action(x.body, x.scope, naming, then)
 	if forget := x.forgetter(); forget != nil {
 		body = c.inTurn(forget, body)
@@ -110,6 +111,10 @@ func (c *compiler) definedAction(e *syntax.Expr, sc *scope, x expansion, naming 
 		return body
 	}
 	named := &label{name: syntax.Plain(e.Text)}
+	if c.labels == labels && !slices.Contains(c.names, named.name) {
+		c.names = append(c.names, named.name)
+	}
+	c.labels++
 	if c.measure(func() { named.args = c.values(e.Args, sc) }).level == actionLevel {
 		named.args = nil
 	}

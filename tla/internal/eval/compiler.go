@@ -35,6 +35,9 @@ type compiler struct {
 	slots []*value.Value
 	// label is the named action that is being tried.
 	label *label
+	// names lists the named actions that have none among their own alternatives, and labels counts all that are named.
+	names  []string
+	labels int
 
 	// satisfied ends a search for one step, such as that of an ENABLED.
 	satisfied bool

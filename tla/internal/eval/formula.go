@@ -123,6 +123,9 @@ func (a *Action) Between(from, to State) (name string, allowed bool) {
 	return name, allowed
 }
 
+// Names lists the named alternatives, without their arguments.
+func (a *Action) Names() []string { return slices.Clone(a.c.names) }
+
 func (a *Action) run(from State, unassigned int, yield func(State)) {
 	copy(a.c.current, from)
 	a.c.unassigned, a.c.instances, a.c.label, a.yield = unassigned, 0, nil, yield

@@ -1,6 +1,7 @@
 package refinement
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -81,6 +82,16 @@ func (p *position) apply(c change) bool {
 		return false
 	}
 	return true
+}
+
+// class is what a search tells steps apart by. Plans and lineages have no end of shapes, so it has only small counts of them.
+func (p *position) class(c change, of *subject) string {
+	few := func(n int) int { return min(n, 2) }
+	unanswered := len(p.intents) - len(p.receipts) - len(p.refusals)
+	return fmt.Sprint(
+		p.stage, p.ending, c.kind, c.op.verb, few(unanswered), few(len(p.applied)-len(p.receipts)), min(len(p.applied), 8), few(len(p.refused)), few(len(p.sealed)),
+		few(int(slices.Max(append(p.jobs[:len(p.jobs):len(p.jobs)], 0)))), few(int(p.epochs)-int(of.ExpectedEpoch)), p.won > 0,
+	)
 }
 
 func (p *position) countJob(step uint8, more int32) bool {

@@ -5,6 +5,7 @@ package refinement
 
 import (
 	"fmt"
+	"hash/fnv"
 	"maps"
 	"slices"
 	"strings"
@@ -19,10 +20,37 @@ func departure(index int, detail string) *verdict.Violation {
 	return &verdict.Violation{Invariant: world.Conformance, Event: index + 1, Detail: detail}
 }
 
+// An Answer is what a spec says of a step: its action, or why it has none.
+type Answer struct {
+	Step    world.SpecStep
+	Refusal string
+}
+
+// Tell passes on a step that an event took, to a function that may be nil.
+func (a *Answer) Tell(took func(world.SpecStep), event int) {
+	if step := a.Step; took != nil && step.Action != "" {
+		step.Event = event
+		took(step)
+	}
+}
+
+// Ask asks a spec about a step, whose class is its two states.
+func Ask(spec string, model *tla.Model, from, to tla.State) (Answer, error) {
+	return ask(spec, model, from, to, describe(model, from)+describe(model, to))
+}
+
 // Refusal says why a spec does not allow a step, or returns "" if it does.
 func Refusal(spec string, model *tla.Model, from, to tla.State) (string, error) {
-	if _, allowed, err := model.Step(from, to); allowed || err != nil {
-		return "", err
+	answer, err := ask(spec, model, from, to, "")
+	return answer.Refusal, err
+}
+
+func ask(spec string, model *tla.Model, from, to tla.State, class string) (Answer, error) {
+	if action, allowed, err := model.Step(from, to); allowed || err != nil {
+		action, _, _ = strings.Cut(action, "(")
+		hash := fnv.New64a()
+		fmt.Fprintln(hash, spec, action, class)
+		return Answer{Step: world.SpecStep{Spec: spec, Action: action, Class: hash.Sum64()}}, err
 	}
 	before, after := model.Format(from), model.Format(to)
 	var changes []string
@@ -31,7 +59,7 @@ func Refusal(spec string, model *tla.Model, from, to tla.State) (string, error) 
 			changes = append(changes, fmt.Sprintf("%s from %s to %s", variable, before[variable], after[variable]))
 		}
 	}
-	return fmt.Sprintf("no action of %s takes %s", spec, strings.Join(changes, ", and ")), nil
+	return Answer{Refusal: fmt.Sprintf("no action of %s takes %s", spec, strings.Join(changes, ", and "))}, nil
 }
 
 // InitialRefusal is Refusal for the state in which a run begins.

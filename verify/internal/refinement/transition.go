@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/morphsim/morphsim/kernel/transition"
+	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -35,9 +36,9 @@ type question struct {
 
 // An answer is the position to which a change leads, or why the spec does not allow it.
 type answer struct {
-	to      *position
-	epochs  int32 // a copy of the position's, which is then never read for a known step
-	refusal string
+	to     *position
+	epochs int32 // a copy of the position's, which is then never read for a known step
+	Answer
 }
 
 // NewTransition compiles a spec, which is tla.Transition() or an edit of it.
@@ -53,7 +54,13 @@ func NewTransition(spec tla.Source) (*Transition, error) {
 
 // Check returns the first step of a run that the spec does not allow, or nil. The
 // run need not have ended. An error means that the spec could not be evaluated.
-func (t *Transition) Check(run trace.Trace) (*verdict.Violation, error) {
+func (t *Transition) Check(run trace.Trace) (*verdict.Violation, error) { return t.Follow(run, nil) }
+
+// Actions names the spec's actions.
+func (t *Transition) Actions() []string { return t.model.Actions() }
+
+// Follow is Check, and tells took of each step.
+func (t *Transition) Follow(run trace.Trace, took func(world.SpecStep)) (*verdict.Violation, error) {
 	t.mutex.RLock()
 	defer t.mutex.RUnlock()
 	type progress struct {
@@ -76,9 +83,10 @@ func (t *Transition) Check(run trace.Trace) (*verdict.Violation, error) {
 		if err := t.advance(&p.latest, *p.epochs, &seen); err != nil {
 			return nil, err
 		}
-		if p.latest.refusal != "" {
-			return departure(seen.event, fmt.Sprintf("with %s as p, %s", seen.of.Name, p.latest.refusal)), nil
+		if p.latest.Refusal != "" {
+			return departure(seen.event, fmt.Sprintf("with %s as p, %s", seen.of.Name, p.latest.Refusal)), nil
 		}
+		p.latest.Tell(took, seen.event)
 		*p.epochs = max(*p.epochs, p.latest.epochs)
 	}
 	return nil, nil
@@ -117,18 +125,18 @@ func (t *Transition) evaluate(q question, of *subject) (a answer, err error) {
 			return a, fmt.Errorf("%s expects epoch %d, and conformance is checked up to epoch %d", of.Name, of.ExpectedEpoch, maxEpoch)
 		}
 		a.to = t.intern(firstPosition(t.model, of))
-		a.refusal, err = InitialRefusal(t.name, t.model, a.to.values[:])
+		a.Refusal, err = InitialRefusal(t.name, t.model, a.to.values[:])
 		return a, err
 	}
 	next := *q.from
 	if !next.apply(q.change) {
-		return answer{refusal: t.name + " has no variable for this change"}, nil
+		return answer{Answer: Answer{Refusal: t.name + " has no variable for this change"}}, nil
 	}
 	switch a.to, a.epochs = t.intern(&next), next.epochs; {
 	case a.to == q.from: // the spec allows a step that changes nothing, but this is no such step
-		a.refusal = t.name + " has no place for the same effect or record a second time"
+		a.Refusal = t.name + " has no place for the same effect or record a second time"
 	case q.kind != overtaken: // that step is the rival's, and is held to the spec as such
-		a.refusal, err = Refusal(t.name, t.model, q.from.values[:], a.to.values[:])
+		a.Answer, err = ask(t.name, t.model, q.from.values[:], a.to.values[:], q.from.class(q.change, of))
 	}
 	return a, err
 }

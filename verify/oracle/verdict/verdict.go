@@ -20,6 +20,8 @@ type Verdict struct {
 	Waived []Invariant `json:"waived,omitempty"`
 	// Situations lists the Rubric's rare situations that the run reached.
 	Situations []Situation `json:"situations"`
+	// ReachedAt has, for each of Situations, the index of the event that was being read when it was first reached.
+	ReachedAt []int `json:"-"`
 }
 
 // Violated returns the violation of one invariant, if there is one.

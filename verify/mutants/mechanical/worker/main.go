@@ -134,7 +134,7 @@ func (h *hunt) search(scenario *world.Scenario, limit time.Duration, watch func(
 	watched, end := *scenario, processorTime()+limit
 	watched.Judges = append(slices.Clip(scenario.Judges), judge.Judge{Read: watch})
 	result, err := search.Run(ctx, search.Options{
-		Scenario: &watched, Seed: h.Seed, Runs: 1 << 30, Jobs: 1, Detect: true,
+		Scenario: &watched, Seed: h.Seed, Runs: 1 << 30, Jobs: 1, Detect: true, Independent: h.Independent,
 		Progress: func(runs, _ int) {
 			if runs > 0 && processorTime() >= end {
 				stop()
