@@ -107,7 +107,9 @@ func TestForgedContinuations(t *testing.T) {
 		{"a kept result is called fresh", respell(trace.RecordWorkInvocation, `,"retained":true`, ""), "retained-matches", "whether it was retained"},
 		{"a false report", func(f *forgery) { first(f, func(r *trace.WorkReport) bool { return r.Spent == 9 }).Spent-- }, "true-report", "but its journal gives"},
 		{"no end", without(record(trace.RecordWorkEnd)), "work-completes", "has not ended"},
-		{"a change with no verdict", early[*trace.WorkChange](trace.RecordWorkEnd), "work-completes", "change-1 has no verdict"},
+		{"a change with no verdict", func(f *forgery) {
+			f.insert(at(f, record(trace.RecordWorkEnd)), "operator", &trace.WorkChange{Task: "task", ID: "change-2"})
+		}, "work-completes", "change-2 has no verdict"},
 	})
 	convictEach(t, ofCase("continuation", "essential_audio"), []charge{
 		{"paused with no need", everywhere(`,"essential":true`, ""), "work-completes", "though play can run"},

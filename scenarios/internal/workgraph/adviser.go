@@ -5,6 +5,7 @@ import (
 	"github.com/morphsim/morphsim/kernel/work"
 	"github.com/morphsim/morphsim/kernel/work/seating"
 	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph/oracle"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -44,11 +45,16 @@ func (a *adviser) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply
 		w.alterRequest(&heard)
 	}
 	advice := heard.Advise(w.objective, w.amendments...)
-	event := fixture.Mirror[trace.WorkAdvice](advice)
-	event.Task, event.Change = trace.WorkTaskID(task.ID), trace.WorkChangeID(consultation.Change)
-	event.Consulted = trace.Digest(consultation.Problem.Digest())
-	ctx.Record(&event)
-	reply := request.Answer(kernel.Applied)
-	reply.Output = kernel.Encode(advice)
-	return reply
+	sim.Bend(ctx, advicePoint, "", trace.Actor(task.ID), &advice)
+	reply := Reply{Output: kernel.Encode(advice)}
+	reply.Bend(ctx, work.Advise, task.ID)
+
+	id, change := trace.WorkTaskID(task.ID), trace.WorkChangeID(consultation.Change)
+	if event, err := kernel.Decode[trace.WorkAdvice](reply.Output); err != nil || reply.Refused {
+		ctx.Record(&oracle.Answer{Task: id, Change: change, Refused: reply.Refused, Reason: trace.Reason(reply.Reason), Output: string(reply.Output)})
+	} else {
+		event.Task, event.Change, event.Consulted = id, change, trace.Digest(consultation.Problem.Digest())
+		ctx.Record(&event)
+	}
+	return reply.To(request)
 }

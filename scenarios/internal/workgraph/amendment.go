@@ -15,6 +15,9 @@ import (
 // solver is the item that holds a task's problem.
 const solver work.ItemID = "seating"
 
+// secondSolver holds another, in a few random graphs.
+const secondSolver work.ItemID = "seating-2"
+
 //go:embed amendment.yaml
 var amendmentStudy string
 

@@ -35,9 +35,11 @@ func (e executor) Step(ctx *sim.Context, in *sim.Input) {
 	}
 }
 
-// run carries out the invocation in a payload, and records what came of it.
-func (e executor) run(ctx *sim.Context, payload kernel.Payload, do func(*work.Invocation) work.Outcome) kernel.Payload {
+// run carries out the invocation in a request, and records what came of it. If it then
+// says something else, it records that too.
+func (e executor) run(ctx *sim.Context, request *kernel.Request, do func(*work.Invocation) work.Outcome) *Reply {
 	var outcome work.Outcome
+	payload := request.Input
 	invocation, err := kernel.Decode[work.Invocation](payload)
 	switch {
 	case err != nil:
@@ -57,24 +59,36 @@ func (e executor) run(ctx *sim.Context, payload kernel.Payload, do func(*work.In
 		event.Outputs = append(event.Outputs, trace.WorkValue{Type: string(output.Type), Data: output.Data})
 	}
 	ctx.Record(event)
-	return kernel.Encode(outcome)
+
+	lied := bendOutcome(ctx, &invocation, &outcome)
+	reply := &Reply{Output: kernel.Encode(outcome)}
+	if reply.Bend(ctx, request.Op, invocation.Task) || lied {
+		if request.Op != work.Compute { // the effect is made, so it is too late to refuse
+			reply.Refused, reply.Reason = false, ""
+		}
+		ctx.Record(reply.About(&invocation))
+	}
+	return reply
 }
 
 // The worker computes. It runs an invocation once, however often it is asked.
 type worker struct {
 	executor
 	fixture.Inert
-	answers map[kernel.Payload]kernel.Payload
+	answers map[kernel.Payload]*Reply
 }
 
 // Query implements fixture.Querier.
 func (w *worker) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply {
-	if w.answers[request.Input] == "" {
-		w.answers[request.Input] = w.run(ctx, request.Input, compute)
+	if w.answers[request.Input] == nil {
+		w.answers[request.Input] = w.run(ctx, request, compute)
 	}
-	reply := request.Answer(kernel.Applied)
-	reply.Output = w.answers[request.Input]
-	return reply
+	return w.answers[request.Input].To(request)
+}
+
+// Judge implements fixture.Service. A graph may call a computation an effect, and the worker makes none.
+func (*worker) Judge(*kernel.Request) fixture.Ruling {
+	return fixture.Ruling{Refusal: kernel.OwnerDenied}
 }
 
 // An effectOwner is an executor whose invocations are effects.
@@ -88,10 +102,18 @@ func (o effectOwner) Judge(request *kernel.Request) fixture.Ruling {
 	return fixture.Ruling{}
 }
 
+// Query implements fixture.Querier. A graph may call an effect a computation, which has no approval.
+func (effectOwner) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply {
+	invocation, _ := kernel.Decode[work.Invocation](request.Input)
+	reply := Reply{Refused: true, Reason: kernel.WrongPlan}
+	ctx.Record(reply.About(&invocation))
+	return reply.To(request)
+}
+
 // The disk saves.
 type disk struct{ effectOwner }
 
 // Apply implements fixture.Service.
 func (d *disk) Apply(ctx *sim.Context, request *kernel.Request) kernel.Payload {
-	return d.run(ctx, request.Input, checksum)
+	return d.run(ctx, request, checksum).Output
 }

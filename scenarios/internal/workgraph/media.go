@@ -37,7 +37,7 @@ func picture(side, n int) string {
 // shrinkPicture averages each block of two by two pixels.
 func shrinkPicture(invocation *work.Invocation) work.Outcome {
 	photo, err := hex.DecodeString(only(invocation).Data)
-	if err != nil || len(photo) != photoSide*photoSide {
+	if err != nil || only(invocation).Type != typePicture || len(photo) != photoSide*photoSide {
 		return refusedInput
 	}
 	var small []byte
@@ -77,7 +77,7 @@ type showing struct {
 
 // Apply implements fixture.Service.
 func (p *player) Apply(ctx *sim.Context, request *kernel.Request) kernel.Payload {
-	return p.run(ctx, request.Input, func(invocation *work.Invocation) work.Outcome { return p.play(ctx, invocation) })
+	return p.run(ctx, request, func(invocation *work.Invocation) work.Outcome { return p.play(ctx, invocation) }).Output
 }
 
 func (p *player) play(ctx *sim.Context, invocation *work.Invocation) work.Outcome {

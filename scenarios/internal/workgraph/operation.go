@@ -2,6 +2,7 @@ package workgraph
 
 import (
 	"hash/crc32"
+	"math"
 	"slices"
 	"strings"
 
@@ -72,7 +73,7 @@ func foldIntegers(invocation *work.Invocation) work.Outcome {
 	var number int64
 	for _, argument := range invocation.Arguments {
 		digit, ok := argument.Integer()
-		if !ok {
+		if !ok || digit < 0 || digit > math.MaxUint32 {
 			return refusedInput
 		}
 		number = (number*base + digit) % modulus

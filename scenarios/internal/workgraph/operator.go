@@ -2,10 +2,14 @@ package workgraph
 
 import (
 	"maps"
+	"slices"
+	"unicode/utf8"
 
 	"github.com/morphsim/morphsim/kernel/work"
 	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph/oracle"
 	"github.com/morphsim/morphsim/sim"
+	"github.com/morphsim/morphsim/sim/trace"
 )
 
 // The operator has one timer for noticing losses, and one for each task's next cue.
@@ -57,9 +61,20 @@ func (o operator) launch(ctx *sim.Context, t *Task) {
 		Authority: o.approver.Authority(t.ID, t.Scope), Adviser: adviserName,
 	}
 	maps.Copy(config.Catalogue, t.Catalogue)
+	if t.random {
+		t.bendTerms(ctx, &config)
+	}
 	t.services, t.timer = o.Services, firstCue+sim.TimerID(len(o.tasks))
 	t.wishes, t.observations = map[work.ChangeID]wish{}, map[work.Resource]work.ChangeID{}
 	t.member = o.approver.LaunchTask(ctx, config)
 	t.member.Tamper = t.tamper
 	o.tasks = append(o.tasks, t)
+	for _, item := range t.Graph.Items {
+		if slices.ContainsFunc(item.Inputs, func(input work.Input) bool { return input.Literal != nil && !utf8.ValidString(*input.Literal) }) {
+			ctx.Record(&oracle.Garbled{Task: trace.WorkTaskID(t.ID), Item: trace.WorkItemID(item.ID)})
+		}
+	}
+	if t.rival != nil {
+		t.rival.Start(ctx, t.ID, t.member)
+	}
 }

@@ -28,6 +28,9 @@ func randomItem(s sim.Stream, id work.ItemID, earlier []work.Item) work.Item {
 	inputs := []work.Input{work.Literal("n", work.Integer(sim.Between[int64](s, 1, 999)))}
 	for slot := range sim.Between(s, 0, min(len(earlier), 3)) {
 		source := sim.Pick(s, earlier)
+		if len(source.Outputs) == 0 {
+			continue
+		}
 		if port := sim.Pick(s, source.Outputs); port.Type == work.TypeInteger {
 			inputs = append(inputs, work.Bound(fmt.Sprint("in-", slot+1), port.Type, source.ID, port.Name))
 		}
@@ -52,7 +55,7 @@ func randomItem(s sim.Stream, id work.ItemID, earlier []work.Item) work.Item {
 	return made
 }
 
-// An edit changes a graph, of which it has a copy, at one of its items.
+// An edit changes a graph, of which it has a copy, at one of its items that has inputs and outputs.
 type edit func(s sim.Stream, graph *work.Graph, at *work.Item)
 
 // revisions mostly leave a graph valid and within its scope.
@@ -105,6 +108,12 @@ var widenings = []edit{
 // edited returns a copy of a graph with one of some edits made.
 func edited(s sim.Stream, graph work.Graph, edits []edit) work.Graph {
 	graph = fixture.Mirror[work.Graph](graph)
-	sim.Pick(s, edits)(s, &graph, &graph.Items[sim.Between(s, 0, len(graph.Items)-1)])
+	edit := sim.Pick(s, edits)
+	if len(graph.Items) == 0 {
+		return graph
+	}
+	if at := &graph.Items[sim.Between(s, 0, len(graph.Items)-1)]; len(at.Inputs) > 0 && len(at.Outputs) > 0 {
+		edit(s, &graph, at)
+	}
 	return graph
 }

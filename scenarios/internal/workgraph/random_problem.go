@@ -31,7 +31,7 @@ func randomObjective(s sim.Stream) seating.Objective {
 func randomGuests(s sim.Stream, p seating.Problem, count int) []seating.Guest {
 	var guests []seating.Guest
 	last := seating.Guest(p.Tables * p.Seats)
-	for range count {
+	for range min(count, int(last)) {
 		guest := sim.Between(s, 1, last)
 		for slices.Contains(guests, guest) {
 			guest = guest%last + 1

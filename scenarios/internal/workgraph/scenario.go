@@ -61,13 +61,13 @@ func (v variant) scenario() *world.Scenario {
 			},
 			world.Param{
 				Name: changesParam, Summary: "random changes to a random graph",
-				Range: faults.Span{From: 0, To: 32}, Search: faults.Span{From: 1, To: 5}, Default: world.Constant(4),
+				Range: faults.Span{From: 0, To: mostChanges}, Search: faults.Span{From: 1, To: 5}, Default: world.Constant(4),
 			},
 		),
 		Assumptions: []world.Assumption{world.OwnerChecks, world.ClockBound, world.Deduplication},
 		Fixtures:    []string{"The operator, the approver, the worker, the disk, the store and the network are fixtures in a simulator.", v.standIns},
 		Caveats:     []string{"Costs and times are made up. A task runs one item at a time, so the results say nothing of parallel work."},
-		Surface:     surface,
+		Surface:     v.surface,
 		Build:       func(setup *world.Setup) (*sim.World, error) { return v.build(setup), nil },
 	}
 }
@@ -77,29 +77,32 @@ func horizon(params world.Params) sim.Time {
 	return 10*timeout + sim.Time(params[itemsParam]*(2+params[changesParam]))*attemptTime/4
 }
 
-func surface(setup *world.Setup) faults.Surface {
+func (v variant) surface(setup *world.Setup) faults.Surface {
 	s := faults.Surface{
 		Coordinators: []trace.Actor{trace.Actor(mainTask)}, Owners: []trace.Actor{trace.Actor(kernel.Store), trace.Actor(fixture.ApproverName)},
-		Others: []trace.Actor{trace.Actor(twinTask)}, Ops: []trace.Op{trace.OpLoad, trace.OpAppend, trace.OpReconcile, trace.OpSeal},
+		Others: []trace.Actor{trace.Actor(twinTask), operatorName, RivalName}, Ops: []trace.Op{trace.OpLoad, trace.OpAppend, trace.OpReconcile, trace.OpSeal},
 		Actions: faults.Common(), Horizon: horizon(setup.Params), Timeout: timeout,
 	}
 	Expose(&s)
+	s.AddBends(bendPoints(v.way)...)
 	return s
 }
 
 func (v variant) build(setup *world.Setup) *sim.World {
 	// At worst every change and every loss has every item tried as often as it may be.
-	items, changes := sim.Time(setup.Params[itemsParam]), sim.Time(setup.Params[changesParam])
+	size := randomSize(setup)
+	items, changes := sim.Time(size.items), sim.Time(size.changes)
 	backlog := (items + changes) * (2 + changes + sim.Time(len(resources))) * (mostRetries + 1) * attemptTime
 	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: 5 * timeout, Backlog: backlog})
 	services := Add(site, site.AddApprover(), setup.Choices)
 	d := &director{services: services, horizon: horizon(setup.Params)}
 	// A search keeps one run in four for the fixed cases, so that they too meet every fault.
 	if setup.Case == randomCase || setup.Searching && !sim.OneIn(setup.Choices.Stream("work fixture"), 4) {
-		d.tasks = randomTasks(v.way, setup, services)
+		d.tasks = randomTasks(v.way, setup, size, services)
 	} else {
 		d.tasks = v.fixture(setup, services)
 	}
+	d.tasks[len(d.tasks)-1].accounts = sim.OneIn(Searched(setup).Stream("work account"), 3)
 	site.Direct("household", d)
 	return site.World
 }

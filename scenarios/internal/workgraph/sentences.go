@@ -1,10 +1,12 @@
 package workgraph
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
 
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph/oracle"
 	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -12,6 +14,7 @@ import (
 // Events lists the kinds of event that this package's worlds record.
 var Events = trace.Kinds{
 	new(trace.WorkTask), new(trace.WorkChange), new(trace.WorkAdvice), new(trace.WorkRun), new(trace.WorkPlayed), new(trace.WorkLoss), new(trace.WorkReport),
+	new(oracle.Answer), new(oracle.Garbled), new(oracle.Account),
 }
 
 // Tell is their story.Teller.
@@ -34,6 +37,16 @@ func Tell(event trace.Event) (story.Sentence, bool) {
 		return story.Say("loses the %s", body.Resource).In(story.Trouble), true
 	case *trace.WorkReport:
 		return story.Say("hears that %s has spent %d%s", body.Task, body.Spent, story.Optional(": ", workStates(body.Items))), true
+	case *oracle.Answer:
+		about := cmp.Or(string(body.Invocation), string(body.Change))
+		if body.Refused {
+			return story.Say("refuses %s%s", about, story.Optional(", as ", body.Reason)).In(story.Trouble), true
+		}
+		return story.Say("answers %s with %.200q", about, body.Output).In(story.Trouble), true
+	case *oracle.Garbled:
+		return story.Say("gives %s of %s a literal that is not UTF-8", body.Item, body.Task).In(story.Trouble), true
+	case *oracle.Account:
+		return story.Say("hears that %s has ended in revision %d, with %d verdicts%s", body.Task, body.Revision, len(body.Verdicts), story.Optional(", as ", body.Error)), true
 	case *trace.Append:
 		if text := workRecord(body); text != "" {
 			return story.Say("journals for %s: %s", strings.TrimPrefix(string(body.Journal), "task/"), text), true

@@ -59,7 +59,7 @@ type Services struct {
 // Add adds the services to a site.
 func Add(site *fixture.Site, approver *fixture.Approver, choices sim.Source) *Services {
 	s := &Services{site: site, approver: approver, failures: choices.Stream("work failures"), lags: choices.Stream("work lags")}
-	site.AddOwner(workerName, &worker{executor: executor{s, workerName}, answers: map[kernel.Payload]kernel.Payload{}})
+	site.AddOwner(workerName, &worker{executor: executor{s, workerName}, answers: map[kernel.Payload]*Reply{}})
 	site.AddOwner(playerName, &player{effectOwner: effectOwner{executor{s, playerName}}, positions: map[showing]int{}})
 	site.AddOwner(diskName, &disk{effectOwner{executor{s, diskName}}})
 	site.AddOwner(adviserName, &adviser{services: s})

@@ -6,7 +6,9 @@ import (
 
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/work"
+	"github.com/morphsim/morphsim/kernel/work/seating"
 	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph/oracle"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -28,13 +30,22 @@ type Task struct {
 	Report work.Report
 
 	tamper func(*kernel.Request) *kernel.Request
+	// random says that its terms were drawn, and so may be bent. problem is zero if its graph has none.
+	random  bool
+	problem seating.Problem
+	rival   *Rival
+	// accounts has the whole of its last report recorded.
+	accounts bool
 
 	services *Services
 	member   *fixture.Member
 	timer    sim.TimerID
 	timing   bool // the timer runs for the next cue
 	// asked lists every change, and history every result that a report has shown.
-	asked        []work.Change
+	asked []work.Change
+	// verdicts is how many are due: one for each id, and one for each signal that has none.
+	verdicts     int
+	signals      []kernel.Signal
 	history      []work.Result
 	wishes       map[work.ChangeID]wish
 	observations map[work.Resource]work.ChangeID // the latest of each loss
@@ -64,12 +75,24 @@ func (t *Task) Then(do func(*sim.Context, *Task)) *Task {
 // Ask sends the task a change, under a new id.
 func (t *Task) Ask(ctx *sim.Context, change work.Change) work.ChangeID {
 	change.ID = work.ChangeID(fmt.Sprintf("change-%d", len(t.asked)+1))
-	event := fixture.Mirror[trace.WorkChange](change)
+	sim.Bend(ctx, changePoint, "", trace.Actor(t.ID), &change)
+	t.send(ctx, change, change.Signal())
+	return change.ID
+}
+
+// send gives the task the signal of a change.
+func (t *Task) send(ctx *sim.Context, change work.Change, signal kernel.Signal) {
+	if slices.Contains(t.signals, signal) {
+		return
+	}
+	event, _ := kernel.Decode[trace.WorkChange](signal.Data) // one that cannot be read asks for nothing
 	event.Task = trace.WorkTaskID(t.ID)
 	ctx.Record(&event)
-	t.asked = append(t.asked, change)
-	t.member.Signal(ctx, change.Signal())
-	return change.ID
+	if change.ID == "" || !slices.ContainsFunc(t.asked, func(earlier work.Change) bool { return earlier.ID == change.ID }) {
+		t.verdicts++
+	}
+	t.asked, t.signals = append(t.asked, change), append(t.signals, signal)
+	t.member.Signal(ctx, signal)
 }
 
 // Redo asks for an item to be recomputed, and for the reported results of some others to be retained.
@@ -91,10 +114,13 @@ func observed(ctx *sim.Context, name string) kernel.Observation {
 // hear takes in a report, unless it is an old one from a process that was paused.
 func (t *Task) hear(ctx *sim.Context) {
 	report, err := kernel.Decode[work.Report](t.member.Status.Output)
-	if err != nil || report.Records <= t.Report.Records {
+	if !t.member.Ended() && (err != nil || report.Records <= t.Report.Records) {
 		return
 	}
 	if t.Report = report; t.member.Ended() {
+		if t.accounts && err == nil { // one that has halted gives no report
+			t.account(ctx)
+		}
 		if t.Ended != nil {
 			t.Ended(ctx)
 		}
@@ -106,6 +132,25 @@ func (t *Task) hear(ctx *sim.Context) {
 			t.history = append(t.history, *item.Result)
 		}
 	}
+}
+
+// account records the last report, as a caller who looks up each item and verdict finds it.
+func (t *Task) account(ctx *sim.Context) {
+	found := t.Report
+	found.Items, found.Verdicts = nil, nil
+	for _, item := range t.Report.Items {
+		found.Items = append(found.Items, t.Report.Item(item.ID))
+	}
+	for _, listed := range t.Report.Verdicts {
+		if verdict, given := t.Report.Verdict(listed.Change); given {
+			found.Verdicts = append(found.Verdicts, verdict)
+		}
+	}
+	event := fixture.Mirror[oracle.Account](found)
+	if event.Complete = t.Report.Complete(); found.Refusal != nil {
+		event.Error = found.Refusal.Error()
+	}
+	ctx.Record(&event)
 }
 
 // advance takes the script as far as it can go. due says that the task's timer has fired.
@@ -136,7 +181,9 @@ func (t *Task) observeLosses(ctx *sim.Context) {
 	for _, resource := range t.services.lost[:t.services.noticed] {
 		last, told := t.observations[resource]
 		verdict, _ := t.Report.Verdict(last)
-		if !told && uses(t.Graph, resource) || verdict.Refusal != nil && verdict.Refusal.Reason == kernel.StaleObservation {
+		// With less patience than a timeout, a task whose clock is fast might find every observation too old.
+		late := verdict.Refusal != nil && verdict.Refusal.Reason == kernel.StaleObservation && t.Limits.MaxAge >= kernel.Time(timeout)
+		if !told && uses(t.Graph, resource) || late {
 			t.observations[resource] = t.Ask(ctx, work.Change{Way: work.Continuation, Cause: observed(ctx, string(resource))})
 		}
 	}
@@ -149,5 +196,5 @@ func uses(graph work.Graph, resource work.Resource) bool {
 }
 
 func (t *Task) rests() bool {
-	return t.Report.Records > 0 && len(t.Report.Verdicts) == len(t.asked) && t.services.noticed == len(t.services.lost)
+	return t.Report.Records > 0 && len(t.Report.Verdicts) >= t.verdicts && t.services.noticed == len(t.services.lost)
 }

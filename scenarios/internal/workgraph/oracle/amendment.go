@@ -35,30 +35,41 @@ func (t *task) checkProtected(next graph) {
 
 // problemOf returns the valid problem of the item that a change names, or else objects.
 func (t *task) problemOf(r *ruling, asked *request) (item *trace.WorkItem, p problem, ok bool) {
-	item = t.graph.item(asked.Item)
+	item, id := t.graph.item(asked.Item), string(asked.Item)
 	p, ok = decoded[problem](problemOf(item).Data)
-	return item, p, !r.object(item == nil, unknownItem, soundRevision) && !r.object(!ok, typeMismatch, soundRevision) && p.admissible(r)
+	return item, p, !r.object(item == nil, unknownItem, soundRevision, id) && !r.object(!ok, typeMismatch, soundRevision, id) && p.admissible(r)
 }
 
-func (t *task) ruleOnAmendment(r *ruling, asked *request) {
+// An advice is one answer of the adviser's. If that was no advice at all, Answer has it.
+type advice struct {
+	*trace.WorkAdvice
+	answer *Answer
+}
+
+func (t *task) ruleOnAmendment(r *ruling, asked *request, given *advice) {
 	item, p, ok := t.problemOf(r, asked)
 	if !ok {
 		return
 	}
 	current := digestOf("value", problemOf(item))
-	at := slices.IndexFunc(t.advice, func(a *trace.WorkAdvice) bool { return a.Change == asked.ID && a.Consulted == current })
-	if r.object(at < 0, "no_advice", soundRevision) {
+	switch {
+	case given != nil && given.answer != nil:
+		r.object(given.answer.Refused, given.answer.Reason, soundRevision)
+		r.object(!given.answer.Refused, malformed, soundRevision, "advice")
+		return
+	case r.object(given == nil || given.Consulted != current, "no_advice", soundRevision):
 		return
 	}
-	advice := t.advice[at]
 	wanted := digestOf("request", []string{string(t.Task), string(asked.ID), asked.Wish})
-	r.object(advice.Request != wanted || advice.Problem != current, unboundAdvice, soundRevision)
-	r.object(len(advice.Amendments) > maxAmendments, tooManyAmendments, soundRevision)
-	if p.amend(r, advice); r.objections != nil || !p.admissible(r) {
+	r.object(given.Request != wanted, unboundAdvice, soundRevision, "request")
+	r.object(given.Problem != current, unboundAdvice, soundRevision, "problem")
+	r.object(len(given.Amendments) > maxAmendments, tooManyAmendments, soundRevision)
+	if p.amend(r, given.WorkAdvice); r.objections != nil || !p.admissible(r) {
 		return
 	}
 	amended, revised := encoded(p), *item
 	r.object(amended == problemOf(item).Data, nothingChanged, soundRevision)
+	r.object(len(amended) > maxValueBytes, malformed, soundRevision, "advice")
 	revised.Inputs = slices.Clone(item.Inputs)
 	revised.Inputs[slices.IndexFunc(item.Inputs, isProblem)].Literal = &amended
 	r.graph = slices.Clone(t.graph)
@@ -69,14 +80,15 @@ func (t *task) ruleOnAmendment(r *ruling, asked *request) {
 func (p *problem) amend(r *ruling, advice *trace.WorkAdvice) {
 	p.Objective = advice.Objective
 	for _, amendment := range advice.Amendments {
-		named := func(c trace.SeatingCondition) bool { return c.Name == amendment.Condition.Name }
+		name := amendment.Condition.Name
+		named := func(c trace.SeatingCondition) bool { return c.Name == name }
 		switch earlier := slices.IndexFunc(p.Added, named); {
-		case r.object(slices.ContainsFunc(p.Protected, named), protectedCondition, protectedSurvive):
+		case r.object(slices.ContainsFunc(p.Protected, named), protectedCondition, protectedSurvive, name):
 		case amendment.Edit == "add":
-			r.object(earlier >= 0, duplicateCondition, soundRevision)
+			r.object(earlier >= 0, duplicateCondition, soundRevision, name)
 			p.Added = append(p.Added, amendment.Condition)
-		case r.object(amendment.Edit != "replace", malformedProblem, soundRevision):
-		case !r.object(earlier < 0, unknownCondition, soundRevision):
+		case r.object(amendment.Edit != "replace", malformedProblem, soundRevision, name):
+		case !r.object(earlier < 0, unknownCondition, soundRevision, name):
 			p.Added[earlier] = amendment.Condition
 		}
 	}
@@ -84,15 +96,27 @@ func (p *problem) amend(r *ruling, advice *trace.WorkAdvice) {
 
 // admissible objects to a problem that must not be searched.
 func (p *problem) admissible(r *ruling) bool {
-	if r.object(!p.wellFormed(), malformedProblem, soundRevision) {
+	conditions, flawed, repeated := p.conditions(), p.flaws(), []string(nil)
+	for i, c := range conditions {
+		if slices.ContainsFunc(conditions[i+1:], func(later trace.SeatingCondition) bool { return later.Name == c.Name }) {
+			repeated = append(repeated, c.Name)
+		}
+	}
+	r.object(flawed != nil, malformedProblem, soundRevision, flawed...)
+	if r.object(repeated != nil, duplicateCondition, soundRevision, repeated...) || flawed != nil {
 		return false
 	}
-	if !r.object(p.contradicts(p.conditions()), contradiction, soundRevision) {
+	if !r.object(p.contradicts(conditions), contradiction, soundRevision) {
 		return true
 	}
-	r.namesRight = func(refusal *trace.WorkRefusal) bool {
-		named := slices.DeleteFunc(p.conditions(), func(c trace.SeatingCondition) bool { return !slices.Contains(refusal.Names, c.Name) })
-		return len(named) == len(refusal.Names) && p.contradicts(named)
+	r.conflict = func(names []string) bool {
+		named := slices.DeleteFunc(p.conditions(), func(c trace.SeatingCondition) bool { return !slices.Contains(names, c.Name) })
+		for i := range named {
+			if p.contradicts(slices.Concat(named[:i], named[i+1:])) {
+				return false
+			}
+		}
+		return len(named) == len(names) && p.contradicts(named)
 	}
 	return false
 }
@@ -106,15 +130,17 @@ func (t *task) ruleOnValidation(r *ruling, asked *request) {
 	if done := t.of(item.ID).done; done != nil {
 		standing = done.ID
 	}
-	made := t.attempts[cmp.Or(asked.Answer, standing)]
-	if r.object(made == nil || made.result == nil || made.Item != item.ID, noAnswer, trueVerdict) {
-		return
+	r.answer = cmp.Or(asked.Answer, standing)
+	made, at := t.attempts[r.answer], -1
+	if made != nil && made.result != nil && made.Item == item.ID {
+		at = slices.IndexFunc(made.result.Outputs, func(v trace.WorkValue) bool { return v.Type == "answer" })
 	}
-	at := slices.IndexFunc(made.result.Outputs, func(v trace.WorkValue) bool { return v.Type == "answer" })
-	if r.object(at < 0, noAnswer, trueVerdict) {
+	if r.object(at < 0, noAnswer, trueVerdict, string(item.ID)) {
 		return
 	}
 	given, _ := decoded[answer](made.result.Outputs[at].Data)
-	r.object(!slices.ContainsFunc(made.Arguments, func(a trace.WorkArgument) bool { return a.WorkValue == problemOf(item) }), differentProblem, trueVerdict)
-	r.object(!p.allows(given.Best), unsatisfiedCondition, trueVerdict)
+	broken := p.brokenBy(given.Best)
+	same := slices.ContainsFunc(made.Arguments, func(a trace.WorkArgument) bool { return a.WorkValue == problemOf(item) })
+	r.object(!same, differentProblem, trueVerdict, broken...)
+	r.object(same && broken != nil, unsatisfiedCondition, trueVerdict, broken...)
 }

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/morphsim/morphsim/sim/trace"
@@ -21,6 +22,9 @@ type attempt struct {
 	refusal  trace.Reason // its owner's, once journalled
 	denials  int          // how often the approver had said no to the task before
 	ran      *trace.WorkRun
+	said     []outcome         // the answers that were not what a run gave
+	lied     bool              // one of those stood for its run's
+	identity trace.OperationID // of its effect, once intended
 	result   *trace.WorkResult
 	finished int // the place of its result in the journal
 }
@@ -125,6 +129,7 @@ func (t *task) run(by trace.Actor, run *trace.WorkRun) {
 			t.Violate(ownApproval, "%s carries out %s with no approved effect", by, run.Invocation)
 		}
 		a.ran = run
+		t.checkRefusedInput(a)
 		t.countRun(a)
 	}
 }
@@ -135,11 +140,11 @@ func (t *task) conclude(result *trace.WorkResult) {
 		t.abandon(exactRecomputation, "%s takes a result from %s, which is not under way", t.Task, result.Invocation)
 		return
 	}
-	if !slices.EqualFunc(a.item.Outputs, result.Outputs, func(p trace.WorkPort, v trace.WorkValue) bool { return p.Type == v.Type }) {
+	if !fills(a.item, result.Outputs) {
 		t.abandon(verdict.TrueRecord, "the result of %s does not have the outputs that %s declares", a.ID, a.Item)
 		return
 	}
-	if !a.computed && !a.applied || a.witnessed() && (a.ran == nil || a.ran.Failure != "" || !slices.Equal(a.ran.Outputs, result.Outputs)) {
+	if !a.computed && !a.applied || a.witnessed() && !a.gave(outcome{Outputs: result.Outputs}) {
 		t.Violate(verdict.TrueRecord, "the result of %s is not what %s gave", a.ID, a.Worker)
 	}
 	if result.WorkProvenance != (trace.WorkProvenance{
@@ -148,9 +153,58 @@ func (t *task) conclude(result *trace.WorkResult) {
 	}) {
 		t.Violate(retainedMatches, "the result of %s is not bound to its invocation and its outputs", a.ID)
 	}
+	if a.lied {
+		t.Reach(lieTaken)
+	}
 	a.result, a.finished = result, t.records
 	t.progress[a.Item], t.current = &progress{done: a}, nil
 	t.countResult(a)
+}
+
+// An outcome is what an answer means for an attempt.
+type outcome struct {
+	Outputs []trace.WorkValue
+	Failure trace.Reason
+	Passing bool
+	failed  bool
+}
+
+// meaning returns what a task must make of an outcome.
+func (a *attempt) meaning(o outcome) outcome {
+	switch {
+	case o.Failure != "":
+		return outcome{Failure: o.Failure, Passing: o.Passing, failed: true}
+	case !fills(a.item, o.Outputs):
+		return outcome{Failure: badOutput, failed: true}
+	}
+	return outcome{Outputs: o.Outputs}
+}
+
+// answered takes in an answer of a worker's or an owner's that no run accounts for.
+func (t *task) answered(by trace.Actor, answer *Answer) {
+	a := t.attempts[answer.Invocation]
+	if a == nil || a.Worker != by {
+		return
+	}
+	said, readable := decoded[outcome](cmp.Or(answer.Output, "{}"))
+	switch {
+	case answer.Refused:
+		said = outcome{Failure: answer.Reason, failed: true}
+	case !readable:
+		said = outcome{Failure: badOutput, failed: true}
+	default:
+		said = a.meaning(said)
+	}
+	a.said, a.lied = append(a.said, said), true
+}
+
+// gave reports whether the attempt's worker or owner gave it an outcome.
+func (a *attempt) gave(o outcome) bool {
+	same := func(said outcome) bool {
+		return said.failed == o.failed && said.Failure == o.Failure && said.Passing == o.Passing && slices.Equal(said.Outputs, o.Outputs)
+	}
+	return slices.ContainsFunc(a.said, same) ||
+		a.ran != nil && !a.lied && same(a.meaning(outcome{Outputs: a.ran.Outputs, Failure: a.ran.Failure, Passing: a.ran.Passing}))
 }
 
 // witnessed reports whether the attempt goes to a fixture that records its runs.
@@ -165,7 +219,8 @@ func (t *task) fail(failure *trace.WorkFailure) {
 	if a == nil && so.needs == "" {
 		t.Violate(workCompletes, "%s gives up %s as %s, with no attempt and no need", t.Task, failure.Item, failure.Reason)
 	}
-	so.needs = ""
+	so.needs, so.reason = "", failure.Reason
+	t.Reach(Refused(failure.Reason))
 	so.failures, so.fatal, t.current = so.failures+1, !failure.Passing, nil
 	if failure.Passing && so.failures > t.Limits.Retries {
 		t.Reach(retriesSpent)
@@ -175,10 +230,10 @@ func (t *task) fail(failure *trace.WorkFailure) {
 // explains reports whether the worker, the approver or the owner gave an attempt that very failure.
 func (t *task) explains(a *attempt, failure *trace.WorkFailure) bool {
 	switch {
-	case failure.Reason == "":
+	case a.gave(outcome{Failure: failure.Reason, Passing: failure.Passing, failed: true}):
+		return true
+	case failure.Reason == "" || a.ran != nil:
 		return false
-	case a.ran != nil:
-		return a.ran.Failure == failure.Reason && a.ran.Passing == failure.Passing
 	case a.approval != nil:
 		return a.refusal == failure.Reason && failure.Passing
 	case failure.Reason == approval.Denied:

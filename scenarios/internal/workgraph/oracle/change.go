@@ -1,11 +1,11 @@
 package oracle
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
 	"github.com/morphsim/morphsim/sim/trace"
-	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 // This file judges the verdict on each change against a ruling of the oracle's own.
@@ -19,92 +19,105 @@ type request struct {
 
 func (r *request) open() bool { return !r.answered }
 
-// A ruling says why a change must be refused or, if it need not be, what it must do.
-type ruling struct {
-	objections []objection
-	// excuses are reasons that the task's own clock may have given it.
-	excuses []trace.Reason
-	// namesRight, if set, says whether a refusal names the right things.
-	namesRight func(*trace.WorkRefusal) bool
-
-	graph     graph // nil if it stays
-	lost      trace.WorkResource
-	recompute []trace.WorkItemID
-}
-
-// An objection is a reason to refuse, with the invariant that is violated by overruling it.
-type objection struct {
-	reason    trace.Reason
-	invariant verdict.Invariant
-}
-
-func (r *ruling) object(holds bool, reason trace.Reason, invariant verdict.Invariant) bool {
-	if holds {
-		r.objections = append(r.objections, objection{reason, invariant})
-	}
-	return holds
-}
-
-func (r *ruling) allows(refusal *trace.WorkRefusal) bool {
-	raised := slices.ContainsFunc(r.objections, func(o objection) bool { return o.reason == refusal.Reason })
-	return slices.Contains(r.excuses, refusal.Reason) || raised && (r.namesRight == nil || r.namesRight(refusal))
-}
-
+// ask takes in a request. One whose id has had its verdict gets no other.
 func (t *task) ask(change *trace.WorkChange) {
-	t.requests = append(t.requests, &request{WorkChange: change, at: t.Now()})
+	answered := slices.ContainsFunc(t.verdicts, func(v trace.WorkVerdict) bool { return v.Change == change.ID })
+	if change.ID != "" && slices.ContainsFunc(t.requests, func(r *request) bool { return r.ID == change.ID }) {
+		t.Reach(idReused)
+	}
+	t.requests = append(t.requests, &request{WorkChange: change, at: t.Now(), answered: answered})
 }
 
 // answer returns the request that a record is the verdict on, or nil if there is none such.
-func (t *task) answer(id trace.WorkChangeID, way trace.WorkWay) *request {
-	at := slices.IndexFunc(t.requests, func(r *request) bool { return r.ID == id && r.open() })
-	if at < 0 || t.requests[at].Way != way || t.graph == nil {
-		t.abandon(trueVerdict, "%s gives a verdict on %q as %s, which is not open as that", t.Task, id, way)
+// Of requests with one id it is the first. One with no id gets a new one, and has no way.
+func (t *task) answer(given trace.WorkVerdict) *request {
+	named := func(r *request) bool { return r.ID == given.Change }
+	at := slices.IndexFunc(t.requests, named)
+	if at < 0 && given.Way == "" {
+		at = slices.IndexFunc(t.requests, func(r *request) bool { return r.ID == "" })
+		if at >= 0 {
+			t.requests[at].WorkChange = &trace.WorkChange{ID: given.Change}
+		}
+	}
+	if at < 0 || given.Change == "" || !t.requests[at].open() || t.requests[at].Way != given.Way || t.graph == nil {
+		t.abandon(trueVerdict, "%s gives a verdict on %q as %s, which is not open as that", t.Task, given.Change, given.Way)
 		return nil
 	}
-	t.requests[at].answered = true
+	for _, r := range t.requests {
+		r.answered = r.answered || named(r)
+	}
+	t.verdicts = append(t.verdicts, given)
 	return t.requests[at]
 }
 
-func (t *task) rule(asked *request) *ruling {
+// rule returns the ruling on a request. An adviser that is asked twice may answer in two
+// ways, and the task may act on either, so it prefers a ruling that fits what the task did.
+func (t *task) rule(asked *request, fits func(*ruling) bool) *ruling {
+	var first *ruling
+	for _, given := range t.advice {
+		if given.Change != asked.ID {
+			continue
+		}
+		r := t.ruleWith(asked, given)
+		if fits(r) {
+			return r
+		}
+		first = cmp.Or(first, r)
+	}
+	if first == nil {
+		return t.ruleWith(asked, nil)
+	}
+	return first
+}
+
+func (t *task) ruleWith(asked *request, given *advice) *ruling {
 	r := &ruling{}
-	r.object(asked.Cause.Name == "" && asked.Way != trace.WayValidation, malformed, soundRevision)
+	r.object(asked.Cause.Name == "" && asked.Way != trace.WayValidation, malformed, soundRevision, "cause")
 	switch asked.Way {
 	case trace.WayAmendment:
-		t.ruleOnAmendment(r, asked)
+		t.ruleOnAmendment(r, asked, given)
 	case trace.WayValidation:
 		t.ruleOnValidation(r, asked)
 	case trace.WayContinuation:
-		t.ruleOnLoss(r, asked)
+		t.ruleOnLoss(r, asked, t.writersClock(max(asked.at, t.written)))
 	case trace.WayRetention:
 		t.ruleOnRetention(r, asked)
 	default:
-		r.object(true, malformed, soundRevision)
+		r.object(true, malformed, soundRevision, "way")
 	}
-	r.object(r.advances() && t.revision >= t.Limits.Revisions, tooManyRevisions, withinLimits)
+	r.object(asked.Way != trace.WayValidation && t.numberFor(r) > t.Limits.Revisions, tooManyRevisions, withinLimits)
 	return r
 }
 
-// advances reports whether the change takes a new revision number.
-func (r *ruling) advances() bool { return r.graph != nil || r.lost != "" }
+// numberFor returns the number of the revision that a ruling calls for.
+func (t *task) numberFor(r *ruling) int {
+	if r.graph != nil || r.lost != "" {
+		return t.revision + 1
+	}
+	return t.revision
+}
 
 func (t *task) checkVerdict(v *trace.WorkVerdict) {
-	asked := t.answer(v.Change, v.Way)
+	asked := t.answer(*v)
 	if asked == nil {
 		return
 	}
-	r := t.rule(asked)
+	r := t.rule(asked, func(r *ruling) bool { return v.Refusal != nil && r.allows(v.Refusal) })
 	switch {
 	case v.Refusal != nil:
 		t.countRefusal(v)
-		t.Reach(refused(v.Refusal.Reason))
+		t.Reach(Refused(v.Refusal.Reason))
 		if !r.allows(v.Refusal) {
-			t.Violate(trueVerdict, "%s refuses %s as %s %v, which is not so", t.Task, v.Change, v.Refusal.Reason, v.Refusal.Names)
+			t.Violate(trueVerdict, "%s refuses %s as %s %.200v, which is not so", t.Task, v.Change, v.Refusal.Reason, v.Refusal.Names)
 		}
 	case v.Way != trace.WayValidation:
 		t.Violate(trueVerdict, "%s accepts %s, and makes no revision", t.Task, v.Change)
 	default:
 		t.validated++
 		t.overruled(r, asked)
+	}
+	if v.Answer != r.answer && (v.Refusal == nil || v.Answer != "") {
+		t.Violate(trueVerdict, "%s gives its verdict on the answer from %q, and %s is about that from %q", t.Task, v.Answer, v.Change, r.answer)
 	}
 }
 
@@ -123,7 +136,7 @@ func (t *task) revise(revision *trace.WorkRevision) {
 		t.adopt(revision)
 		return
 	}
-	asked := t.answer(revision.Change, revision.Way)
+	asked := t.answer(trace.WorkVerdict{Change: revision.Change, Way: revision.Way})
 	if asked == nil {
 		return
 	}
@@ -131,7 +144,9 @@ func (t *task) revise(revision *trace.WorkRevision) {
 		t.abandon(neverSolves, "%s answers the validation %s by recomputing %v", t.Task, asked.ID, revision.Recompute)
 		return
 	}
-	r := t.rule(asked)
+	r := t.rule(asked, func(r *ruling) bool {
+		return r.objections == nil && revision.Graph != nil && reflect.DeepEqual(graph(revision.Graph.Items), r.graph)
+	})
 	if t.overruled(r, asked); r.objections == nil {
 		t.checkRevision(revision, asked, r)
 	}
@@ -143,15 +158,12 @@ func (t *task) revise(revision *trace.WorkRevision) {
 }
 
 func (t *task) checkRevision(revision *trace.WorkRevision, asked *request, r *ruling) {
-	number, next := t.revision, graph(nil)
-	if r.advances() {
-		number++
-	}
+	var next graph
 	if revision.Graph != nil {
 		next = revision.Graph.Items
 	}
 	switch {
-	case revision.Number != number || revision.Parent != t.parent || revision.Cause != asked.Cause:
+	case revision.Number != t.numberFor(r) || revision.Parent != t.parent || revision.Cause != asked.Cause:
 		t.Violate(soundRevision, "the revision of %s for %s does not cite the one before it and its cause", t.Task, asked.ID)
 	case revision.Lost != r.lost || !reflect.DeepEqual(next, r.graph):
 		t.Violate(soundRevision, "the revision of %s is not what %s asked for", t.Task, asked.ID)
@@ -164,11 +176,12 @@ func (t *task) checkRevision(revision *trace.WorkRevision, asked *request, r *ru
 // adopt follows a revision as it was written, right or wrong.
 func (t *task) adopt(revision *trace.WorkRevision) {
 	if revision.Graph != nil {
-		if flaws := graph(revision.Graph.Items).flaws(t.Task); flaws != nil {
-			t.abandon(soundRevision, "%s takes up a graph that it must refuse as %s", t.Task, flaws[0])
+		if flaws := append(graph(revision.Graph.Items).flaws(t.Task), t.garbled...); flaws != nil {
+			t.abandon(soundRevision, "%s takes up a graph that it must refuse as %s", t.Task, flaws[0].reason)
 			return
 		}
 		t.graph = revision.Graph.Items
+		t.noteSize()
 	}
 	if t.revision = revision.Number; revision.Lost != "" {
 		t.without = append(t.without, revision.Lost)
@@ -189,19 +202,34 @@ func (t *task) adopt(revision *trace.WorkRevision) {
 	}
 }
 
-// ruleOnLoss allows for the task's clock. It decided after the request and its own
-// latest record, and before now.
-func (t *task) ruleOnLoss(r *ruling, asked *request) {
-	r.lost = trace.WorkResource(asked.Cause.Name)
-	r.recompute = t.graph.users(r.lost)
-	r.object(r.recompute == nil, unknownResource, soundRevision)
-	r.object(slices.Contains(t.without, r.lost), nothingChanged, exactRecomputation)
+// noteSize notes a graph that is as large as it may be.
+func (t *task) noteSize() {
+	if len(t.graph) == maxItems {
+		t.Reach(mostItems)
+	}
+	for i := range t.graph {
+		item := &t.graph[i]
+		if max(len(item.Inputs), len(item.Outputs), len(item.After), len(item.Uses)) == maxPorts {
+			t.Reach(mostPorts)
+		}
+		if slices.ContainsFunc(item.Inputs, func(input trace.WorkInput) bool { return input.Literal != nil && len(*input.Literal) == maxValueBytes }) {
+			t.Reach(longestLiteral)
+		}
+	}
+}
 
-	seen, skew := asked.Cause.At, t.Trust.SkewBound
-	earliest, latest := max(asked.at, t.written)-skew, t.Now()+skew
-	r.object(seen < earliest-t.Limits.MaxAge || seen > latest+2*skew, staleObservation, soundRevision)
-	if seen < latest-t.Limits.MaxAge || seen > earliest+2*skew {
-		r.excuses = append(r.excuses, staleObservation)
+// ruleOnLoss rules for a clock that showed some time within a span.
+func (t *task) ruleOnLoss(r *ruling, asked *request, clock span) {
+	name := asked.Cause.Name
+	r.lost = trace.WorkResource(name)
+	r.recompute = t.graph.users(r.lost)
+	r.object(r.recompute == nil, unknownResource, soundRevision, name)
+	r.object(slices.Contains(t.without, r.lost), nothingChanged, exactRecomputation, name)
+
+	seen, ahead := asked.Cause.At, 2*t.Trust.SkewBound
+	r.object(seen < clock.earliest-t.Limits.MaxAge || seen > clock.latest+ahead, staleObservation, soundRevision, name)
+	if seen < clock.latest-t.Limits.MaxAge || seen > clock.earliest+ahead {
+		r.excuses = append(r.excuses, objection{reason: staleObservation, names: []string{name}})
 	}
 }
 
@@ -210,31 +238,31 @@ func (t *task) ruleOnRetention(r *ruling, asked *request) {
 	if asked.Graph != nil {
 		next, r.graph = asked.Graph.Items, asked.Graph.Items
 		if flaws := next.flaws(t.Task); flaws != nil {
-			for _, flaw := range flaws {
-				r.object(true, flaw, soundRevision)
-			}
+			r.objections = append(r.objections, flaws...)
 			return
 		}
 		t.ruleOnSuccessor(r, next)
 	}
-	r.object(slices.ContainsFunc(asked.Redo, func(id trace.WorkItemID) bool { return next.item(id) == nil }), unknownItem, soundRevision)
+	for _, id := range asked.Redo {
+		r.object(next.item(id) == nil, unknownItem, soundRevision, string(id))
+	}
 	r.recompute = next.dependents(func(item *trace.WorkItem) bool {
 		return slices.Contains(asked.Redo, item.ID) || !reflect.DeepEqual(item, t.graph.item(item.ID))
 	})
 	r.object(r.recompute == nil && len(next) == len(t.graph), nothingChanged, soundRevision)
 	for _, claim := range asked.Retain {
-		done := t.of(claim.Item).done
-		r.object(claim.Task != t.Task, foreignResult, retainedMatches)
-		r.object(done == nil || done.result.WorkProvenance != claim.WorkProvenance || !slices.Equal(done.result.Outputs, claim.Outputs), recordMismatch, retainedMatches)
-		r.object(next.item(claim.Item) == nil || slices.Contains(r.recompute, claim.Item), notRetainable, retainedMatches)
+		done, id := t.of(claim.Item).done, string(claim.Item)
+		r.object(claim.Task != t.Task, foreignResult, retainedMatches, id)
+		r.object(done == nil || done.result.WorkProvenance != claim.WorkProvenance || !slices.Equal(done.result.Outputs, claim.Outputs), recordMismatch, retainedMatches, id)
+		r.object(next.item(claim.Item) == nil || slices.Contains(r.recompute, claim.Item), notRetainable, retainedMatches, id)
 	}
 }
 
 func (t *task) ruleOnSuccessor(r *ruling, next graph) {
 	for i := range next {
-		r.object(!graph(t.Graph.Items).covers(&next[i]), scopeWidened, withinLimits)
+		r.object(!graph(t.Graph.Items).covers(&next[i]), scopeWidened, withinLimits, string(next[i].ID))
 	}
 	for i := range t.graph {
-		r.object(problemOf(&t.graph[i]) != problemOf(next.item(t.graph[i].ID)), problemEdited, protectedSurvive)
+		r.object(problemOf(&t.graph[i]) != problemOf(next.item(t.graph[i].ID)), problemEdited, protectedSurvive, string(t.graph[i].ID))
 	}
 }

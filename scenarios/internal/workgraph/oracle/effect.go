@@ -44,6 +44,8 @@ func (t *task) call(record *trace.Append) {
 		t.abandon(ownApproval, "%s goes on with %s, whose approval is void or another attempt's", t.Task, record.Operation)
 	case a != nil && record.Type == trace.RecordRefusal:
 		a.refusal = record.Reason
+	case a != nil:
+		a.identity = record.Operation
 	}
 }
 
@@ -63,11 +65,34 @@ func (t *task) sealed(seal *trace.Seal) {
 		return
 	}
 	t.Reach(effectSealed)
-	if !slices.ContainsFunc(t.requests, func(r *request) bool {
-		return r.open() && r.Way == trace.WayContinuation && slices.Contains(t.graph.users(trace.WorkResource(r.Cause.Name)), a.Item)
-	}) {
+	if !slices.ContainsFunc(t.requests, func(asked *request) bool { return t.lossReaching(a, asked, t.anyClock(asked.at)) != nil }) {
 		t.Violate(workCompletes, "%s seals %s, and has heard of no loss that reaches it", t.Task, a.ID)
 	}
+}
+
+// asksFor judges a request for an effect. After word of a loss that reaches it, only a seal may be sent.
+func (t *task) asksFor(request *trace.Send) {
+	a := t.current
+	if a == nil || t.lagging || a.identity != request.Operation || a.Operation != request.Op {
+		return
+	}
+	for _, asked := range t.requests {
+		if r := t.lossReaching(a, asked, t.anyClock(t.Now())); r != nil && r.excuses == nil && asked.at < t.Now() {
+			t.Violate(ownApproval, "%s asks for %s, after word that the %s is lost", t.Task, a.ID, r.lost)
+		}
+	}
+}
+
+// lossReaching returns the ruling on a request, if that is an open one which may void an attempt for a loss.
+func (t *task) lossReaching(a *attempt, asked *request, clock span) *ruling {
+	if !asked.open() || asked.Way != trace.WayContinuation || asked.ID == "" {
+		return nil
+	}
+	r := &ruling{}
+	if t.ruleOnLoss(r, asked, clock); r.objections != nil || !slices.Contains(r.recompute, a.Item) {
+		return nil
+	}
+	return r
 }
 
 func (t *task) effect(effect *trace.Effect) {
@@ -90,10 +115,11 @@ func (t *task) play(played *trace.WorkPlayed) {
 		return
 	}
 	clip, _ := decoded[reel](a.Arguments[0].Data)
-	t.shown[a.Item] = append(t.shown[a.Item], played.Frames...)
+	before := t.shown[a.Item]
+	t.shown[a.Item] += len(played.Frames)
 	t.frames, t.samples = t.frames+len(played.Frames), t.samples+played.Samples
 	switch shown := t.shown[a.Item]; {
-	case len(shown) > len(clip.Frames) || !slices.Equal(shown, clip.Frames[:len(shown)]):
+	case shown > len(clip.Frames) || !slices.Equal(played.Frames, clip.Frames[before:shown]):
 		t.Violate(exactRecomputation, "%s plays a frame twice, or skips one", a.ID)
 	case played.Samples != len(played.Frames)*clip.Samples || played.Samples > 0 && t.dead[sink]:
 		t.Violate(verdict.TrueRecord, "%s plays %d samples, which its reel or a dead sink rules out", a.ID, played.Samples)

@@ -6,7 +6,7 @@ import (
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
-const maxItems = 256
+const maxItems, maxPorts, maxValueBytes = 256, 256, 1 << 20
 
 type graph []trace.WorkItem
 
@@ -52,44 +52,61 @@ func (g graph) users(resource trace.WorkResource) []trace.WorkItemID {
 }
 
 // flaws returns every reason for which a task must refuse the graph.
-func (g graph) flaws(owner trace.WorkTaskID) (found []trace.Reason) {
-	switch {
-	case len(g) == 0:
-		return []trace.Reason{malformed}
-	case len(g) > maxItems:
-		return []trace.Reason{tooManyItems}
-	}
-	note := func(reason trace.Reason, holds bool) {
-		if holds {
-			found = append(found, reason)
-		}
+func (g graph) flaws(owner trace.WorkTaskID) []objection {
+	var r ruling
+	if r.object(len(g) == 0, malformed, soundRevision, "items") || r.object(len(g) > maxItems, tooManyItems, soundRevision) {
+		return r.objections
 	}
 	for i := range g {
-		item := &g[i]
-		note(malformed, item.ID == "" || item.Operation == "" || item.Cost < 1)
-		note(duplicateID, g.item(item.ID) != item)
-		note(unknownItem, slices.ContainsFunc(item.After, func(before trace.WorkItemID) bool { return g.item(before) == nil }))
-		for at, output := range item.Outputs {
-			note(malformed, port(item, output.Name) != at)
+		item, id := &g[i], string(g[i].ID)
+		r.object(!wellFormed(item), malformed, soundRevision, id)
+		r.object(g.item(item.ID) != item, duplicateID, soundRevision, id)
+		for _, before := range item.After {
+			r.object(g.item(before) == nil, unknownItem, soundRevision, id, string(before))
 		}
-		for slot, input := range item.Inputs {
-			note(malformed, (input.Literal == nil) == (input.From == nil))
-			note(malformed, slices.ContainsFunc(item.Inputs[:slot], func(other trace.WorkInput) bool { return other.Name == input.Name }))
+		for _, input := range item.Inputs {
 			if from := input.From; from != nil {
 				source := g.item(from.Item)
-				at := port(source, from.Output)
-				note(foreignResult, from.Task != "" && from.Task != owner)
-				note(undeclaredEdge, !slices.Contains(item.After, from.Item))
-				note(unknownOutput, at < 0)
-				note(typeMismatch, at >= 0 && source.Outputs[at].Type != input.Type)
+				at, names := port(source, from.Output), []string{id, string(from.Item)}
+				r.object(from.Task != "" && from.Task != owner, foreignResult, soundRevision, names...)
+				r.object(!slices.Contains(item.After, from.Item), undeclaredEdge, soundRevision, names...)
+				r.object(at < 0, unknownOutput, soundRevision, names...)
+				r.object(at >= 0 && source.Outputs[at].Type != input.Type, typeMismatch, soundRevision, names...)
 			}
 		}
+	}
+	if r.objections != nil {
+		return r.objections
 	}
 	runnable := g.marked(func(item *trace.WorkItem, set map[trace.WorkItemID]bool) bool {
 		return !slices.ContainsFunc(item.After, func(before trace.WorkItemID) bool { return !set[before] })
 	})
-	note(cycle, found == nil && len(runnable) < len(g))
-	return found
+	for i := range g {
+		r.object(!runnable[g[i].ID], cycle, soundRevision, string(g[i].ID))
+	}
+	return r.objections
+}
+
+func wellFormed(item *trace.WorkItem) bool {
+	for _, count := range []int{len(item.Inputs), len(item.Outputs), len(item.After), len(item.Uses)} {
+		if count > maxPorts {
+			return false
+		}
+	}
+	for at, output := range item.Outputs {
+		if output.Name == "" || output.Type == "" || port(item, output.Name) != at {
+			return false
+		}
+	}
+	for slot, input := range item.Inputs {
+		first := slices.IndexFunc(item.Inputs, func(other trace.WorkInput) bool { return other.Name == input.Name })
+		literal := input.From == nil && input.Literal != nil && len(*input.Literal) <= maxValueBytes
+		bound := input.From != nil && input.Literal == nil
+		if input.Name == "" || input.Type == "" || first != slot || !literal && !bound {
+			return false
+		}
+	}
+	return item.ID != "" && item.Operation != "" && item.Cost > 0
 }
 
 // port returns the place of a named output of an item, which may be nil, or else -1.

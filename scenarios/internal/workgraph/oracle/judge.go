@@ -15,6 +15,7 @@ import (
 // An Observer follows each task that a work_task event announces, and passes over all else.
 type Observer struct {
 	*ledger.Ledger
+	clocks
 	replies *approval.Answers
 	tasks   []*task
 	// dead holds the resources that are really lost, whatever any task has been told.
@@ -34,7 +35,26 @@ func (j *Observer) Observe(event *trace.Event) {
 	case *trace.Send:
 		if body.Op == "compute" && body.Outcome == trace.Applied {
 			j.computed(event.Actor, j.Coordinator(body.To))
+		} else if body.What == trace.Request && body.Operation != "" {
+			j.runBy(event.Actor, func(t *task) { t.asksFor(body) })
 		}
+	case *trace.Fault:
+		if body.Do == trace.Pause {
+			j.runBy(event.Actor, func(t *task) { t.lagging = true })
+		}
+	case *Answer:
+		j.about(body.Task, func(t *task) {
+			if body.Change != "" {
+				t.advice = append(t.advice, &advice{&trace.WorkAdvice{Change: body.Change}, body})
+			}
+			t.answered(event.Actor, body)
+		})
+	case *Garbled:
+		j.about(body.Task, func(t *task) {
+			t.garbled = append(t.garbled, objection{malformed, soundRevision, []string{string(body.Item)}})
+		})
+	case *Account:
+		j.about(body.Task, func(t *task) { t.checkAccount(body) })
 	case *trace.WorkTask:
 		j.tasks = append(j.tasks, newTask(j, body))
 	case *trace.WorkLoss:
@@ -42,7 +62,7 @@ func (j *Observer) Observe(event *trace.Event) {
 	case *trace.WorkChange:
 		j.about(body.Task, func(t *task) { t.ask(body) })
 	case *trace.WorkAdvice:
-		j.about(body.Task, func(t *task) { t.advice = append(t.advice, body) })
+		j.about(body.Task, func(t *task) { t.advice = append(t.advice, &advice{WorkAdvice: body}) })
 	case *trace.WorkRun:
 		j.about(body.Task, func(t *task) { t.run(event.Actor, body) })
 	case *trace.WorkPlayed:
@@ -54,6 +74,16 @@ func (j *Observer) Observe(event *trace.Event) {
 			if !t.abandoned {
 				t.observeShared(event.Body)
 			}
+		}
+	}
+	j.follow(event)
+}
+
+// runBy enters something for the task that a process runs, if it runs one.
+func (j *Observer) runBy(process trace.Actor, enter func(*task)) {
+	for _, t := range j.tasks {
+		if c := j.Coordinator(process); c != nil && c.Name == t.Coordinator && !t.abandoned {
+			enter(t)
 		}
 	}
 }
@@ -82,7 +112,7 @@ func (j *Observer) about(id trace.WorkTaskID, enter func(*task)) {
 // Score implements ledger.Observer.
 func (j *Observer) Score() []verdict.Value {
 	for _, t := range j.tasks {
-		if !t.ended && !t.abandoned {
+		if !t.ended && !t.abandoned && !t.spoiled {
 			j.Violate(workCompletes, "%s has not ended: %s", t.Task, t.undone())
 		}
 	}

@@ -16,11 +16,20 @@ func (t *task) need(need *trace.WorkNeed) {
 		t.Violate(NeedBinds, "the need of %s in %s names another graph", need.Item, t.Task)
 	case item == nil || item.Operation != need.Operation || t.state(item) != trace.ItemInNeed:
 		t.Violate(NeedBinds, "%s has a need for %s, which no item that could run lacks", t.Task, need.Operation)
+	case t.of(item.ID).needs != "":
+		t.Violate(NeedBinds, "%s raises the need of %s a second time", t.Task, item.ID)
 	default:
 		if arguments, _ := t.resolve(item); !slices.Equal(need.Arguments, arguments) {
 			t.Violate(NeedBinds, "the need of %s in %s is not bound to the item's inputs and their sources", item.ID, t.Task)
 		}
 		t.of(item.ID).needs = need.Operation
+	}
+}
+
+// checkNeedRaised judges an item that rests with no implementation.
+func (t *task) checkNeedRaised(item *trace.WorkItem) {
+	if t.Reach(needUnmet); t.of(item.ID).needs == "" {
+		t.Violate(NeedBinds, "%s rests, and has journalled no need for %s", t.Task, item.ID)
 	}
 }
 

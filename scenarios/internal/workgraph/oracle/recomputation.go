@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"math/big"
 	"slices"
 	"strconv"
@@ -49,12 +50,13 @@ func (t *task) evaluate(item *trace.WorkItem, fresh map[trace.WorkItemID][]trace
 			in.values = append(in.values, trace.WorkValue{Type: input.Type, Data: *input.Literal})
 		}
 	}
-	if reference := references[item.Operation]; reference != nil {
+	done := t.of(item.ID).done
+	if reference := references[item.Operation]; reference != nil && !done.lied {
 		return reference(in)
 	}
 	// An operation that another judge knows is taken at its word, for these very inputs.
-	done := t.of(item.ID).done
-	if slices.EqualFunc(done.Arguments, in.values, func(a trace.WorkArgument, v trace.WorkValue) bool { return a.WorkValue == v }) {
+	// So is a worker's lie of the right type, which no task can tell from the truth.
+	if slices.Equal(done.Uses, in.resources) && slices.EqualFunc(done.Arguments, in.values, func(a trace.WorkArgument, v trace.WorkValue) bool { return a.WorkValue == v }) {
 		return done.result.Outputs
 	}
 	return nil
@@ -68,11 +70,34 @@ type inputs struct {
 	outputs   int
 }
 
-func (in inputs) first() string {
-	if len(in.values) == 0 {
+// only returns the data of the one input, if there is just one and it is of a type.
+func (in inputs) only(of string) string {
+	if len(in.values) != 1 || in.values[0].Type != of {
 		return ""
 	}
 	return in.values[0].Data
+}
+
+// checkRefusedInput judges a run that has turned its input down. A worker reads values,
+// and checks a problem, with the kernel's code.
+func (t *task) checkRefusedInput(a *attempt) {
+	in := inputs{observer: t.Observer, resources: a.Uses, outputs: 1}
+	for _, argument := range a.Arguments {
+		in.values = append(in.values, argument.WorkValue)
+	}
+	switch reason := a.ran.Failure; reason {
+	case badInput:
+		if reference := references[a.Operation]; reference != nil && reference(in) != nil {
+			t.Violate(trueVerdict, "%s turns down the input of %s, which is sound", a.Worker, a.ID)
+		}
+	case malformedProblem, duplicateCondition, contradiction:
+		var r ruling
+		p, _ := decoded[problem](in.only("problem"))
+		if p.admissible(&r); !slices.ContainsFunc(r.objections, func(o objection) bool { return o.reason == reason }) {
+			t.Violate(trueVerdict, "%s refuses the problem of %s as %s, which is not so", a.Worker, a.ID, reason)
+		}
+	default:
+	}
 }
 
 const (
@@ -95,14 +120,20 @@ var references = map[trace.Op]func(inputs) []trace.WorkValue{
 	opPreview: previewed,
 	"collect": func(in inputs) []trace.WorkValue { return one("text", joined(in.values)) },
 	"mix": func(in inputs) []trace.WorkValue {
-		clip, _ := decoded[reel](in.first())
+		clip, ok := decoded[reel](in.only("reel"))
+		if !ok {
+			return nil
+		}
 		if !slices.Contains(in.resources, sink) {
 			clip.Samples = 0
 		}
 		return one("reel", encoded(clip))
 	},
 	"play": func(in inputs) []trace.WorkValue {
-		clip, _ := decoded[reel](in.first())
+		clip, ok := decoded[reel](in.only("reel"))
+		if !ok {
+			return nil
+		}
 		return one("text", fmt.Sprintf("%d frames of %d samples", len(clip.Frames), clip.Samples))
 	},
 	opSave: func(in inputs) []trace.WorkValue {
@@ -125,7 +156,7 @@ func folded(in inputs) (outputs []trace.WorkValue) {
 	push := func(digit int64) { number.Mul(number, big.NewInt(1000)).Add(number, big.NewInt(digit)) }
 	for _, value := range in.values {
 		digit, err := strconv.ParseInt(value.Data, 10, 64)
-		if err != nil {
+		if err != nil || value.Type != "integer" || digit < 0 || digit > math.MaxUint32 {
 			return nil
 		}
 		push(digit)
@@ -141,14 +172,15 @@ func folded(in inputs) (outputs []trace.WorkValue) {
 }
 
 func solved(in inputs) []trace.WorkValue {
-	found, known := in.observer.answers[in.first()]
+	text := in.only("problem")
+	found, known := in.observer.answers[text]
 	if !known {
-		p, ok := decoded[problem](in.first())
-		if !ok || !p.wellFormed() {
+		p, ok := decoded[problem](text)
+		if !ok || !p.admissible(&ruling{}) {
 			return nil
 		}
 		found = p.solve()
-		in.observer.answers[in.first()] = found
+		in.observer.answers[text] = found
 	}
 	if found.Feasible == 0 {
 		in.observer.Reach(noneFeasible)
@@ -158,7 +190,7 @@ func solved(in inputs) []trace.WorkValue {
 
 func previewed(in inputs) []trace.WorkValue {
 	const side = 8
-	photo, err := hex.DecodeString(in.first())
+	photo, err := hex.DecodeString(in.only("picture"))
 	if err != nil || len(photo) != side*side {
 		return nil
 	}

@@ -27,7 +27,7 @@ func text(name verdict.MetricName, meaning string, of func(*task) string) measur
 
 // Amendment judges the scenario amendment.
 var Amendment = judgeOf([]verdict.MetricName{"solves", "changes_made", "changes_refused", "answers_validated"},
-	append(refusals(unboundAdvice, tooManyAmendments, protectedCondition, duplicateCondition, unknownCondition, malformedProblem,
+	append(Refusals(unboundAdvice, tooManyAmendments, protectedCondition, duplicateCondition, unknownCondition, malformedProblem,
 		contradiction, problemEdited, noAnswer, differentProblem, unsatisfiedCondition), noneFeasible),
 	count("seatings", "seatings of the final problem", func(t *task) int64 { return t.finalAnswer().Seatings }),
 	count("feasible", "seatings that meet every condition of the final problem", func(t *task) int64 { return t.finalAnswer().Feasible }),
@@ -41,7 +41,7 @@ var Amendment = judgeOf([]verdict.MetricName{"solves", "changes_made", "changes_
 
 // Continuation judges the scenario continuation.
 var Continuation = judgeOf([]verdict.MetricName{"frames", "samples", "new_results", "kept_results"},
-	refusals(staleObservation, unknownResource, nothingChanged),
+	Refusals(staleObservation, unknownResource, nothingChanged),
 	count("frames", "frames that the player showed", func(t *task) int { return t.frames }),
 	count("frames_after", "frames shown after the first change", func(t *task) int { return min(t.made, 1) * (t.frames - t.before.frames) }),
 	count("samples", "audio samples that the sink took", func(t *task) int { return t.samples }),
@@ -59,7 +59,7 @@ var Continuation = judgeOf([]verdict.MetricName{"frames", "samples", "new_result
 
 // Retained judges the scenario retained.
 var Retained = judgeOf([]verdict.MetricName{"new_results", "kept_results", "consumptions", "changes_refused"},
-	refusals(recordMismatch, foreignResult, notRetainable, scopeWidened, malformed, duplicateID, unknownItem, unknownOutput, undeclaredEdge, typeMismatch, cycle),
+	Refusals(recordMismatch, foreignResult, notRetainable, scopeWidened, malformed, tooManyItems, duplicateID, unknownItem, unknownOutput, undeclaredEdge, typeMismatch, cycle),
 	count("parent", "the final value of the item parent, or 0", func(t *task) int64 {
 		value, _ := decoded[int64](t.output("parent"))
 		return value
@@ -91,7 +91,10 @@ func judgeOf(headlines []verdict.MetricName, situations []verdict.Situation, own
 	measures := slices.Concat(own, shared)
 	rubric := verdict.Rubric{
 		Invariants: Rules(),
-		Situations: slices.Concat(ledger.CallSituations(), ScheduleSituations(), refusals(tooManyRevisions), situations),
+		Situations: slices.Concat(
+			ledger.CallSituations(), ScheduleSituations(), situations,
+			Refusals(tooManyRevisions, badOutput), []verdict.Situation{idReused, needUnmet, lieTaken, strangersRecord, journalSpoiled, mostItems, mostPorts, longestLiteral},
+		),
 	}
 	for _, m := range measures {
 		m.Headline = slices.Contains(headlines, m.Name)

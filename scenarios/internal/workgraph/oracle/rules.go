@@ -44,31 +44,38 @@ func Rules() []verdict.Rule {
 
 // The rare situations of a task.
 const (
-	attemptVoided  verdict.Situation = "a change voiding an attempt under way"
-	approvalVoided verdict.Situation = "a change voiding an approval before its use"
-	effectSealed   verdict.Situation = "an effect sealed after a loss"
-	mixedConsumer  verdict.Situation = "a consumer of both retained and fresh results"
-	outOfOrder     verdict.Situation = "inputs completed out of slot order"
-	itemPaused     verdict.Situation = "an item paused by an essential loss"
-	budgetSpent    verdict.Situation = "an item left over by the budget"
-	retriesSpent   verdict.Situation = "an item out of retries"
-	noneFeasible   verdict.Situation = "a search finding no feasible seating"
+	attemptVoided   verdict.Situation = "a change voiding an attempt under way"
+	approvalVoided  verdict.Situation = "a change voiding an approval before its use"
+	effectSealed    verdict.Situation = "an effect sealed after a loss"
+	mixedConsumer   verdict.Situation = "a consumer of both retained and fresh results"
+	outOfOrder      verdict.Situation = "inputs completed out of slot order"
+	itemPaused      verdict.Situation = "an item paused by an essential loss"
+	budgetSpent     verdict.Situation = "an item left over by the budget"
+	retriesSpent    verdict.Situation = "an item out of retries"
+	noneFeasible    verdict.Situation = "a search finding no feasible seating"
+	mostItems       verdict.Situation = "a graph of as many items as there may be"
+	mostPorts       verdict.Situation = "an item with as many ports or edges as there may be"
+	longestLiteral  verdict.Situation = "a literal as long as there may be"
+	idReused        verdict.Situation = "two changes under one id"
+	needUnmet       verdict.Situation = "an item left in need of a capability"
+	lieTaken        verdict.Situation = "a worker's lie of the right type taken as a result"
+	strangersRecord verdict.Situation = "a stranger's record passed over"
+	journalSpoiled  verdict.Situation = "a journal spoiled by a stranger"
 )
 
-// refused is the situation of a change that is refused for a reason.
-func refused(reason trace.Reason) verdict.Situation {
-	return verdict.Situation("a change refused as " + reason)
-}
+// Refused is the situation of a graph, a change, an attempt or a need that is refused for a reason.
+func Refused(reason trace.Reason) verdict.Situation { return verdict.Situation("refused: " + reason) }
 
 // ScheduleSituations lists those that random graphs, losses and retentions reach.
 func ScheduleSituations() []verdict.Situation {
 	return []verdict.Situation{attemptVoided, approvalVoided, effectSealed, mixedConsumer, outOfOrder, itemPaused, budgetSpent, retriesSpent}
 }
 
-func refusals(reasons ...trace.Reason) []verdict.Situation {
+// Refusals returns Refused of each reason.
+func Refusals(reasons ...trace.Reason) []verdict.Situation {
 	situations := make([]verdict.Situation, len(reasons))
 	for i, reason := range reasons {
-		situations[i] = refused(reason)
+		situations[i] = Refused(reason)
 	}
 	return situations
 }
@@ -93,6 +100,9 @@ const (
 	notRetainable    trace.Reason = "not_retainable"
 	staleObservation trace.Reason = "stale_observation"
 	unknownResource  trace.Reason = "unknown_resource"
+
+	badInput  trace.Reason = "bad_input"
+	badOutput trace.Reason = "bad_output"
 
 	unboundAdvice        trace.Reason = "unbound_advice"
 	tooManyAmendments    trace.Reason = "too_many_amendments"

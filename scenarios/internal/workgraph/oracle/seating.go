@@ -10,7 +10,7 @@ import (
 // This file solves a seating problem again. The kernel's search seats one guest at a
 // time; this one fills one table at a time, with sets of guests.
 
-const maxGuests, maxTables = 12, 4
+const maxGuests, maxTables, maxConditions, maxAcquaintances = 12, 4, 64, 144
 
 type problem struct {
 	Tables        int                      `json:"tables"`
@@ -43,20 +43,30 @@ func (s guestSet) size() int { return bits.OnesCount(uint(s)) }
 
 func (p *problem) conditions() []trace.SeatingCondition { return slices.Concat(p.Protected, p.Added) }
 
-func (p *problem) wellFormed() bool {
-	if p.Tables < 1 || p.Tables > maxTables || p.Seats < 1 || p.Seats > maxGuests/p.Tables || p.Objective != "familiar" && p.Objective != "mixed" {
-		return false
+// flaws names the fields and the conditions that are malformed.
+func (p *problem) flaws() (names []string) {
+	note := func(name string, flawed bool) {
+		if flawed {
+			names = append(names, name)
+		}
+	}
+	note("tables", p.Tables < 1 || p.Tables > maxTables)
+	note("seats", p.Seats < 1 || p.Seats > maxGuests || p.Tables*p.Seats > maxGuests)
+	if names != nil {
+		return names
 	}
 	distinct := func(guests []int, atLeast int) bool {
 		return len(guests) >= atLeast && slices.Min(guests) >= 1 && slices.Max(guests) <= p.Tables*p.Seats && guestSetOf(guests).size() == len(guests)
 	}
-	return !slices.ContainsFunc(p.Acquaintances, func(pair [2]int) bool { return !distinct(pair[:], 2) }) &&
-		!slices.ContainsFunc(p.conditions(), func(c trace.SeatingCondition) bool {
-			if c.Rule == "pin" {
-				return !distinct(c.Guests, 1) || c.Table < 1 || c.Table > p.Tables
-			}
-			return c.Rule != "together" && c.Rule != "apart" || !distinct(c.Guests, 2) || c.Table != 0
-		})
+	note("objective", p.Objective != "familiar" && p.Objective != "mixed")
+	note("conditions", len(p.Protected)+len(p.Added) > maxConditions)
+	note("acquaintances", len(p.Acquaintances) > maxAcquaintances || slices.ContainsFunc(p.Acquaintances, func(pair [2]int) bool { return !distinct(pair[:], 2) }))
+	for _, c := range p.conditions() {
+		pins := c.Rule == "pin" && distinct(c.Guests, 1) && 1 <= c.Table && c.Table <= p.Tables
+		relates := (c.Rule == "together" || c.Rule == "apart") && distinct(c.Guests, 2) && c.Table == 0
+		note(c.Name, c.Name == "" || !pins && !relates)
+	}
+	return names
 }
 
 // contradicts reports whether conditions are plainly at odds: those who must share a
@@ -103,20 +113,26 @@ func (p *problem) fits(conditions []trace.SeatingCondition, table int, seated gu
 	})
 }
 
-// allows reports whether a seating, which gives each guest's table, is feasible.
-func (p *problem) allows(seating []int) bool {
-	for table := 1; table <= p.Tables; table++ {
-		var seated guestSet
-		for guest, at := range seating {
-			if at == table {
-				seated |= 1 << guest
-			}
-		}
-		if !p.fits(p.conditions(), table, seated) {
-			return false
+// brokenBy names the conditions that a seating, which gives each guest's table, does not
+// meet. If it does not even fill the tables, it names the seats.
+func (p *problem) brokenBy(seating []int) (names []string) {
+	tables := make([]guestSet, p.Tables)
+	for guest, table := range seating {
+		if 1 <= table && table <= p.Tables {
+			tables[table-1] |= 1 << guest
 		}
 	}
-	return len(seating) == p.Tables*p.Seats
+	if len(seating) != p.Tables*p.Seats || slices.ContainsFunc(tables, func(seated guestSet) bool { return seated.size() != p.Seats }) {
+		return []string{"seats"}
+	}
+	for _, c := range p.conditions() {
+		for i, seated := range tables {
+			if !p.fits([]trace.SeatingCondition{c}, i+1, seated) {
+				names = append(names, c.Name)
+			}
+		}
+	}
+	return names
 }
 
 // met counts the pairs of acquaintances who share a table.

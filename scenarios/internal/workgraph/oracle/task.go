@@ -17,7 +17,9 @@ type task struct {
 	*trace.WorkTask
 	implementations map[trace.Op]trace.WorkImplementation
 	requests        []*request
-	advice          []*trace.WorkAdvice
+	advice          []*advice
+	verdicts        []trace.WorkVerdict
+	garbled         []objection
 
 	records int
 	written trace.Time // when the latest record was
@@ -30,10 +32,15 @@ type task struct {
 	attempts map[trace.WorkInvocationID]*attempt
 	current  *attempt
 	spent    int64
-	shown    map[trace.WorkItemID][]string // the frames that each item has played
+	shown    map[trace.WorkItemID]int // how many frames each item has played
 	// rests holds the true report at each length of the journal at which nothing could run.
-	rests map[int]*trace.WorkReport
-	ended bool
+	rests   map[int]*trace.WorkReport
+	ended   bool
+	refusal *trace.WorkRefusal // why it never began
+	// spoiled says that a stranger has written a record which it cannot follow.
+	spoiled bool
+	// lagging says that it has been paused, and so may have heard of a change late.
+	lagging bool
 	// abandoned says that its journal can no longer be followed.
 	abandoned bool
 
@@ -45,15 +52,16 @@ type progress struct {
 	done     *attempt
 	retained bool
 	failures int
-	fatal    bool     // the latest failure would not pass
-	needs    trace.Op // the operation for which it has a need that is still open
+	reason   trace.Reason // of the latest
+	fatal    bool         // the latest failure would not pass
+	needs    trace.Op     // the operation for which it has a need that is still open
 }
 
 func newTask(j *Observer, announced *trace.WorkTask) *task {
 	t := &task{
 		Observer: j, WorkTask: announced, implementations: map[trace.Op]trace.WorkImplementation{},
 		progress: map[trace.WorkItemID]*progress{}, attempts: map[trace.WorkInvocationID]*attempt{},
-		shown: map[trace.WorkItemID][]string{}, rests: map[int]*trace.WorkReport{},
+		shown: map[trace.WorkItemID]int{}, rests: map[int]*trace.WorkReport{},
 	}
 	maps.Copy(t.implementations, announced.Catalogue)
 	return t
@@ -84,8 +92,15 @@ func (t *task) observeShared(body trace.Body) {
 }
 
 func (t *task) enter(record *trace.Append) {
-	if t.ended {
+	switch {
+	case t.ended:
 		t.Violate(verdict.TrueRecord, "the journal of %s goes on after its end", t.Task)
+	case t.spoiled:
+		t.abandon(verdict.TrueRecord, "%s writes on after a record that it cannot follow", t.Task)
+		return
+	case t.ByStranger():
+		t.intrude(record)
+		return
 	}
 	switch record.Type {
 	case trace.RecordWorkRevision:
@@ -142,7 +157,7 @@ func (t *task) state(item *trace.WorkItem) trace.WorkState {
 	switch so := t.of(item.ID); {
 	case so.done != nil:
 		return trace.ItemDone
-	case so.fatal || so.failures > t.Limits.Retries:
+	case so.fatal || so.failures > max(t.Limits.Retries, 0):
 		return trace.ItemFailed
 	case t.paused(item):
 		return trace.ItemPaused
@@ -150,7 +165,7 @@ func (t *task) state(item *trace.WorkItem) trace.WorkState {
 		return trace.ItemWaiting
 	case !implemented:
 		return trace.ItemInNeed
-	case t.spent+item.Cost > t.Limits.Budget:
+	case t.Limits.Budget-t.spent < item.Cost:
 		return trace.ItemUnfunded
 	}
 	return itemReady
@@ -170,28 +185,6 @@ func (t *task) paused(item *trace.WorkItem) bool {
 	return slices.ContainsFunc(item.Uses, func(use trace.WorkUse) bool { return use.Essential && slices.Contains(t.without, use.Resource) })
 }
 
-func (t *task) report() *trace.WorkReport {
-	report := &trace.WorkReport{Spent: t.spent}
-	for _, item := range t.graph {
-		report.Items = append(report.Items, trace.WorkItemReport{ID: item.ID, State: t.state(&item), Retained: t.of(item.ID).retained})
-	}
-	return report
-}
-
-// checkReport judges a task at rest. A paused process may give a report that is out of
-// date, which must have been true once.
-func (t *task) checkReport(report *trace.WorkReport) {
-	if report.Records == t.records {
-		t.checkRest()
-	}
-	switch due := t.rests[report.Records]; {
-	case due == nil:
-		t.Violate(trueReport, "%s reports a rest after %d records, and had none there", t.Task, report.Records)
-	case report.Spent != due.Spent || !slices.Equal(report.Items, due.Items):
-		t.Violate(trueReport, "%s reports %v with %d spent, but its journal gives %v with %d spent", t.Task, report.Items, report.Spent, due.Items, due.Spent)
-	}
-}
-
 func (t *task) checkRest() {
 	for i := range t.graph {
 		switch item := &t.graph[i]; t.state(item) {
@@ -201,6 +194,8 @@ func (t *task) checkRest() {
 			t.Reach(itemPaused)
 		case trace.ItemUnfunded:
 			t.Reach(budgetSpent)
+		case trace.ItemInNeed:
+			t.checkNeedRaised(item)
 		default:
 		}
 	}
@@ -210,8 +205,11 @@ func (t *task) checkRest() {
 func (t *task) end(ending *trace.WorkVerdict) {
 	t.ended = true
 	if t.graph == nil {
-		if ending.Refusal == nil || !slices.Contains(graph(t.Graph.Items).flaws(t.Task), ending.Refusal.Reason) {
+		r := ruling{objections: append(graph(t.Graph.Items).flaws(t.Task), t.garbled...)}
+		if t.refusal = ending.Refusal; t.refusal == nil || !r.allows(t.refusal) {
 			t.Violate(trueVerdict, "%s never began, and gives no true reason", t.Task)
+		} else {
+			t.Reach(Refused(t.refusal.Reason))
 		}
 		return
 	}
