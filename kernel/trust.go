@@ -23,7 +23,9 @@ type Trust struct {
 
 // Lapsed reports whether an expiry may have come, allowing for a slow clock.
 // Expiry is exclusive.
-func (t *Trust) Lapsed(expires, clock Time) bool { return clock >= expires-t.SkewBound }
+func (t *Trust) Lapsed(expires, clock Time) bool {
+	return clock >= max(expires, -Never)-t.SkewBound // the least of times would wrap around
+}
 
 // CheckDecision checks that a trusted issuer approved exactly this proposal. It
 // ignores time, and is all that reconciling, sealing and cleanup need.

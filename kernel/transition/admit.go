@@ -63,7 +63,7 @@ func checkPlan(proposal *kernel.Proposal, terms *kernel.Terms) kernel.Reason {
 			undo, known, reserves = effect.Undo, effect.Verb.Free() && (effect.Undo == "" || effect.Undo.Free() && effect.Undo != effect.Verb), false
 		}
 		switch {
-		case !known, effect.Undo != undo, effect.Units < 0, effect.Owner == "":
+		case !known, effect.Undo != undo, effect.Units < 0, effect.Owner == "", effect.Owner == kernel.Store:
 			return kernel.MalformedPlan
 		case reserves && (i != 0 || effect.Units != proposal.Budget):
 			return kernel.MalformedPlan
@@ -82,7 +82,8 @@ func (p *Policy) check(proposal *kernel.Proposal, now kernel.Time) kernel.Reason
 		if at < 0 {
 			return kernel.MissingObservation
 		}
-		if now-proposal.Observations[at].At > p.MaxAge {
+		// A time beyond Never would make the age wrap around.
+		if age := now - min(max(proposal.Observations[at].At, -kernel.Never), kernel.Never); age > p.MaxAge {
 			return kernel.StaleObservation
 		}
 	}

@@ -9,8 +9,8 @@ import (
 // close is stage 4, the same for a winner, a loser and an abort. It never touches
 // the head, and needs no authority but the signed decision.
 func (p *protocol) close(view *kernel.View, cause *kernel.Record) kernel.Step {
-	if last := view.Journal[len(view.Journal)-1]; last.Type == kernel.EndingRecord {
-		return kernel.End(resultOf(last.Receipt))
+	if ending := view.Journal.First(kernel.EndingRecord); ending != nil {
+		return kernel.End(resultOf(ending.Receipt))
 	}
 	c := closing{view: view}
 	for i := range p.steps {

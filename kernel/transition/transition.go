@@ -27,7 +27,8 @@ type Config struct {
 
 // New returns the coordinator of a transition.
 func New(config Config) *kernel.Coordinator {
-	coordinator := kernel.NewCoordinator(JournalOf(config.Grant), newProtocol(config), config.Timeout)
+	p := newProtocol(config)
+	coordinator := kernel.NewCoordinator(journalOf(p.proposal), p, config.Timeout)
 	if config.Terms != nil {
 		coordinator.Among(config.Terms, config.Trust.SkewBound, config.Process)
 	}
@@ -40,9 +41,12 @@ type Result struct {
 	InDoubt []kernel.OperationID `json:"in_doubt"`
 }
 
-// JournalOf names the journal of a transition: the digest of the approved proposal.
-func JournalOf(grant *kernel.Grant) kernel.JournalID {
-	return kernel.JournalID(hex.EncodeToString(grant.Decision.Proposal[:]))
+// JournalOf names the journal of a transition: the digest of its proposal. The digest
+// in its decision will not do, since that is unchecked so far, and may be another transition's.
+func JournalOf(grant *kernel.Grant) kernel.JournalID { return journalOf(grant.Proposal.Digest()) }
+
+func journalOf(proposal kernel.Digest) kernel.JournalID {
+	return kernel.JournalID(hex.EncodeToString(proposal[:]))
 }
 
 // A protocol holds only what follows from its Config, and never changes.
@@ -65,7 +69,7 @@ type step struct {
 func newProtocol(config Config) *protocol {
 	grant := config.Grant
 	p := &protocol{
-		Config: config, proposal: grant.Decision.Proposal, head: grant.Successor(),
+		Config: config, proposal: grant.Proposal.Digest(), head: grant.Successor(),
 		lineage: &kernel.Request{To: kernel.Store, Op: kernel.ReadLineage, Scope: grant.Proposal.Scope, From: grant.Proposal.Expects.Epoch},
 		steps:   make([]step, len(grant.Proposal.Plan)),
 	}

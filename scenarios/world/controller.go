@@ -13,6 +13,9 @@ type Controller struct {
 	Version string
 	// Keeps lists the records that it journals. Invariants about the others are skipped.
 	Keeps []trace.Keeping
+	// Wary says that it checks all that it is handed, as the kernel does. A search then also
+	// gives it malformed plans, bent grants and configs, lying peers and refused cleanups.
+	Wary bool
 	// Static marks a controller that ignores the policy: it is told the real need,
 	// and holds a specialist from before phase 0 to the end.
 	Static bool

@@ -129,6 +129,11 @@ type Setup struct {
 	scenario string // set by Resolve
 }
 
+// Suffers reports whether any rule is of a kind of fault.
+func (s *Setup) Suffers(action trace.Action) bool {
+	return slices.ContainsFunc(s.Rules, func(rule faults.Rule) bool { return rule.Do == action })
+}
+
 // NewWorld returns the empty world of a resolved setup, whose adversary is the
 // setup's faults. Rules that count in phases take phaseLength for one.
 func (s *Setup) NewWorld(options sim.Options, phaseLength sim.Time) *sim.World {

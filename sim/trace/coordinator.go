@@ -12,6 +12,10 @@ type Launch struct {
 	Mandate     Digest `json:"mandate,omitzero"`
 	// Policy is what it is told to demand of the proposal before admitting it.
 	Policy AdmissionPolicy `json:"policy,omitzero"`
+	// Trust is its own, if it is not given the owners'.
+	Trust *Trust `json:"trust,omitempty"`
+	// OwnVerbs lists the owners that its terms name, whom the vocabulary does not bind.
+	OwnVerbs []Actor `json:"own_verbs,omitempty"`
 }
 
 // An AdmissionPolicy is what an organization demands of a proposal, beyond a valid grant.

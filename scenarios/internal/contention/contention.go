@@ -64,7 +64,14 @@ func Scenario() *world.Scenario {
 		Assumptions: world.Assumptions(), Fixtures: fixtures(),
 		Caveats:  []string{"The plans, the times and the rates of faults are made up. They exercise the protocol, and model no real deployment."},
 		Validate: func(setup *world.Setup) error { return raceOf(setup.Params).validate() },
-		Surface:  func(setup *world.Setup) faults.Surface { return raceOf(setup.Params).surface() },
+		Surface: func(setup *world.Setup) faults.Surface {
+			r := raceOf(setup.Params)
+			s := r.surface()
+			if setup.Controller.Wary {
+				r.addBends(&s)
+			}
+			return s
+		},
 		Build: func(setup *world.Setup) (*sim.World, error) {
 			return raceOf(setup.Params).build(setup), nil
 		},
@@ -134,16 +141,19 @@ func name(tenant, epoch, slot int) string {
 	return fmt.Sprintf("t%d-e%d-p%d", tenant+1, epoch+1, slot+1)
 }
 
+// planVerbs are those of effects and of their cleanup.
+var planVerbs = []kernel.Op{
+	kernel.Reserve, kernel.Activate, kernel.Attach, kernel.Enrol, kernel.Assign, kernel.Announce,
+	kernel.Checkpoint, kernel.Fence, kernel.Release, kernel.Retire, kernel.Detach, kernel.Expel, kernel.Unassign,
+}
+
 func (r race) surface() faults.Surface {
 	s := faults.Surface{
-		Owners: []trace.Actor{trace.Actor(kernel.Store)}, Others: []trace.Actor{directorName, fixture.ClientName},
-		Ops: fixture.Ops(
-			kernel.Reserve, kernel.Activate, kernel.Attach, kernel.Enrol, kernel.Assign, kernel.Announce,
-			kernel.Checkpoint, kernel.Fence, kernel.Release, kernel.Retire, kernel.Detach, kernel.Expel, kernel.Unassign,
-		),
+		Owners: []trace.Actor{storeName}, Others: []trace.Actor{directorName, fixture.ClientName},
+		Ops:     fixture.Ops(planVerbs...),
 		Actions: append(faults.Common(), faults.Prolong, faults.Withdraw), Horizon: r.horizon(), Timeout: r.timeout,
 	}
-	s.Ops = append(s.Ops, fixture.JobOp, trace.Op(kernel.HeadMoved))
+	s.Ops = append(s.Ops, fixture.JobOp, trace.Op(kernel.HeadMoved), trace.Op(gossip))
 	for _, owner := range owners {
 		s.Owners = append(s.Owners, trace.Actor(owner))
 	}
@@ -158,15 +168,32 @@ func (r race) surface() faults.Surface {
 }
 
 func (r race) build(setup *world.Setup) *sim.World {
-	site := fixture.NewSite(setup, fixture.Terms{Latency: r.latency, Timeout: r.timeout, Backoff: r.backoff, PhaseLength: round, Budget: r.budget})
 	choices := setup.Choices
 	if r.scripted {
 		choices = sim.Choices{}
 	}
+	var v variety
+	var rival intruder
+	if setup.Searching && !r.scripted {
+		v, rival = drawVariety(setup, choices), newIntruder(choices.Stream("intrusions"))
+	}
+	var others []*fixture.Signer
+	if v.issuers != nil {
+		others = append(others, auditor)
+	}
+	// An effect takes three round trips to make, and three to undo.
+	backlog := sim.Time(v.long.effects) * 24 * r.latency
+	site := fixture.NewSite(setup, fixture.Terms{Latency: r.latency, Timeout: r.timeout, Backoff: r.backoff, PhaseLength: round, Budget: r.budget, Backlog: backlog}, others...)
+	if v.exactClocks {
+		site.Trust = &kernel.Trust{Issuers: site.Trust.Issuers, Verify: site.Trust.Verify}
+	}
 	d := newDirector(site, r, choices)
+	if d.variety, d.intruder = v, rival; setup.Suffers(faults.Bend) {
+		site.Meddler = d
+	}
 	client := site.AddClient(choices, timeout)
 	for _, owner := range owners {
-		d.owners[owner] = site.AddResources(owner, &fixture.Resources{Client: client})
+		d.owners[owner] = site.AddResources(owner, &fixture.Resources{Client: client, Capacity: v.capacity})
 	}
 	site.Direct(directorName, d)
 	return site.World

@@ -10,12 +10,16 @@ import (
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
-const directorName trace.Actor = "organization"
+const (
+	directorName trace.Actor = "organization"
+	storeName                = trace.Actor(kernel.Store)
+)
 
 // Each entrant has one timer, numbered from firstEntrant: for its launch, and then for its retirement.
 const (
 	roundOpens sim.TimerID = iota
 	calmBegins
+	intrudes
 	firstEntrant
 )
 
@@ -28,6 +32,8 @@ var policy = transition.Policy{Observations: []string{observed}, MaxAge: kernel.
 // and in the end tells every winner to retire.
 type director struct {
 	race
+	variety
+	intruder    intruder
 	site        *fixture.Site
 	owners      map[kernel.Address]*fixture.Owner
 	lags, holds sim.Stream
@@ -37,10 +43,17 @@ type director struct {
 	opened   int
 	entrants []entrant
 	calm     bool
+
+	proposalPoint sim.Bendable[kernel.Proposal]
+	readingPoint  sim.Bendable[reading]
+	// asker and asked are of the store's reply that is being offered.
+	asker trace.Actor
+	asked kernel.Op
 }
 
 type entrant struct {
-	grant  *kernel.Grant
+	name   trace.Actor
+	config transition.Config
 	member *fixture.Member // nil until it is launched
 	won    bool
 }
@@ -50,6 +63,7 @@ func newDirector(site *fixture.Site, r race, choices sim.Source) *director {
 		race: r, site: site, owners: make(map[kernel.Address]*fixture.Owner, len(owners)),
 		lags: choices.Stream("lags"), holds: choices.Stream("holds"), firstPlan: sim.Between(choices.Stream("plans"), 0, len(r.plans)-1),
 	}
+	d.proposalPoint, d.readingPoint = proposalPoint.Where(d.fitsTheWorld), readingPoint.Where(d.isStaleOrBeside)
 	for tenant := range r.tenants {
 		d.heads = append(d.heads, kernel.Genesis(kernel.Scope{Tenant: "t" + strconv.Itoa(tenant+1), Mission: "mission"}))
 	}
@@ -59,8 +73,9 @@ func newDirector(site *fixture.Site, r race, choices sim.Source) *director {
 func (d *director) Step(ctx *sim.Context, in *sim.Input) {
 	switch {
 	case in.Kind == sim.Started:
-		ctx.SetTimer(calmBegins, d.horizon())
+		ctx.SetTimer(calmBegins, d.horizon()+d.site.Terms.Backlog/2)
 		d.openRound(ctx)
+		d.intruder.wait(ctx)
 	case in.Kind == sim.Calmed:
 		d.calm = true
 		for _, e := range d.entrants {
@@ -74,9 +89,11 @@ func (d *director) Step(ctx *sim.Context, in *sim.Input) {
 		d.openRound(ctx)
 	case in.Timer == calmBegins:
 		ctx.Calm()
+	case in.Timer == intrudes:
+		d.intrude(ctx)
 	default:
 		if e := &d.entrants[in.Timer-firstEntrant]; e.member == nil {
-			e.member = d.site.LaunchTransition(ctx, e.grant, policy)
+			e.member = d.site.LaunchConfigured(ctx, e.name, e.config)
 		} else {
 			e.member.Retire(ctx)
 		}
@@ -86,13 +103,42 @@ func (d *director) Step(ctx *sim.Context, in *sim.Input) {
 func (d *director) openRound(ctx *sim.Context) {
 	for tenant := range d.tenants {
 		for slot := range d.proposals {
-			ctx.SetTimer(firstEntrant+sim.TimerID(len(d.entrants)), sim.Between(d.lags, 0, longestLag))
-			d.entrants = append(d.entrants, entrant{grant: fixture.Issue(ctx, d.proposal(ctx, tenant, slot))})
+			lag := sim.Between(d.lags, 0, longestLag)
+			ctx.SetTimer(firstEntrant+sim.TimerID(len(d.entrants)), lag)
+			d.enter(ctx, d.proposal(ctx, tenant, slot), kernel.Time(ctx.Now()+lag+4*d.latency))
 		}
 	}
 	if d.opened++; d.opened < d.epochs {
 		ctx.SetTimer(roundOpens, round)
 	}
+}
+
+// enter varies a proposal and has it approved. With no fault, its coordinator decides on it at the time admitted.
+func (d *director) enter(ctx *sim.Context, proposal kernel.Proposal, admitted kernel.Time) {
+	e := entrant{name: trace.Actor(proposal.Name), config: transition.Config{Trust: d.site.Trust, Policy: policy, Timeout: kernel.Time(d.timeout), Terms: d.terms}}
+	if d.long.effects > 0 && len(d.entrants) == 0 {
+		d.lengthen(&proposal)
+	} else if sometimes(d.shapes) {
+		d.drawPlan(&proposal)
+	}
+	if sometimes(d.policies) {
+		e.config.Policy = d.drawPolicy(&proposal, admitted)
+	}
+	if sometimes(d.expiries) {
+		proposal.Expires = d.drawExpiry(admitted)
+	}
+	if d.uncached {
+		e.config.Trust = &kernel.Trust{Issuers: d.site.Trust.Issuers, SkewBound: d.site.Trust.SkewBound}
+	}
+	if d.named {
+		e.config.Process = string(e.name)
+	}
+	d.approve(ctx, e.name, proposal, &e.config)
+	d.entrants = append(d.entrants, e)
+}
+
+func (d *director) effect(verb kernel.Op, units int64) kernel.Effect {
+	return d.owners[ownerOf[verb]].Effect(verb, units)
 }
 
 // proposal holds nothing of the seed but its choice of plan, so that runs share signatures.
@@ -101,11 +147,11 @@ func (d *director) proposal(ctx *sim.Context, tenant, slot int) kernel.Proposal 
 	units, called := int64(len(verbs)), name(tenant, d.opened, slot)
 	proposal := kernel.Proposal{
 		Name: called, Proposer: kernel.Principal(called), Scope: head.Scope, Expects: head.Ref(), Budget: units, Expires: kernel.Never,
-		Plan: append(make([]kernel.Effect, 0, len(verbs)+1), d.owners[fixture.Budget].Effect(kernel.Reserve, units)),
+		Plan: append(make([]kernel.Effect, 0, len(verbs)+1), d.effect(kernel.Reserve, units)),
 	}
 	proposal.Observations = []kernel.Observation{{Name: observed, Digest: proposal.Expects.Digest, At: kernel.Time(ctx.Now())}}
 	for _, verb := range verbs {
-		proposal.Plan = append(proposal.Plan, d.owners[ownerOf[verb]].Effect(verb, 1))
+		proposal.Plan = append(proposal.Plan, d.effect(verb, 1))
 	}
 	return proposal
 }
@@ -113,6 +159,9 @@ func (d *director) proposal(ctx *sim.Context, tenant, slot int) kernel.Proposal 
 func (d *director) hear(ctx *sim.Context, in *sim.Input) {
 	if swapped, ok := in.Message.(fixture.Swapped); ok {
 		d.headMoved(ctx, swapped.Head)
+	}
+	if reply, ok := in.Message.(fixture.Reply); ok && reply.Request.Op == kernel.Load && !d.calm {
+		d.scribble(ctx, reply.Reply)
 	}
 	member := fixture.Hear(ctx, in)
 	if member == nil || member.Status.Stage != kernel.Holding {
@@ -141,7 +190,7 @@ func (d *director) headMoved(ctx *sim.Context, head *kernel.Head) {
 		}
 	}
 	for _, e := range d.entrants {
-		rival := e.grant.Proposal.Expects.Digest == head.Parent && e.grant.Decision.Proposal != head.Proposal
+		rival := e.config.Grant.Proposal.Expects.Digest == head.Parent && e.config.Grant.Decision.Proposal != head.Proposal
 		if rival && !d.scripted && e.member != nil && !e.member.Ended() {
 			e.member.Notify(ctx, kernel.Signal{Type: kernel.HeadMoved, Epoch: head.Epoch})
 		}

@@ -2,6 +2,7 @@ package refinement
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,6 +84,15 @@ type subject struct {
 	index int
 }
 
+// inTheSpec returns a proposal, or in place of one that has no state in the spec, one that can only abort.
+func inTheSpec(p *trace.Proposal) *trace.Proposal {
+	reserves := func(step trace.Step) bool { return step.Verb == trace.OpReserve }
+	if len(p.Plan) >= 1 && len(p.Plan) <= transition.MaxEffects && !slices.ContainsFunc(p.Plan[1:], reserves) && p.ExpectedEpoch >= 0 && p.ExpectedEpoch <= math.MaxInt32 {
+		return p
+	}
+	return &trace.Proposal{Name: p.Name, Scope: p.Scope, ExpectedEpoch: maxEpoch, Plan: make([]trace.Step, 1)}
+}
+
 // A sighting is a change, with where it is in the trace and whom it concerns.
 type sighting struct {
 	event int
@@ -96,7 +106,7 @@ func changesIn(run trace.Trace) iter.Seq[sighting] {
 		subjects := map[trace.Digest]*subject{}
 		for i := range run {
 			if proposal, ok := run[i].Body.(*trace.Proposal); ok && subjects[proposal.Digest] == nil {
-				s := &subject{Proposal: proposal, index: len(subjects)}
+				s := &subject{Proposal: inTheSpec(proposal), index: len(subjects)}
 				if subjects[proposal.Digest] = s; !yield(sighting{i, s, change{kind: launched, detail: s.outline()}}) {
 					return
 				}

@@ -69,15 +69,24 @@ func (t *Transition) Follow(run trace.Trace, took func(world.SpecStep)) (*verdic
 	}
 	var proposals []progress
 	scopes := map[trace.Scope]*int32{}
+	epochsOf := func(scope trace.Scope) *int32 {
+		if scopes[scope] == nil {
+			scopes[scope] = new(int32)
+		}
+		return scopes[scope]
+	}
 	for seen := range changesIn(run) {
 		if seen.of == nil {
+			if head, moved := run[seen.event].Body.(*trace.Swap); moved && head.Decision == (trace.Digest{}) { // a rival that is no transition
+				*epochsOf(head.Scope)++
+				continue
+			} else if record, written := run[seen.event].Body.(*trace.Append); written && record.Data != "" { // another protocol's record
+				continue
+			}
 			return departure(seen.event, unknownProposal), nil
 		}
 		if seen.kind == launched {
-			if scopes[seen.of.Scope] == nil {
-				scopes[seen.of.Scope] = new(int32)
-			}
-			proposals = append(proposals, progress{epochs: scopes[seen.of.Scope]})
+			proposals = append(proposals, progress{epochs: epochsOf(seen.of.Scope)})
 		}
 		p := &proposals[seen.of.index]
 		if err := t.advance(&p.latest, *p.epochs, &seen); err != nil {

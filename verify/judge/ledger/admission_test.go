@@ -40,7 +40,7 @@ func TestEachFlawOfAProposalHasItsReason(t *testing.T) {
 		change := twoUnits(l)
 		test.change(change)
 		var got []trace.Reason
-		for _, o := range l.objectionsToProposal(change, &trace.AdmissionPolicy{}, 0) {
+		for _, o := range l.objectionsToProposal(change, &trace.Launch{}, 0) {
 			got = append(got, o.reason)
 		}
 		assert.Equal(t, test.want, got, name)

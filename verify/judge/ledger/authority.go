@@ -58,7 +58,7 @@ func (l *Ledger) flawInAdmission(by *owner, change *Change, effect *trace.Effect
 }
 
 func (l *Ledger) flawInGrant(change *Change, decision, mandate trace.Digest, at trace.Time) flaw {
-	if found := l.objectionsToGrant(change, decision, mandate, at); len(found) > 0 {
+	if found := l.objectionsToGrant(change, nil, decision, mandate, at); len(found) > 0 {
 		return found[0].flaw
 	}
 	return ""
@@ -78,15 +78,23 @@ func (o *objections) add(holds bool, reason trace.Reason, found flaw) {
 	}
 }
 
-func (l *Ledger) objectionsToGrant(change *Change, decisionDigest, mandateDigest trace.Digest, at trace.Time) (found objections) {
-	decided, mandated := change.decision(decisionDigest), l.mandates[mandateDigest]
+// objectionsToGrant goes by a coordinator's own trust, or with none by the owners'.
+func (l *Ledger) objectionsToGrant(change *Change, own *trace.Trust, decisionDigest, mandateDigest trace.Digest, at trace.Time) (found objections) {
+	decided, mandated := l.grant(change, decisionDigest, mandateDigest)
 	found.add(decided == nil, "wrong_plan", "the trace holds no such decision on its proposal")
 	found.add(mandated == nil, "wrong_subject", "the trace holds no such mandate")
 	if len(found) > 0 {
 		return found
 	}
-	found.add(!decided.authentic, l.whyUnsigned(change, decided.Issuer), "no trusted issuer signed the decision")
-	found.add(!mandated.authentic, l.whyUnsigned(change, mandated.Issuer), "no trusted issuer signed the mandate")
+	trust, decisionSigned, mandateSigned := &l.Trust, decided.authentic, mandated.authentic
+	if own != nil {
+		trust = own
+		decisionSigned = decided.Issuer != change.Proposer && signedBy(own, decided.Issuer, decided.Digest, decided.Signature)
+		mandateSigned = mandated.Issuer != change.Proposer && signedBy(own, mandated.Issuer, mandated.Digest, mandated.Signature)
+	}
+	found.add(!decisionSigned, whyUnsigned(trust, change, decided.Issuer), "no trusted issuer signed the decision")
+	found.add(!mandateSigned, whyUnsigned(trust, change, mandated.Issuer), "no trusted issuer signed the mandate")
+	found.add(decided.Proposal != change.Digest, "wrong_plan", "the decision is on another proposal")
 	found.add(decided.Scope != change.Scope || mandated.Scope != change.Scope, "wrong_scope", "the grant is for another scope")
 	found.add(mandated.Subject != change.Proposer, "wrong_subject", "the mandate is someone else's")
 	found.add(at >= change.Expires, "proposal_expired", "the proposal had expired")
@@ -96,8 +104,8 @@ func (l *Ledger) objectionsToGrant(change *Change, decisionDigest, mandateDigest
 }
 
 // whyUnsigned returns the reason to refuse a record that is not authentic.
-func (l *Ledger) whyUnsigned(change *Change, issuer trace.Principal) trace.Reason {
-	if issuer != change.Proposer && slices.ContainsFunc(l.Trust.Issuers, func(trusted trace.Issuer) bool { return trusted.Name == issuer }) {
+func whyUnsigned(trust *trace.Trust, change *Change, issuer trace.Principal) trace.Reason {
+	if issuer != change.Proposer && slices.ContainsFunc(trust.Issuers, func(trusted trace.Issuer) bool { return trusted.Name == issuer }) {
 		return "bad_signature"
 	}
 	return "untrusted_issuer"
@@ -111,7 +119,9 @@ func (l *Ledger) checkCommit(change *Change) {
 	}
 }
 
-// lapsed reports whether the proposal, or a decision on it, has expired.
+// lapsed reports whether the proposal, or the decision under which it is carried out, has expired.
 func (c *Change) lapsed(at trace.Time) bool {
-	return at >= c.Expires || slices.ContainsFunc(c.decisions, func(d decision) bool { return at >= d.Expires })
+	return at >= c.Expires || slices.ContainsFunc(c.decisions, func(d decision) bool {
+		return at >= d.Expires && (c.Coordinator == nil || d.Digest == c.Coordinator.launch.Decision)
+	})
 }

@@ -19,6 +19,17 @@ type sent struct {
 	at trace.Time
 	// afterOrder says that its sender had heard the order to retire.
 	afterOrder bool
+	// outside says that its sender is no coordinator, and falsified that it is a reply which is not so.
+	outside, falsified bool
+}
+
+// Falsify says that the reply just sent is false in a way that its label does not show. If it
+// is an owner's, its receipt is not for the request, and settles nothing. If it is a lineage,
+// its reader may rightly find its expected head unknown.
+func (l *Ledger) Falsify(reply *trace.Send) {
+	if last := len(l.messages) - 1; last >= 0 && l.messages[last].Send == reply {
+		l.messages[last].falsified = true
+	}
 }
 
 // Delivered returns the message that a delivery is of, or nil.
@@ -47,7 +58,7 @@ func (l *Ledger) sentAt() trace.Time {
 
 func (l *Ledger) send(from trace.Actor, message *trace.Send) {
 	p := l.processes[from]
-	if l.messages = append(l.messages, sent{message, l.Now(), l.hasHeard(p)}); int(message.Message) != len(l.messages) {
+	if l.messages = append(l.messages, sent{Send: message, at: l.Now(), afterOrder: l.hasHeard(p), outside: p == nil}); int(message.Message) != len(l.messages) {
 		l.Violate(verdict.TrueRecord, "message %d is missing", len(l.messages))
 	}
 	if message.What != trace.Request {
@@ -115,6 +126,10 @@ func (l *Ledger) deliver(to trace.Actor, delivery *trace.Deliver) {
 		p.waiting = nil
 	}
 	c := p.of
+	if l.messages[delivery.Message-1].falsified {
+		c.misled, c.deceived = c.misled || reply.Op == trace.OpLineage, append(c.deceived, reply.Operation)
+		return
+	}
 	l.noteReply(c, reply)
 	c.hear(reply)
 	if !isFinal(reply) || reply.Operation == "" {

@@ -31,7 +31,7 @@ func (l *Ledger) checkCause(change *Change, did string) {
 	case c == nil || c.Told || change.Ended:
 	case change.Head != nil:
 		l.Violate(verdict.TrueCause, "%s had won and %s, but nobody told it to retire", change.Name, did)
-	case l.Successor(change) == nil && len(l.reasonsToAbort(change)) == 0:
+	case l.Successor(change) == nil && len(l.reasonsToAbort(change, l.Now())) == 0:
 		l.Violate(verdict.TrueCause, "%s %s, but it was not refused, expired, beaten or told to retire", change.Name, did)
 	}
 }
@@ -44,7 +44,7 @@ func (l *Ledger) checkCleanup(resource *Resource, did string) {
 }
 
 func (l *Ledger) checkReason(change *Change, reason trace.Reason) {
-	switch reasons := l.reasonsToAbort(change); {
+	switch reasons := l.reasonsToAbort(change, l.sentAt()); {
 	case slices.Contains(reasons, reason):
 		change.Aborted = cmp.Or(change.Aborted, reason)
 		l.noteAbort(reason)
@@ -55,8 +55,8 @@ func (l *Ledger) checkReason(change *Change, reason trace.Reason) {
 	}
 }
 
-// reasonsToAbort lists every reason that a transition could truly give by now.
-func (l *Ledger) reasonsToAbort(change *Change) (reasons []trace.Reason) {
+// reasonsToAbort lists every reason that a transition could truly give, with its grant and its observations as they stood at some time.
+func (l *Ledger) reasonsToAbort(change *Change, now trace.Time) (reasons []trace.Reason) {
 	for _, refused := range change.refusals {
 		if refused.planned {
 			reasons = append(reasons, refused.reason)
@@ -67,9 +67,11 @@ func (l *Ledger) reasonsToAbort(change *Change) (reasons []trace.Reason) {
 		reasons = append(reasons, withdrawn)
 	}
 	// A clock may be fast by the bound, and its reader takes the bound off every expiry.
-	objections := l.objectionsToGrant(change, launch.Decision, launch.Mandate, l.Now()+2*l.Trust.SkewBound)
+	clock := now + l.Trust.SkewBound
+	objections := l.objectionsToGrant(change, launch.Trust, launch.Decision, launch.Mandate, clock+cmp.Or(launch.Trust, &l.Trust).SkewBound)
 	if change.Record(trace.RecordAdmitted) == nil {
-		objections = append(objections, l.objectionsToProposal(change, &launch.Policy, l.Now()+l.Trust.SkewBound)...)
+		objections = append(objections, l.objectionsToProposal(change, launch, clock)...)
+		objections.add(change.Coordinator.misled, "unknown_head", "it was given a false lineage")
 	}
 	for _, o := range objections {
 		reasons = append(reasons, o.reason)

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/morphsim/morphsim/sim/trace"
@@ -22,6 +23,11 @@ type Change struct {
 	Aborted trace.Reason
 
 	decisions []decision
+	// handed are the decisions and mandates that were published with it, whatever they name.
+	handed struct {
+		decisions []decision
+		mandates  []mandate
+	}
 	// records are those of its journal records that stand, oldest first.
 	records []*trace.Append
 	// cleanups and refusals are its owners' answers, beside Resources.
@@ -52,30 +58,59 @@ func (l *Ledger) propose(p *trace.Proposal) {
 		change := &Change{Proposal: p}
 		l.changes[p.Digest], l.Changes = change, append(l.Changes, change)
 	}
+	l.proposed = l.changes[p.Digest]
 }
 
 func (l *Ledger) decide(d *trace.Decision) {
 	if l.form.ofDecision(d) != d.Digest {
 		l.Violate(verdict.LinkedEvidence, "the decision %s does not have the digest that it claims", d.Digest.Short())
-	} else if change := l.changes[d.Proposal]; change != nil {
-		authentic := d.Issuer != change.Proposer && l.SignedBy(d.Issuer, d.Digest, d.Signature)
-		change.decisions = append(change.decisions, decision{d, authentic})
+		return
+	}
+	signed := l.SignedBy(d.Issuer, d.Digest, d.Signature)
+	if change := l.changes[d.Proposal]; change != nil {
+		change.decisions = append(change.decisions, decision{d, signed && d.Issuer != change.Proposer})
+	}
+	if change := l.proposed; change != nil {
+		change.handed.decisions = append(change.handed.decisions, decision{d, signed && d.Issuer != change.Proposer})
 	}
 }
 
 func (l *Ledger) mandate(m *trace.Mandate) {
 	if l.form.ofMandate(m) != m.Digest {
 		l.Violate(verdict.LinkedEvidence, "the mandate %s does not have the digest that it claims", m.Digest.Short())
-	} else if known := l.mandates[m.Digest]; known == nil || !known.authentic {
-		l.mandates[m.Digest] = &mandate{m, m.Issuer != m.Subject && l.SignedBy(m.Issuer, m.Digest, m.Signature)}
+		return
+	}
+	signed := l.SignedBy(m.Issuer, m.Digest, m.Signature)
+	if known := l.mandates[m.Digest]; known == nil || !known.authentic {
+		l.mandates[m.Digest] = &mandate{m, signed && m.Issuer != m.Subject}
+	}
+	if change := l.proposed; change != nil {
+		change.handed.mandates = append(change.handed.mandates, mandate{m, signed && m.Issuer != change.Proposer})
 	}
 }
 
+// grant returns the decision and the mandate with some digests: those that came with a change, or else any others.
+// A digest leaves out the signature, so another change may have come with a better one.
+func (l *Ledger) grant(change *Change, decisionDigest, mandateDigest trace.Digest) (*decision, *mandate) {
+	var mandated *mandate
+	for i := range change.handed.mandates {
+		if m := &change.handed.mandates[i]; m.Digest == mandateDigest && (mandated == nil || m.authentic) {
+			mandated = m
+		}
+	}
+	if mandated == nil {
+		mandated = l.mandates[mandateDigest]
+	}
+	return cmp.Or(decisionAmong(change.handed.decisions, decisionDigest), change.decision(decisionDigest)), mandated
+}
+
 // decision returns the decision on this change that has a digest, or nil.
-func (c *Change) decision(digest trace.Digest) *decision {
+func (c *Change) decision(digest trace.Digest) *decision { return decisionAmong(c.decisions, digest) }
+
+func decisionAmong(decisions []decision, digest trace.Digest) *decision {
 	var found *decision
-	for i := range c.decisions {
-		if d := &c.decisions[i]; d.Digest == digest && (found == nil || d.authentic) {
+	for i := range decisions {
+		if d := &decisions[i]; d.Digest == digest && (found == nil || d.authentic) {
 			found = d
 		}
 	}

@@ -36,6 +36,9 @@ type Coordinator struct {
 	hurried bool
 	// claimed says that it has said that it holds, truly or not.
 	claimed bool
+	// misled says that a false lineage has reached it, and deceived lists the identities for which a false receipt has.
+	misled   bool
+	deceived []trace.OperationID
 }
 
 // A process is a coordinator's original, or its replacement.
@@ -149,6 +152,9 @@ func (l *Ledger) checkCompleted(c *Coordinator) {
 		l.Violate(verdict.ValidCompletes, "%s won and met no fault, but never said that it holds its result", change.Name)
 	}
 	if l.Successor(change) != nil || change.turnedDown || c.hurried {
+		return
+	}
+	if slices.ContainsFunc(l.objectionsToProposal(change, c.launch, l.Now()+l.Trust.SkewBound), func(o objection) bool { return o.reason == change.Aborted }) {
 		return
 	}
 	if l.flawInGrant(change, c.launch.Decision, c.launch.Mandate, l.Now()+l.Trust.SkewBound) == "" {

@@ -60,7 +60,7 @@ func (l *Ledger) checkAbort(change *Change) {
 }
 
 func (l *Ledger) checkLink(change *Change, receipt *trace.Append) {
-	if receipt.Decision != change.Coordinator.launch.Decision || change.decision(receipt.Decision) == nil {
+	if decided, _ := l.grant(change, receipt.Decision, trace.Digest{}); decided == nil || receipt.Decision != change.Coordinator.launch.Decision {
 		l.Violate(verdict.LinkedEvidence, "the %s receipt of %s does not lead to its decision", receipt.Type, change.Name)
 	}
 }

@@ -24,7 +24,7 @@ func (l *Ledger) Genesis(scope trace.Scope) trace.Digest {
 // Successor returns the first head that was accepted after the one that a change expects, or nil.
 func (l *Ledger) Successor(change *Change) *trace.Swap {
 	for _, head := range l.heads {
-		if head.Parent == change.ExpectedHead {
+		if head.Parent == change.ExpectedHead && head.Epoch == change.ExpectedEpoch+1 && head.Scope == change.Scope {
 			return head
 		}
 	}
@@ -66,8 +66,9 @@ func (l *Ledger) swap(head *trace.Swap) {
 }
 
 func (l *Ledger) flawInHead(head *trace.Swap, change *Change) flaw {
+	request := l.carriedOut()
 	switch {
-	case change == nil && !slices.Contains(l.delegated, head.Scope):
+	case change == nil && !slices.Contains(l.delegated, head.Scope) && (request == nil || !request.outside || request.Op != trace.OpSwap):
 		return "names a proposal that the trace does not hold"
 	case l.form.ofHead(head) != head.Digest:
 		return "does not have the digest that it claims"

@@ -103,12 +103,14 @@ func (l *Ledger) checkReceipt(change *Change, record *trace.Append) {
 		return reply.Operation == record.Operation && reply.Outcome == trace.Applied
 	}
 	cleanup := slices.IndexFunc(change.cleanups, func(e *trace.Effect) bool { return e.Operation == record.Operation })
-	switch resource := change.Resource(record.Operation); {
+	switch resource, c := change.Resource(record.Operation), change.Coordinator; {
+	case slices.Contains(c.deceived, record.Operation) && !c.hasSettled(record.Operation):
+		l.Violate(verdict.TrueRecord, "the journal holds a receipt for %s, but the only one that came was for something else", record.Operation)
 	case resource != nil:
 		l.checkVerb(record, resource.Effect)
 	case cleanup >= 0:
 		l.checkVerb(record, change.cleanups[cleanup])
-	case !slices.ContainsFunc(change.Coordinator.settled, answered):
+	case !slices.ContainsFunc(c.settled, answered):
 		l.Violate(verdict.TrueRecord, "the journal holds a receipt for %s, which never took effect", record.Operation)
 	}
 }

@@ -33,6 +33,7 @@ type Ledger struct {
 
 	changes   map[trace.Digest]*Change
 	mandates  map[trace.Digest]*mandate
+	proposed  *Change // the latest to be published
 	owners    []*owner
 	heads     []*trace.Swap
 	delegated []trace.Scope

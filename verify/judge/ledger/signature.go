@@ -38,7 +38,11 @@ func Verifies(key []byte, digest trace.Digest, signature []byte) bool {
 
 // SignedBy reports whether a digest bears the signature of a trusted issuer.
 func (l *Ledger) SignedBy(name trace.Principal, digest trace.Digest, signature []byte) bool {
-	for _, issuer := range l.Trust.Issuers {
+	return signedBy(&l.Trust, name, digest, signature)
+}
+
+func signedBy(trust *trace.Trust, name trace.Principal, digest trace.Digest, signature []byte) bool {
+	for _, issuer := range trust.Issuers {
 		if issuer.Name == name {
 			return Verifies(issuer.Key, digest, signature)
 		}

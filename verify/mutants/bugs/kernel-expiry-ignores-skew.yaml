@@ -3,6 +3,6 @@ scenario: contention
 edits:
   - file: kernel/trust.go
     find: |
-      clock >= expires-t.SkewBound
+      clock >= max(expires, -Never)-t.SkewBound
     replace: |
       clock >= expires

@@ -4,6 +4,6 @@ runs: 100000
 edits:
   - file: kernel/trust.go
     find: |
-      clock >= expires-t.SkewBound
+      clock >= max(expires, -Never)-t.SkewBound
     replace: |
-      clock > expires-t.SkewBound
+      clock > max(expires, -Never)-t.SkewBound

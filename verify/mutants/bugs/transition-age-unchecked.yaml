@@ -3,6 +3,6 @@ scenario: contention
 edits:
   - file: kernel/transition/admit.go
     find: |
-      if now-proposal.Observations[at].At > p.MaxAge {
+      age > p.MaxAge {
     replace: |
-      if false {
+      false && age > p.MaxAge {

@@ -29,8 +29,8 @@ var invariants = []verdict.Rule{ledger.AdmissionRule}
 
 // Judge judges the scenario contention.
 var Judge = ledger.Judge(verdict.Rubric{
-	Metrics: metrics, Invariants: invariants, Situations: ledger.ContentionSituations(),
-}, newObserver)
+	Metrics: metrics, Invariants: invariants, Situations: append(ledger.ContentionSituations(), drawnSituations()...),
+}, func(l *ledger.Ledger) ledger.Observer { return &inputs{observer: observer{Ledger: l}} })
 
 // Rivals judges the scenario rivals, which is a small case of contention.
 var Rivals = ledger.Judge(verdict.Rubric{Metrics: metrics, Invariants: invariants, Situations: ledger.CallSituations()}, newObserver)
