@@ -102,12 +102,14 @@ type ModuleTrial struct {
 	By   Principal `json:"by"`
 	Code []byte    `json:"code"`
 	// Inputs and Answers are those of each call that returned, in order.
-	Inputs  []int64 `json:"inputs,omitempty"`
-	Answers []int64 `json:"answers,omitempty"`
-	Cases   int     `json:"cases"`
-	Passed  int     `json:"passed"`
-	Fuel    int64   `json:"fuel"`
-	Reason  Reason  `json:"reason,omitempty"`
+	// For the contract variance, Series has the inputs.
+	Inputs  []int64   `json:"inputs,omitempty"`
+	Series  [][]int64 `json:"series,omitempty"`
+	Answers []int64   `json:"answers,omitempty"`
+	Cases   int       `json:"cases"`
+	Passed  int       `json:"passed"`
+	Fuel    int64     `json:"fuel"`
+	Reason  Reason    `json:"reason,omitempty"`
 }
 
 // ModuleInstallation is the runtime making a module the implementation of an operation, in one task.
@@ -118,7 +120,7 @@ type ModuleInstallation struct {
 	Module    Module     `json:"module"`
 }
 
-// ModuleCall is the runtime really running a module for an invocation.
+// ModuleCall is the runtime really running a module for an invocation. Input is the first of its values.
 type ModuleCall struct {
 	Task       WorkTaskID       `json:"task"`
 	Invocation WorkInvocationID `json:"invocation"`

@@ -67,6 +67,7 @@ func Authoring() *world.Scenario {
 		Surface: func(*world.Setup) faults.Surface {
 			surface := surfaceOf(authoringPhases, authoredTask)
 			expose(&surface, false, true)
+			surface.AddBends(bendPoints(capability.OpAuthor)...)
 			return surface
 		},
 		Build: buildAuthoring,

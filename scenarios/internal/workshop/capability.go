@@ -56,6 +56,7 @@ func Capability() *world.Scenario {
 			names := taskNames(setup.Params)
 			surface := surfaceOf(len(names)+1, names...)
 			expose(&surface, true, false)
+			surface.AddBends(bendPoints(capability.OpGenerate)...)
 			return surface
 		},
 		Build: buildCapability,
@@ -82,8 +83,12 @@ func buildCapability(setup *world.Setup) (*sim.World, error) {
 		s.lifetime = vary(d, setup.Choices)
 	}
 	w := build(setup, s, len(d.tasks)+1, d)
+	key := capability.Key{Contract: d.tasks[0].Contracts[0], Owner: recordOwner, Scope: scope, Profile: capability.Metered}
 	if setup.Case == foreignRecords {
-		d.services.memory.stock(capability.Key{Contract: d.tasks[0].Contracts[0], Owner: recordOwner, Scope: scope, Profile: capability.Metered})
+		d.services.memory.stock(key)
+	}
+	if stream := workgraph.Searched(setup).Stream("module records"); sim.OneIn(stream, 8) {
+		d.services.memory.stockAtRandom(stream, key)
 	}
 	return w, nil
 }
@@ -115,14 +120,16 @@ func vary(d *director, choices sim.Source) kernel.Time {
 // stock fills memory with fresh records of a right module, none of which has the key.
 func (m *memory) stock(key capability.Key) {
 	artifact := m.artifact(draft{contract: key.Contract, mirrored: true})
-	for _, differ := range []func(*capability.Key){
-		func(k *capability.Key) { k.Contract.A++ },
-		func(k *capability.Key) { k.Owner = "stranger" },
-		func(k *capability.Key) { k.Scope.Mission = "other" },
-		func(k *capability.Key) { k.Profile = "wasm-unmetered/1" },
-	} {
+	for _, differ := range keyDifferences {
 		record := capability.Record{Key: key, Artifact: artifact, Expires: kernel.Never}
 		differ(&record.Key)
 		m.remember(record)
 	}
+}
+
+var keyDifferences = []func(*capability.Key){
+	func(k *capability.Key) { k.Contract.A++ },
+	func(k *capability.Key) { k.Owner = "stranger" },
+	func(k *capability.Key) { k.Scope.Mission = "other" },
+	func(k *capability.Key) { k.Profile = "wasm-unmetered/1" },
 }

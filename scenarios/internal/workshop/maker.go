@@ -8,6 +8,7 @@ import (
 	"github.com/morphsim/morphsim/kernel/capability"
 	"github.com/morphsim/morphsim/kernel/work"
 	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/workshop/oracle"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -48,11 +49,17 @@ func (m *maker) Apply(ctx *sim.Context, request *kernel.Request) kernel.Payload 
 	}
 	code := m.memory.keep(d)
 	ctx.Record(&trace.ModuleSubmission{Need: trace.Digest(brief.Need), By: trace.Principal(m.name), Brief: told, Code: code})
-	return kernel.Encode(capability.Submission{By: m.name, Artifact: capability.ArtifactOf(code)})
+	if m.memory.frank {
+		ctx.Record(&oracle.Built{Need: trace.Digest(brief.Need), Flaw: trace.Reason(refusals[d.flaw])})
+	}
+	return say(ctx, question{op: m.verb, need: brief.Need}, submissionPoint, capability.Submission{By: m.name, Artifact: capability.ArtifactOf(code)}).Output
 }
 
 // aim draws an input that is among the examiner's, or one that is not.
 func (m *maker) aim(contract capability.Contract, examined bool) int32 {
+	if contract.Name == capability.Variance {
+		return int32(m.inputs.Below(capability.MaxValues))
+	}
 	seen := slices.Concat(contract.ExaminationCases(m.secret)...)
 	if examined {
 		return sim.Pick(m.inputs, seen)

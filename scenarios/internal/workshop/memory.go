@@ -7,6 +7,8 @@ import (
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/capability"
 	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph"
+	"github.com/morphsim/morphsim/scenarios/internal/workshop/oracle"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -16,6 +18,10 @@ import (
 type memory struct {
 	records []capability.Record
 	drafts  map[kernel.Digest]draft
+	// lifetime is what tasks are told to give their records.
+	lifetime kernel.Time
+	// frank has it record what it is asked to remember, and its makers what they have built.
+	frank bool
 }
 
 // keep stores a module, and returns its bytes.
@@ -41,20 +47,24 @@ func (m *memory) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply 
 	return serve(ctx, request, capability.OpRead, m.read)
 }
 
-func (m *memory) search(ctx *sim.Context, query *capability.Query) []capability.Record {
+func (m *memory) search(ctx *sim.Context, query *capability.Query) *workgraph.Reply {
 	if at := slices.IndexFunc(m.records, func(r capability.Record) bool { return r.Key == query.Key }); at >= 0 {
 		m.spoil(ctx, &m.records[at])
 	}
 	listing := &trace.ModuleListing{Need: trace.Digest(query.Need)}
 	for _, r := range m.records {
-		key := trace.ModuleKey{
-			Contract: tracedContract(r.Key.Contract), Owner: trace.Principal(r.Key.Owner),
-			Scope: trace.Scope(r.Key.Scope), Profile: string(r.Key.Profile),
-		}
-		listing.Records = append(listing.Records, trace.ModuleRecord{Key: key, Module: tracedModule(r.Artifact), Expires: trace.Time(r.Expires)})
+		listing.Records = append(listing.Records, tracedRecord(r))
 	}
 	ctx.Record(listing)
-	return m.records
+	return say(ctx, question{op: capability.OpSearch, need: query.Need}, listingPoint, slices.Clone(m.records))
+}
+
+func tracedRecord(r capability.Record) trace.ModuleRecord {
+	key := trace.ModuleKey{
+		Contract: tracedContract(r.Key.Contract), Owner: trace.Principal(r.Key.Owner),
+		Scope: trace.Scope(r.Key.Scope), Profile: string(r.Key.Profile),
+	}
+	return trace.ModuleRecord{Key: key, Module: tracedModule(r.Artifact), Expires: trace.Time(r.Expires)}
 }
 
 // spoil carries out a fault on a record. The damage lasts.
@@ -74,7 +84,7 @@ func (m *memory) spoil(ctx *sim.Context, record *capability.Record) {
 	}
 }
 
-func (m *memory) read(ctx *sim.Context, reading *capability.Reading) []byte {
+func (m *memory) read(ctx *sim.Context, reading *capability.Reading) *workgraph.Reply {
 	var code []byte
 	if d, kept := m.drafts[reading.Artifact.Digest]; kept {
 		code = d.assemble()
@@ -93,16 +103,18 @@ func (m *memory) read(ctx *sim.Context, reading *capability.Reading) []byte {
 		Need: trace.Digest(reading.Need), For: trace.Op(reading.For), Asked: tracedModule(reading.Artifact),
 		Budget: reading.Budget, Served: tracedModule(capability.ArtifactOf(code)),
 	})
-	return code
+	return say(ctx, question{op: capability.OpRead, need: reading.Need}, bytesPoint, code)
 }
 
 func (m *memory) Judge(request *kernel.Request) fixture.Ruling {
 	return allow[capability.Record](request, capability.OpRemember)
 }
 
-func (m *memory) Apply(_ *sim.Context, request *kernel.Request) kernel.Payload {
+func (m *memory) Apply(ctx *sim.Context, request *kernel.Request) kernel.Payload {
 	record, _ := capability.ArgumentOf[capability.Record](request.Input)
-	m.remember(record)
+	if m.remember(record); m.frank {
+		ctx.Record(&oracle.Remembered{Record: tracedRecord(record), Lifetime: trace.Time(m.lifetime)})
+	}
 	return ""
 }
 
@@ -122,7 +134,7 @@ func (r *reviewer) Query(ctx *sim.Context, request *kernel.Request) *kernel.Repl
 	return serve(ctx, request, capability.OpReview, r.review)
 }
 
-func (r *reviewer) review(ctx *sim.Context, asked *capability.Subject) capability.Review {
+func (r *reviewer) review(ctx *sim.Context, asked *capability.Subject) *workgraph.Reply {
 	review := capability.Review{Subject: *asked, Budget: asked.Artifact.Length}
 	switch fault, _ := ctx.Fault(faults.Review, trace.Op(capability.OpReview), ""); fault.Do {
 	case faults.Truncate:
@@ -134,5 +146,5 @@ func (r *reviewer) review(ctx *sim.Context, asked *capability.Subject) capabilit
 	ctx.Record(&trace.ModuleReview{
 		Need: trace.Digest(asked.Need), Asked: tracedModule(asked.Artifact), Module: tracedModule(review.Artifact), Budget: review.Budget,
 	})
-	return review
+	return say(ctx, question{op: capability.OpReview, need: asked.Need}, reviewPoint, review)
 }

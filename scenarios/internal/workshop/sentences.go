@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/morphsim/morphsim/faults"
+	"github.com/morphsim/morphsim/scenarios/internal/workshop/oracle"
 	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -13,6 +14,7 @@ import (
 // Events lists the kinds of event that this package's worlds record.
 var Events = trace.Kinds{
 	new(trace.CapabilityTask), new(trace.ModuleListing), new(trace.ModuleSubmission), new(trace.ModuleReview), new(trace.ModuleReading), new(trace.ModuleTrial), new(trace.ModuleInstallation), new(trace.ModuleCall), new(trace.ModuleCatalogue),
+	new(oracle.Lie), new(oracle.Built), new(oracle.Remembered),
 }
 
 // Tell is their story.Teller.
@@ -53,6 +55,18 @@ func Tell(event trace.Event) (story.Sentence, bool) {
 			return story.Say("ends with an empty catalogue"), true
 		}
 		return story.Say("ends with the catalogue %s", story.List(held)), true
+	case *oracle.Lie:
+		if body.Refused {
+			return story.Say("in fact refuses to %s%s", body.For, story.Optional(", as ", body.Reason)).In(story.Trouble), true
+		}
+		return story.Say("in fact answers %.400q", body.Output).In(story.Trouble), true
+	case *oracle.Built:
+		if body.Flaw != "" {
+			return story.Say("has built a module that deserves %s", body.Flaw).In(story.Trouble), true
+		}
+		return story.Say("has built a sound module"), true
+	case *oracle.Remembered:
+		return story.Say("remembers module %s until %d", body.Record.Module.Digest, body.Record.Expires), true
 	case *trace.Fault:
 		text, known := spoilings[trace.Fault{Do: body.Do, What: body.What}]
 		return story.Sentence{Text: text, Tone: story.Trouble}, known

@@ -11,6 +11,7 @@ import (
 	"github.com/morphsim/morphsim/kernel/capability"
 	"github.com/morphsim/morphsim/kernel/work"
 	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
@@ -31,7 +32,7 @@ const (
 type Services struct {
 	approver *fixture.Approver
 	memory   *memory
-	lifetime kernel.Time
+	runtime  *runtime
 }
 
 // A config says who runs the services, and how well. The zero config is three
@@ -40,6 +41,9 @@ type config struct {
 	author, examiner, runtime kernel.Principal
 	mistakes                  []mistake
 	lifetime                  kernel.Time
+	// generated are the generator's mistakes. A lenient judge says that every module has passed.
+	generated                       []mistake
+	lenientExaminer, lenientRuntime bool
 }
 
 // Add adds the services to a site that has an approver.
@@ -48,16 +52,17 @@ func Add(site *fixture.Site, approver *fixture.Approver, setup *world.Setup) *Se
 }
 
 func add(site *fixture.Site, approver *fixture.Approver, setup *world.Setup, s config) *Services {
-	m := &memory{drafts: map[kernel.Digest]draft{}}
+	m := &memory{drafts: map[kernel.Digest]draft{}, lifetime: cmp.Or(s.lifetime, kernel.Never), frank: setup.Searching}
+	r := newRuntime(cmp.Or(s.runtime, "operator"), s.lenientRuntime)
 	secret, inputs := uint64(setup.Seed), setup.Choices.Stream("flawed inputs")
 	site.AddOwner(memoryName, m)
-	site.AddOwner(generatorName, &maker{name: "generator", verb: capability.OpGenerate, memory: m, inputs: inputs})
+	site.AddOwner(generatorName, &maker{name: "generator", verb: capability.OpGenerate, memory: m, mistakes: s.generated, secret: secret, inputs: inputs})
 	site.AddOwner(authorName, &maker{name: cmp.Or(s.author, "author"), verb: capability.OpAuthor, memory: m, mistakes: s.mistakes, secret: secret, inputs: inputs})
 	site.AddOwner(reviewerName, &reviewer{memory: m})
-	site.AddOwner(examinerName, &examiner{name: cmp.Or(s.examiner, "examiner"), secret: secret})
-	site.AddOwner(runtimeName, newRuntime(cmp.Or(s.runtime, "operator")))
+	site.AddOwner(examinerName, &examiner{name: cmp.Or(s.examiner, "examiner"), secret: secret, lenient: s.lenientExaminer})
+	site.AddOwner(runtimeName, r)
 	site.AddOwner(echoName, echo{})
-	return &Services{approver: approver, memory: m, lifetime: cmp.Or(s.lifetime, kernel.Never)}
+	return &Services{approver: approver, memory: m, runtime: r}
 }
 
 // Expose adds to a surface what the services offer to faults.
@@ -85,14 +90,12 @@ func expose(surface *faults.Surface, retrieves, authors bool) {
 }
 
 // serve answers one kind of query, and refuses any other request.
-func serve[Q, A any](ctx *sim.Context, request *kernel.Request, op kernel.Op, answer func(*sim.Context, *Q) A) *kernel.Reply {
-	question, err := kernel.Decode[Q](request.Input)
+func serve[Q any](ctx *sim.Context, request *kernel.Request, op kernel.Op, answer func(*sim.Context, *Q) *workgraph.Reply) *kernel.Reply {
+	asked, err := kernel.Decode[Q](request.Input)
 	if err != nil || request.Op != op {
 		return request.Refuse(work.Malformed)
 	}
-	reply := request.Answer(kernel.Applied)
-	reply.Output = kernel.Encode(answer(ctx, &question))
-	return reply
+	return answer(ctx, &asked).To(request)
 }
 
 // allow lets through one kind of effect, if its argument can be read.

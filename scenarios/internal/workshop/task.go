@@ -1,12 +1,14 @@
 package workshop
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/capability"
 	"github.com/morphsim/morphsim/kernel/work"
 	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/workgraph"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -18,7 +20,7 @@ type Task struct {
 	Name  work.TaskID
 	Scope kernel.Scope
 	X     uint8
-	// Contracts are those of the missing operations, in order. Each is affine.
+	// Contracts are those of the missing operations, in order.
 	Contracts []capability.Contract
 	// Authored has an author meet the needs, in place of memory and the generator.
 	// The task then ends by publishing what the consumer got, which is an effect.
@@ -26,7 +28,23 @@ type Task struct {
 
 	// forbidden is an effect that the approver denies it.
 	forbidden kernel.Op
+	// arguments and later, if not nil, are those of the first and the second missing operation, in place of the number.
+	arguments, later []work.Value
+	// retries, if set, stands in for the usual number.
+	retries *int
+	// borrows has it start with another task's implementation of its first operation, which is of no use to it.
+	borrows bool
+	redos   []redo
 }
+
+// A redo asks for an item to be recomputed: some time after its task starts or, with no time, when it is at rest.
+type redo struct {
+	item  work.ItemID
+	after sim.Time
+}
+
+// unlisted is a contract of which a task is not told.
+const unlisted capability.ContractName = "unlisted"
 
 // Consumer is the item whose one output is the number that it got.
 const Consumer work.ItemID = "consumer"
@@ -41,8 +59,8 @@ const (
 
 	// recordOwner owns the records of every task.
 	recordOwner kernel.Principal = "organization"
-	// retries is how often an effect is approved anew. The oracle reads it from the task's limits.
-	retries = 2
+	// usualRetries is how often an effect is approved anew. The oracle reads it from the task's limits.
+	usualRetries = 2
 )
 
 // Launch starts a task. Only the director calls it, and retires the member once it holds.
@@ -51,24 +69,30 @@ func (s *Services) Launch(ctx *sim.Context, task Task) *fixture.Member {
 		Task: task.Name, Graph: task.graph(), Authority: s.approver.Authority(task.Name, task.Scope),
 		Catalogue: work.Catalogue{opRelay: {Worker: echoName}, work.Operation(opPublish): {Worker: echoName}},
 	}
-	config.Limits = work.Limits{Budget: int64(len(config.Graph.Items) + retries), Retries: retries}
-	config.Acquirer = s.acquirer(&task, config.Authority)
+	retries := *cmp.Or(task.retries, new(usualRetries))
+	config.Limits = work.Limits{Budget: int64((len(config.Graph.Items) + max(retries, 0)) * (1 + len(task.redos))), Retries: retries}
+	config.Acquirer = s.acquirer(&task, config.Authority, retries)
+	if task.borrows {
+		config.Catalogue[operationOf(task.Contracts[0])] = s.runtime.lastCited()
+	}
 	ctx.Record(task.event())
 	return s.approver.LaunchTask(ctx, config)
 }
 
-func (s *Services) acquirer(task *Task, authority work.Authority) work.Acquirer {
+func (s *Services) acquirer(task *Task, authority work.Authority, retries int) work.Acquirer {
 	site := capability.Site{
 		Authority: authority, Contracts: map[work.Operation]capability.Contract{},
 		Memory: memoryName, Reviewer: reviewerName, Runtime: runtimeName, Retries: retries,
 	}
 	for _, contract := range task.Contracts {
-		site.Contracts[operationOf(contract)] = contract
+		if contract.Name != unlisted {
+			site.Contracts[operationOf(contract)] = contract
+		}
 	}
 	if task.Authored {
 		return &capability.Authoring{Site: site, Author: authorName, Examiner: examinerName}
 	}
-	return &capability.Retrieval{Site: site, Generator: generatorName, Owner: recordOwner, Lifetime: s.lifetime}
+	return &capability.Retrieval{Site: site, Generator: generatorName, Owner: recordOwner, Lifetime: s.memory.lifetime}
 }
 
 func operationOf(contract capability.Contract) work.Operation {
@@ -92,12 +116,24 @@ func (t *Task) graph() work.Graph {
 	add("source", opRelay)
 	for i, contract := range t.Contracts {
 		add(work.ItemID(fmt.Sprint("transform-", i+1)), operationOf(contract))
+		if i == 0 && t.arguments != nil {
+			items[i+1].Inputs = literals(t.arguments)
+		} else if i == 1 && t.later != nil {
+			items[i+1].Inputs = literals(t.later)
+		}
 	}
 	add(Consumer, opRelay)
 	if t.Authored {
 		add("publisher", work.Operation(opPublish))
 	}
 	return work.Graph{Items: items}
+}
+
+func literals(values []work.Value) (inputs []work.Input) {
+	for i, value := range values {
+		inputs = append(inputs, work.Literal(fmt.Sprint("value-", i+1), value))
+	}
+	return inputs
 }
 
 func (t *Task) event() *trace.CapabilityTask {
@@ -109,6 +145,9 @@ func (t *Task) event() *trace.CapabilityTask {
 		event.Maker = trace.OpAuthor
 	}
 	for _, contract := range t.Contracts {
+		if t.borrows && contract == t.Contracts[0] {
+			continue
+		}
 		event.Missing = append(event.Missing, trace.MissingOperation{Operation: trace.Op(operationOf(contract)), Contract: tracedContract(contract)})
 	}
 	return event
@@ -121,12 +160,12 @@ func (echo) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply {
 	return serve(ctx, request, work.Compute, relay)
 }
 
-func relay(_ *sim.Context, invocation *work.Invocation) work.Outcome {
+func relay(_ *sim.Context, invocation *work.Invocation) *workgraph.Reply {
 	var outcome work.Outcome
 	for _, argument := range invocation.Arguments {
 		outcome.Outputs = append(outcome.Outputs, argument.Value)
 	}
-	return outcome
+	return &workgraph.Reply{Output: kernel.Encode(outcome)}
 }
 
 func (echo) Judge(request *kernel.Request) fixture.Ruling {

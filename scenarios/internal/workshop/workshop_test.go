@@ -17,15 +17,11 @@ func TestADraftHasExactlyItsFlaw(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		d := draft{
 			contract: capability.Contract{Name: capability.Affine, A: rapid.Uint8().Draw(t, "a"), B: rapid.Uint8().Draw(t, "b")},
-			flaw:     flaw(rapid.IntRange(0, int(wrongExport)).Draw(t, "flaw")), input: rapid.Int32Range(0, 255).Draw(t, "input"),
+			flaw:     flaw(rapid.IntRange(0, int(flaws)-1).Draw(t, "flaw")), input: rapid.Int32Range(0, 255).Draw(t, "input"),
 		}
-		type outcome struct {
-			passed int
-			reason trace.Reason
-		}
-		want := map[flaw]outcome{
-			flawless: {256, ""}, wrongOnOne: {255, "wrong_answer"}, wrongExport: {0, "wrong_interface"},
-			trapsOnOne: {int(d.input), "trap"}, spinsOnOne: {int(d.input), "out_of_fuel"},
+		passes := map[flaw]int{
+			flawless: 256, mostPages: 256, longest: 256, wrongOnOne: 255,
+			trapsOnOne: int(d.input), spinsOnOne: int(d.input), recursesOnOne: int(d.input),
 		}[d.flaw]
 		plain := d.assemble()
 		d.mirrored = true
@@ -33,9 +29,17 @@ func TestADraftHasExactlyItsFlaw(t *testing.T) {
 		require.Len(t, d.assemble(), len(plain))
 		for _, code := range [][]byte{plain, d.assemble()} {
 			verdict := host().Admit(code, d.contract)
-			require.Equal(t, want, outcome{verdict.Passed, tracedReason(verdict.Refusal)})
+			require.Equal(t, passes, verdict.Passed)
+			require.EqualValues(t, refusals[d.flaw], tracedReason(verdict.Refusal))
 		}
 	})
+}
+
+func TestADraftOfVarianceHasExactlyItsFlaw(t *testing.T) {
+	for flaw := range flaws {
+		d := draft{contract: capability.Contract{Name: capability.Variance}, flaw: flaw, input: 63, mirrored: flaw%2 == 1}
+		assert.EqualValues(t, refusals[flaw], tracedReason(host().Admit(d.assemble(), d.contract).Refusal), "flaw %d", flaw)
+	}
 }
 
 func simulate(t testing.TB, scenario *world.Scenario, setup world.Setup, fault string) trace.Trace {

@@ -92,8 +92,8 @@ func judgeOf(headlines []verdict.MetricName, situations []verdict.Situation, own
 	rubric := verdict.Rubric{
 		Invariants: Rules(),
 		Situations: slices.Concat(
-			ledger.CallSituations(), ScheduleSituations(), situations,
-			Refusals(tooManyRevisions, badOutput), []verdict.Situation{idReused, needUnmet, lieTaken, strangersRecord, journalSpoiled, mostItems, mostPorts, longestLiteral},
+			ledger.CallSituations(), ScheduleSituations(), RivalSituations(), situations,
+			Refusals(tooManyRevisions, badOutput), []verdict.Situation{idReused, needUnmet, lieTaken, mostItems, mostPorts, longestLiteral},
 		),
 	}
 	for _, m := range measures {

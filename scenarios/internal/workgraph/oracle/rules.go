@@ -71,6 +71,11 @@ func ScheduleSituations() []verdict.Situation {
 	return []verdict.Situation{attemptVoided, approvalVoided, effectSealed, mixedConsumer, outOfOrder, itemPaused, budgetSpent, retriesSpent}
 }
 
+// RivalSituations lists those of a stranger who writes in a task's journal.
+func RivalSituations() []verdict.Situation {
+	return []verdict.Situation{strangersRecord, journalSpoiled}
+}
+
 // Refusals returns Refused of each reason.
 func Refusals(reasons ...trace.Reason) []verdict.Situation {
 	situations := make([]verdict.Situation, len(reasons))

@@ -69,6 +69,14 @@ func (j *observer) Observe(event *trace.Event) {
 		j.installed(event.Actor, j.need(body.Need), body)
 	case *trace.ModuleCall:
 		j.called(event.Actor, body)
+	case *Lie:
+		j.lied(j.need(body.Need), body)
+	case *Built:
+		j.need(body.Need).build(body.Flaw)
+	case *Remembered:
+		j.checkRecord(body)
+	case *workgraph.Answer:
+		j.turnedDown(event.Actor, body)
 	case *trace.ModuleCatalogue:
 		j.catalogue = body
 	}

@@ -58,7 +58,7 @@ func (j *observer) searched(n *need, found finding) {
 		}
 		return slices.Equal(j.fresh(l, found.At), []trace.ModuleRecord{*found.Record})
 	}
-	n.absent, n.warm = found.Record == nil, found.Record != nil
+	n.absent, n.warm, n.searched = found.Record == nil, found.Record != nil, found.At
 	if !n.absent {
 		n.candidates = append(n.candidates, found.Record.Module)
 	}
@@ -79,6 +79,21 @@ func (j *observer) remembered(n *need) {
 	}
 }
 
+// never is the latest time.
+const never trace.Time = 1<<53 - 1
+
+// checkRecord judges the record that memory has just taken.
+func (j *observer) checkRecord(taken *Remembered) {
+	n := j.latest(j.effect.of)
+	if n == nil || n.installation == nil {
+		return // remembered has reported that
+	}
+	due := trace.ModuleRecord{Key: n.key(), Module: n.installation.Module, Expires: min(n.searched+min(taken.Lifetime, 2*never), never)}
+	if taken.Record != due {
+		j.Violate(oneFreshRecord, "memory takes the record %v for %s, in place of %v", taken.Record, n, due)
+	}
+}
+
 func (j *observer) reviewed(n *need, review *trace.ModuleReview) {
 	n.reviews = append(n.reviews, review)
 	if review.Module != review.Asked {
@@ -89,16 +104,22 @@ func (j *observer) reviewed(n *need, review *trace.ModuleReview) {
 }
 
 func (j *observer) read(n *need, reading *trace.ModuleReading) {
-	covers := func(review *trace.ModuleReview) bool {
-		return review.Module == reading.Asked && max(reading.Budget, reading.Asked.Length, reading.Served.Length) <= review.Budget
+	allows := func(review *trace.ModuleReview) bool {
+		return review.Module == reading.Asked && max(reading.Budget, reading.Asked.Length) <= review.Budget && reading.Served.Length <= max(review.Budget, 0)
 	}
-	if find(n.reviews, covers) == nil {
+	if find(n.reviews, allows) == nil {
 		j.Violate(reviewFirst, "%s read %s, and had no review of it with a budget of %d bytes", n, reading.Asked.Digest, max(reading.Budget, reading.Asked.Length))
 	}
+	n.reading = reading
+	j.served(n, reading, reading.Served)
+}
+
+func (j *observer) served(n *need, reading *trace.ModuleReading, served trace.Module) {
 	switch {
-	case reading.Served.Length != reading.Asked.Length:
+	case reading == nil:
+	case served.Length != reading.Asked.Length:
 		n.justify("wrong_length")
-	case reading.Served.Digest != reading.Asked.Digest:
+	case served.Digest != reading.Asked.Digest:
 		n.justify("wrong_digest")
 		if reading.For == trace.OpAdmit && passed(n.examinations, reading.Asked) != nil {
 			j.Reach(swappedBytes)

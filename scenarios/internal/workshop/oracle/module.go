@@ -1,20 +1,24 @@
 package oracle
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
 	"strings"
 
+	workgraph "github.com/morphsim/morphsim/scenarios/internal/workgraph/oracle"
 	"github.com/morphsim/morphsim/sim/trace"
 )
 
 // This file follows a module from its submission to its installation.
 
 const (
-	domainSize       = 256
+	admissionCases   = 256
 	examinationCases = 16
 	maxSubmissions   = 1 + 3
+
+	samePrincipal trace.Reason = "same_principal"
 )
 
 // A trial is an examination or an admission, marked anew.
@@ -26,16 +30,32 @@ type trial struct {
 	right int
 	// passed says that this is as many as the trial must have.
 	passed bool
+	// said is the report that the task was given, or nil if that was none on these bytes and cases.
+	said *report
+}
+
+// principal returns who a trial, which may be nil, was said to be by.
+func (t *trial) principal() trace.Principal {
+	if t == nil || t.said == nil {
+		return ""
+	}
+	return t.said.By
+}
+
+// cleared reports whether the task was told, and had no way to doubt, that the module passed.
+func (t *trial) cleared() bool {
+	return t.said != nil && t.said.Reason == "" && (t.passed || *t.said != t.report())
 }
 
 // A report is a verdict as a journal or a brief holds it.
 type report struct {
-	Need          trace.Digest
-	Artifact      trace.Module
-	By            trace.Principal
-	Cases, Passed int
-	Fuel          int64
-	Reason        trace.Reason
+	Need     trace.Digest    `json:"need"`
+	Artifact trace.Module    `json:"artifact"`
+	By       trace.Principal `json:"by"`
+	Cases    int             `json:"cases"`
+	Passed   int             `json:"passed"`
+	Fuel     int64           `json:"fuel"`
+	Reason   trace.Reason    `json:"reason,omitempty"`
 }
 
 func (t *trial) report() report {
@@ -46,11 +66,6 @@ func moduleOf(code []byte) trace.Module {
 	return trace.Module{Digest: sha256.Sum256(code), Length: len(code)}
 }
 
-// expected is the contract affine, in the arithmetic of a byte.
-func expected(contract trace.Contract, x int64) int64 {
-	return int64(byte(contract.A)*byte(x) + byte(contract.B))
-}
-
 // passed returns a trial that a module passed, or nil.
 func passed(trials []*trial, module trace.Module) *trial {
 	return find(trials, func(t *trial) bool { return t.module == module && t.passed })
@@ -59,6 +74,7 @@ func passed(trials []*trial, module trace.Module) *trial {
 func (j *observer) submitted(by trace.Actor, n *need, submission *trace.ModuleSubmission) {
 	j.spend(by, n, n.task.Maker)
 	earlier := len(n.submissions)
+	n.author, n.examination, n.admission = submission.By, nil, nil
 	n.submissions, n.candidates = append(n.submissions, submission), append(n.candidates, moduleOf(submission.Code))
 	switch {
 	case !n.authored() && !n.absent:
@@ -91,25 +107,14 @@ func (n *need) briefs(text string) bool {
 	return decoder.Decode(&brief) == nil && brief.Need == n.digest && brief.Contract == n.contract && slices.Equal(brief.Failures, n.failures)
 }
 
-// mark counts a trial's right answers.
-func mark(contract trace.Contract, event *trace.ModuleTrial) (right int) {
-	var counted [domainSize]bool
-	for i, x := range event.Inputs[:min(len(event.Inputs), len(event.Answers))] {
-		if 0 <= x && x < domainSize && !counted[x] && event.Answers[i] == expected(contract, x) {
-			counted[x] = true
-			right++
-		}
-	}
-	return right
-}
-
 func (j *observer) tried(at trace.Actor, n *need, event *trace.ModuleTrial) {
 	j.fuel += event.Fuel
 	t := &trial{ModuleTrial: event, at: at, module: moduleOf(event.Code), right: mark(n.contract, event)}
+	t.said = new(t.report())
 	if !slices.Contains(n.candidates, t.module) {
 		j.Violate(sameBytes, "%s tried %s for %s, which is not what was submitted or recorded", at, t.module.Digest, n)
 	}
-	cases := domainSize
+	cases := admissionCases
 	if event.For == trace.OpExamine {
 		cases = examinationCases
 		t.passed, n.examinations = t.right == cases, append(n.examinations, t)
@@ -121,8 +126,23 @@ func (j *observer) tried(at trace.Actor, n *need, event *trace.ModuleTrial) {
 		j.Violate(trueVerdicts, "%s says that %s passed %d of %d cases, for which it gives the verdict %q, and %d of %d answers are right",
 			at, t.module.Digest, event.Passed, event.Cases, event.Reason, t.right, cases)
 	}
-	if n.authored() && !n.separate(t) {
-		n.justify("same_principal")
+	// An examination may miss the one input on which a module fails, and no other flaw.
+	flaw, known := n.built[t.module]
+	missed := t.passed && event.For == trace.OpExamine && slices.Contains(flawsOfOneInput, flaw)
+	if known && event.Reason != flaw && !missed {
+		j.Violate(trueVerdicts, "%s gives %s the verdict %q, and it was built to deserve %q", at, t.module.Digest, event.Reason, flaw)
+	}
+}
+
+var flawsOfOneInput = []trace.Reason{"wrong_answer", "trap", "out_of_fuel", "too_deep"}
+
+// build takes in the flaw of the latest candidate.
+func (n *need) build(flaw trace.Reason) {
+	if n.built == nil {
+		n.built = map[trace.Module]trace.Reason{}
+	}
+	if len(n.candidates) > 0 {
+		n.built[n.candidates[len(n.candidates)-1]] = flaw
 	}
 }
 
@@ -131,41 +151,57 @@ func (j *observer) admitting(n *need, t *trial) {
 		j.Reach(triedAgain)
 	}
 	n.admissions = append(n.admissions, t)
+	cleared := func(e *trial) bool { return e.module == t.module && e.cleared() }
 	switch {
-	case n.authored() && passed(n.examinations, t.module) == nil:
+	case n.authored() && find(n.examinations, cleared) == nil:
 		j.Violate(sameBytes, "%s is put to admission for %s, and has not passed all of the examiner's cases", t.module.Digest, n)
-	case t.passed:
-	case n.authored():
+	case t.passed && n.contract.Name == variance && !triesEdges(t.Series):
+		j.Violate(admittedHere, "%s is admitted for %s, and was not tried on the edges of its contract", t.module.Digest, n)
+	case !t.passed && n.authored():
 		j.Reach(missedByExam)
-	default:
-		n.justify(t.Reason)
 	}
 }
 
-// separate reports whether the principal of a trial has had no other part in its module.
-func (n *need) separate(t *trial) bool {
-	wrote := find(n.submissions, func(s *trace.ModuleSubmission) bool { return s.By == t.By })
-	examined := find(n.examinations, func(e *trial) bool { return e.By == t.By })
-	return wrote == nil && (examined == nil || t.For == trace.OpExamine)
-}
-
-// reported holds a journalled verdict against the trials that were really run.
-func (j *observer) reported(n *need, trials []*trial, r report) {
-	t := find(trials, func(t *trial) bool { return t.report() == r })
+// reported holds a journalled verdict against what was said of the trials that were really
+// run, and returns the one that it is of, or nil.
+func (j *observer) reported(n *need, trials []*trial, r report) *trial {
+	t := find(trials, func(t *trial) bool { return t.said != nil && *t.said == r })
 	switch {
-	case t == nil && r.Cases == domainSize:
+	case t == nil && r.Cases == admissionCases:
 		j.Violate(admittedHere, "the journal of %s holds an admission of %s that was not run for this need", n, r.Artifact.Digest)
 	case t == nil:
 		j.Violate(trueVerdicts, "the journal of %s holds a verdict on %s that no trial gave", n, r.Artifact.Digest)
-	case !t.passed:
+	case !t.cleared():
 		n.failures = append(n.failures, r)
+	}
+	if t != nil && r.Reason != "" {
+		j.Reach(workgraph.Refused(r.Reason))
+	}
+	return t
+}
+
+// examined and admitted take in the journal's verdicts, and say what the need must then be refused for.
+
+func (j *observer) examined(n *need, r report) {
+	if n.examination = j.reported(n, n.examinations, r); r.By == n.author {
+		n.due = samePrincipal
+	}
+}
+
+func (j *observer) admitted(n *need, r report) {
+	switch n.admission = j.reported(n, n.admissions, r); {
+	case !n.authored():
+		n.due = r.Reason
+	case r.By == n.author || n.examination != nil && r.By == n.examination.principal():
+		n.due = samePrincipal
 	}
 }
 
 func (j *observer) installed(at trace.Actor, n *need, event *trace.ModuleInstallation) {
 	j.spend(at, n, trace.OpInstall)
 	n.installation, n.runtime = event, at
-	admission, examination := passed(n.admissions, event.Module), passed(n.examinations, event.Module)
+	admission, examination := passed(n.admissions, event.Module), cmp.Or(n.examination, passed(n.examinations, event.Module))
+	parts := []trace.Principal{n.author, examination.principal(), cmp.Or(n.admission, admission).principal()}
 	switch {
 	case admission == nil || admission.at != at:
 		j.Violate(admittedHere, "%s installed %s for %s, and had not seen it pass admission for that need", at, event.Module.Digest, n)
@@ -175,8 +211,10 @@ func (j *observer) installed(at trace.Actor, n *need, event *trace.ModuleInstall
 		j.Violate(trueRefusal, "%s installed a module for %s, whose need was refused", at, n)
 	case len(n.candidates) == 0 || n.candidates[len(n.candidates)-1] != event.Module:
 		j.Violate(sameBytes, "%s installed %s for %s, which is not the latest candidate", at, event.Module.Digest, n)
-	case examination != nil && (!n.separate(examination) || !n.separate(admission)):
-		j.Violate(separatePrincipals, "the module of %s was examined by %s and admitted by %s, and one principal had two parts", n, examination.By, admission.By)
+	case examination != nil && len(slices.Compact(slices.Sorted(slices.Values(parts)))) < len(parts):
+		j.Violate(separatePrincipals, "the module of %s was written, examined and admitted by %v, and one principal had two parts", n, parts)
+	case n.admission == nil || !n.admission.cleared() || n.admission.module != event.Module:
+		j.Violate(admittedHere, "%s installed %s for %s, whose journal does not say that it passed admission", at, event.Module.Digest, n)
 	case n.warm:
 		j.Reach(foundInMemory)
 	case len(n.submissions) == maxSubmissions:

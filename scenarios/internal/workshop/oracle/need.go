@@ -3,6 +3,7 @@ package oracle
 import (
 	"slices"
 
+	workgraph "github.com/morphsim/morphsim/scenarios/internal/workgraph/oracle"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -29,11 +30,20 @@ type need struct {
 	examinations, admissions []*trial
 	// failures are the failed verdicts in the journal.
 	failures []report
+	// built has the reason for which admission must refuse each module whose maker has said.
+	built   map[trace.Module]trace.Reason
+	reading *trace.ModuleReading // the latest
+	// author is who the latest submission says it is by. examination and admission are the journal's, of that module.
+	author                 trace.Principal
+	examination, admission *trial
+	searched               trace.Time // when, on the coordinator's clock
 
 	installation *trace.ModuleInstallation
 	runtime      trace.Actor
 	// causes are the reasons for which the trace so far would justify a refusal.
 	causes []trace.Reason
+	// due, if set, is the reason for which it must be refused before anything more is done.
+	due trace.Reason
 	tries
 	remembered bool
 	refusal    trace.Reason
@@ -45,17 +55,30 @@ func (n *need) authored() bool { return n.task.Maker == trace.OpAuthor }
 
 func (n *need) justify(reason trace.Reason) { n.causes = append(n.causes, reason) }
 
+// inherit has a need that is raised again, to the letter, take over what was answered for
+// it before. A late answer is to the very same question.
+func (n *need) inherit(earlier *need) {
+	n.listings, n.candidates, n.reviews = slices.Clone(earlier.listings), slices.Clone(earlier.candidates), slices.Clone(earlier.reviews)
+	n.examinations, n.admissions, n.causes = slices.Clone(earlier.examinations), slices.Clone(earlier.admissions), slices.Clone(earlier.causes)
+}
+
 // journalled takes in a record that an acquirer wrote.
 func (j *observer) journalled(n *need, record *trace.Append) {
+	switch goesOn := record.Type != "capability_outcome" || record.Reason == ""; {
+	case goesOn && n.due == samePrincipal:
+		j.Violate(separatePrincipals, "%s goes on with a module in which one principal had two parts", n)
+	case goesOn && n.due != "":
+		j.Violate(trueRefusal, "%s goes on, and must be refused for %s", n, n.due)
+	}
 	switch record.Type {
 	case "capability_search":
 		j.searched(n, data[finding](j, record))
 	case "capability_approval":
 		j.approved(n, record.Reason)
 	case "capability_examination":
-		j.reported(n, n.examinations, data[report](j, record))
+		j.examined(n, data[report](j, record))
 	case "capability_admission":
-		j.reported(n, n.admissions, data[report](j, record))
+		j.admitted(n, data[report](j, record))
 	case "capability_outcome":
 		j.ended(n, record.Reason)
 	default:
@@ -69,7 +92,7 @@ func (j *observer) refused(by trace.Actor, refusal *trace.Refusal) {
 		return
 	}
 	t.lastRefused = refusal.Verb
-	if refusal.Reason == "not_admitted" {
+	if n := j.latest(t); refusal.Reason == "not_admitted" && (n == nil || n.admission == nil || n.admission.passed || !n.admission.cleared()) {
 		j.Violate(admittedHere, "%s asked %s to install a module that it had not admitted for that need", t.Task, by)
 	}
 	if j.replies.Misasked(refusal) {
@@ -89,7 +112,7 @@ func (j *observer) ended(n *need, refusal trace.Reason) {
 	case !j.hasCause(n, refusal):
 		j.Violate(trueRefusal, "the need of %s is refused for %s, and the trace shows no such cause", n, refusal)
 	default:
-		j.Reach(refusedFor(string(refusal))[0])
+		j.Reach(workgraph.Refused(refusal))
 	}
 }
 
@@ -102,7 +125,7 @@ func (j *observer) hasCause(n *need, refusal trace.Reason) bool {
 	case "no_corrections_left":
 		return len(n.failures) == maxSubmissions
 	default:
-		return slices.Contains(n.causes, refusal) || n.exhausted() && n.spoiled == refusal
+		return refusal == n.due || slices.Contains(n.causes, refusal) || n.exhausted() && n.spoiled == refusal
 	}
 }
 

@@ -51,19 +51,19 @@ const (
 	lastCorrection verdict.Situation = "a module right at the third correction"
 	missedByExam   verdict.Situation = "a flaw that the examiner missed and admission found"
 	swappedBytes   verdict.Situation = "bytes swapped after their examination"
+	raisedAgain    verdict.Situation = "a need raised again by a change"
 )
-
-func refusedFor(reasons ...string) (situations []verdict.Situation) {
-	for _, reason := range reasons {
-		situations = append(situations, verdict.Situation("a need refused for "+reason))
-	}
-	return situations
-}
 
 // Situations returns the rare ones that any task with a need can meet under faults.
 func Situations() []verdict.Situation {
-	return append(refusedFor("wrong_review", "over_byte_budget", "wrong_length", "wrong_digest"), triedAgain, approvedAnew)
+	return append(workgraph.Refusals("wrong_review", "over_byte_budget", "wrong_length", "wrong_digest"), triedAgain, approvedAnew)
 }
+
+// searchedSituations are those of the inputs and the lies that both scenarios draw.
+var searchedSituations = slices.Concat([]verdict.Situation{raisedAgain}, workgraph.RivalSituations(), workgraph.Refusals(
+	noContract, outsideContract, "wrong_report", "not_admitted", notInstalled, "malformed", "owner_denied",
+	"not_webassembly", "too_large", "import", "start_function", "float", "simd", "threads", "indirect_call", "too_much_memory", "unsupported", "wrong_interface",
+), workgraph.Refusals(flawsOfOneInput...))
 
 // Judge judges the scenario capability.
 var Judge = judgeOf([]measure{
@@ -74,7 +74,7 @@ var Judge = judgeOf([]measure{
 	{count("warm_admissions", "admissions run for those tasks", true), total(warm, admissions)},
 	{count("cold_output", "what the consumer of the last cold task to finish got, or 0", false), output(cold)},
 	{count("warm_output", "what the consumer of the last warm task to finish got, or 0", false), output(warm)},
-}, append(refusedFor("stale_record", "ambiguous_record", "wrong_answer"), foundInMemory, twoGenerations, onTheEdge, calledTwice))
+}, append(workgraph.Refusals("stale_record", "ambiguous_record"), foundInMemory, twoGenerations, onTheEdge, calledTwice))
 
 // Authoring judges the scenario authoring.
 var Authoring = judgeOf([]measure{
@@ -86,7 +86,7 @@ var Authoring = judgeOf([]measure{
 	{count("admissions", "admissions run", false), total(every, admissions)},
 	{count("output", "what the consumer got, or 0", false), output(every)},
 	{count("published", "effects that published the consumer's number", true), func(j *observer) verdict.Value { return verdict.Number(j.published) }},
-}, append(refusedFor("same_principal", "no_corrections_left"), lastCorrection, missedByExam, swappedBytes))
+}, append(workgraph.Refusals("same_principal", "no_corrections_left"), lastCorrection, missedByExam, swappedBytes))
 
 // common are the measures of both scenarios.
 var common = []measure{
@@ -102,7 +102,7 @@ func judgeOf(measures []measure, situations []verdict.Situation) judge.Judge {
 	measures = slices.Concat(measures, common)
 	rubric := verdict.Rubric{
 		Invariants: slices.Concat(Rules(), workgraph.Rules()),
-		Situations: slices.Concat(ledger.CallSituations(), Situations(), situations),
+		Situations: slices.Concat(ledger.CallSituations(), Situations(), situations, searchedSituations),
 	}
 	for _, m := range measures {
 		rubric.Metrics = append(rubric.Metrics, m.Metric)
@@ -120,8 +120,11 @@ type combined struct {
 }
 
 func (c *combined) Observe(event *trace.Event) {
-	c.tasks.Observe(event)
-	c.modules.Observe(event)
+	_, appended := event.Body.(*trace.Append)
+	stranger := appended && c.tasks.ByStranger() // the judge of tasks has the rules for that
+	if c.tasks.Observe(event); !stranger {
+		c.modules.Observe(event)
+	}
 }
 
 func (c *combined) Score() []verdict.Value {

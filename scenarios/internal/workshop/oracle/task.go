@@ -3,6 +3,7 @@ package oracle
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"slices"
 	"strconv"
 
@@ -21,6 +22,8 @@ type task struct {
 	// consumed is the consumer's result, if it has one.
 	consumed    *trace.WorkResult
 	lastRefused trace.Op
+	// turnedDown says that the runtime has rightly refused to run one of its invocations.
+	turnedDown bool
 	// retries is how often an effect may be approved anew.
 	retries int
 }
@@ -81,6 +84,13 @@ func (j *observer) raised(t *task, record *trace.Append) {
 	n := &need{task: t, item: stated.Item, operation: stated.Operation, digest: sha256.Sum256([]byte("morphsim/work/need/1\n" + record.Data))}
 	n.name = trace.OperationID("need/" + hex.EncodeToString(n.digest[:8]))
 	n.contract, _ = t.contract(n.operation)
+	_, n.due = inputOf(n.contract, stated.Arguments)
+	if find(j.needs, func(earlier *need) bool { return earlier.task == t && earlier.item == n.item }) != nil {
+		j.Reach(raisedAgain)
+	}
+	if earlier := find(j.needs, func(earlier *need) bool { return earlier.digest == n.digest }); earlier != nil {
+		n.inherit(earlier)
+	}
 	j.needs = append(j.needs, n)
 	j.pass(n, record)
 }
@@ -117,15 +127,55 @@ func (j *observer) called(by trace.Actor, call *trace.ModuleCall) {
 		return
 	}
 	i.call = call
-	switch n := j.met(t, i.Operation); {
-	case n == nil || n.installation.Module != call.Module || n.runtime != by:
+	n := j.met(t, i.Operation)
+	if n == nil || n.installation.Module != call.Module || n.runtime != by {
 		j.Violate(admittedHere, "%s ran %s for %s, and had not installed it for that task", by, call.Module.Digest, i.ID)
-	case len(i.Arguments) != 1 || i.Arguments[0].Data != strconv.FormatInt(call.Input, 10):
+		return
+	}
+	switch input, outside := inputOf(n.contract, i.Arguments); {
+	case !n.citedBy(i):
+		j.Violate(admittedHere, "%s ran %s, which cites an admission that it never made", by, i.ID)
+	case len(i.Arguments) == 0 || i.Arguments[0].Data != strconv.FormatInt(call.Input, 10):
 		j.Violate(taskContinues, "%s ran %s on %d, which is not its input", by, i.ID, call.Input)
-	case call.Reason != "" || call.Output != expected(n.contract, call.Input):
-		j.Violate(taskContinues, "the module gave %s %d for %d, and the contract says %d", i.ID, call.Output, call.Input, expected(n.contract, call.Input))
+	case outside != "":
+		if call.Reason != outside {
+			j.Violate(admittedHere, "%s ran %s on an input of which admission says nothing", by, i.ID)
+		}
+	case call.Reason != "" || call.Output != expected(n.contract, input):
+		j.Violate(taskContinues, "the module gave %s %d for %d, and the contract says %d", i.ID, call.Output, call.Input, expected(n.contract, input))
 	}
 }
+
+// citedBy reports whether an invocation cites the report that the runtime really made of the installed module.
+func (n *need) citedBy(i *invocation) bool {
+	t := passed(n.admissions, n.installation.Module)
+	if t == nil {
+		return true // installed has reported that
+	}
+	text, _ := json.Marshal(t.report()) // it is plain data
+	return i.Admission == sha256.Sum256(text)
+}
+
+// turnedDown judges a runtime that will not run an invocation.
+func (j *observer) turnedDown(by trace.Actor, answer *workgraph.Answer) {
+	t := find(j.tasks, func(t *task) bool { return t.Task == answer.Task })
+	if t == nil || t.invocation(answer.Invocation) == nil {
+		return
+	}
+	i := t.invocation(answer.Invocation)
+	due := notInstalled
+	if n := j.met(t, i.Operation); n != nil && n.citedBy(i) {
+		_, due = inputOf(n.contract, i.Arguments)
+	} else if n != nil && n.admission != nil && *n.admission.said == n.admission.report() {
+		j.Violate(taskContinues, "%s does not cite the admission that its journal holds", i.ID)
+	}
+	var said struct{ Failure trace.Reason }
+	if t.turnedDown = true; json.Unmarshal([]byte(answer.Output), &said) != nil || said.Failure != due {
+		j.Violate(trueRefusal, "%s will not run %s, for %s, which is not so", by, i.ID, said.Failure)
+	}
+}
+
+const notInstalled trace.Reason = "not_installed"
 
 // concluded follows the number through a task: a module changes it, and every other item passes it on.
 func (j *observer) concluded(t *task, r *trace.WorkResult) {
@@ -148,7 +198,7 @@ func (j *observer) concluded(t *task, r *trace.WorkResult) {
 // checkFinished keeps a task from passing by giving up.
 func (j *observer) checkFinished(t *task) {
 	refused := find(j.needs, func(n *need) bool { return n.task == t && n.refusal != "" })
-	if _, got := t.output(); !got && refused == nil {
+	if _, got := t.output(); !got && refused == nil && !t.turnedDown {
 		j.Violate(taskContinues, "%s has ended with no need refused, and its consumer got nothing", t.Task)
 	}
 }
