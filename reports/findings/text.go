@@ -100,6 +100,9 @@ func printSearch(w io.Writer, r *search.Result) {
 		fmt.Fprintf(w, "  %.0f events and %.1f faults a run; %s made twice and compared\n",
 			float64(r.Events)/runs, float64(r.Faults)/runs, count(r.Repeated, "run"))
 	}
+	if r.AskedOnce > 0 {
+		fmt.Fprintf(w, "  the program repeated its answers in a sample of %s and in every failure, and not in the other %d\n", count(r.Runs-r.AskedOnce, "run"), r.AskedOnce)
+	}
 	if r.Inexact > 0 {
 		fmt.Fprintf(w, "  %d of those differed, as random keys and jitter make them\n", r.Inexact)
 	}

@@ -1,6 +1,8 @@
 package external
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -14,9 +16,38 @@ import (
 // maxTimerTicks keeps every moment of a run exact for JSON readers.
 const maxTimerTicks kernel.Time = 1 << 40
 
-func (m *machine) obey(given *commands, out *kernel.Commands) error {
+// An answer is a line from a program, as read. Runs share it, and never change it.
+type answer struct {
+	text []byte
+	commands
+	requests []request // those of Send
+}
+
+// readAnswer reads each distinct line once.
+func (p *Program) readAnswer(text []byte) (_ *answer, err error) {
+	if known, ok := p.read.recall(string(text)); ok {
+		return known, nil
+	}
+	given := &answer{text: bytes.Clone(text)}
+	if given.commands, err = decode[commands](text); err != nil {
+		return nil, err
+	}
+	given.requests = make([]request, len(given.Send))
 	for i, written := range given.Send {
-		sent, err := readRequest(written, m.assigned.Grant)
+		if written[0] != '{' {
+			return nil, fmt.Errorf("send[%d]: a request is a JSON object", i)
+		}
+		if given.requests[i], err = decode[request](written); err != nil {
+			return nil, fmt.Errorf("send[%d]: %w", i, err)
+		}
+	}
+	p.read.keep(string(text), given, 4*len(text))
+	return given, nil
+}
+
+func (m *machine) obey(given *answer, out *kernel.Commands) error {
+	for i, written := range given.Send {
+		sent, err := given.requests[i].under(m.assigned.Grant)
 		if err != nil {
 			return fmt.Errorf("send[%d]: %w", i, err)
 		}
@@ -47,15 +78,8 @@ func (m *machine) obey(given *commands, out *kernel.Commands) error {
 	return nil
 }
 
-func readRequest(written []byte, grant *kernel.Grant) (*kernel.Request, error) {
-	if written[0] != '{' {
-		return nil, errors.New("a request is a JSON object")
-	}
-	r, err := decode[request](written)
-	switch {
-	case err != nil:
-		return nil, err
-	case r.To == kernel.Store:
+func (r *request) under(grant *kernel.Grant) (*kernel.Request, error) {
+	if r.To == kernel.Store {
 		return r.toStore(grant)
 	}
 	return r.toOwner(grant)
@@ -70,10 +94,8 @@ func (r *request) toStore(grant *kernel.Grant) (*kernel.Request, error) {
 		if r.Revision == nil || *r.Revision < 0 || r.Record == nil || r.Record.Type == "" {
 			return nil, errors.New(`an append needs a "revision" of 0 or more, and a "record" with a "type"`)
 		}
-		if r.Record.Proposal == (kernel.Digest{}) {
-			r.Record.Proposal = grant.Decision.Proposal
-		}
-		sent.Journal, sent.Revision, sent.Record = transition.JournalOf(grant), *r.Revision, r.Record
+		sent.Journal, sent.Revision, sent.Record = transition.JournalOf(grant), *r.Revision, new(*r.Record)
+		sent.Record.Proposal = cmp.Or(sent.Record.Proposal, grant.Decision.Proposal)
 	case kernel.Swap:
 		if r.Head == nil {
 			return nil, errors.New(`a swap needs a "head"`)

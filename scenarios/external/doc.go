@@ -4,6 +4,6 @@
 //
 // This is the one package under scenarios that starts processes and reads a clock.
 // The clock only bounds how long an answer may take: it can deny a run its verdict,
-// and never changes one. No run has a verdict until the program has given the same
-// answers again, in the same process and in another.
+// and never changes one. A run has no verdict until the program has given the same
+// answers again, in the same process and in another, unless a search spares it that.
 package external

@@ -233,3 +233,50 @@ func TestClosingEndsWhatAGoodProgramLeftRunning(t *testing.T) {
 	program.Close()
 	requireGone()
 }
+
+// once returns a program's controller as a search has it for most runs.
+func once(program *external.Program) world.Controller {
+	controller, _ := program.Controller()
+	controller.Open = controller.OpenOnce
+	return controller
+}
+
+func dropping(nth int) world.Setup {
+	return world.Setup{
+		Seed: 7, Params: world.Params{"proposals": 2, "epochs": 1, "tenants": 1},
+		Rules: []faults.Rule{{Do: trace.Drop, Nth: faults.Some(faults.Exactly(nth))}},
+	}
+}
+
+func TestRememberedAnswersMakeTheSameTraceWithFewerMessages(t *testing.T) {
+	log := filepath.Join(t.TempDir(), "messages")
+	program := start(t, "while read -r line; do printf '%s\\n' \"$line\" >>'"+log+"'; printf '%s\\n' \"$line\"; done | puppet", patient)
+	contention := scenario(t, "contention")
+	sent := func(nth int) int {
+		require.NoError(t, os.WriteFile(log, nil, 0o600))
+		setup := dropping(nth)
+		direct, err := contention.Simulate(setup)
+		require.NoError(t, err)
+		setup.Controller = once(program)
+		through, err := contention.Simulate(setup)
+		require.NoError(t, err)
+		assert.Equal(t, direct[1:].Digest(), through[1:].Digest(), "with message %d lost", nth)
+		text, err := os.ReadFile(log)
+		require.NoError(t, err)
+		return strings.Count(string(text), "\n")
+	}
+	for nth := 60; nth > 0; nth -= 10 {
+		assert.Positive(t, sent(nth))
+	}
+	assert.Zero(t, sent(30))
+}
+
+func TestAProcessThatCatchesUpMustAnswerAsItDid(t *testing.T) {
+	controller, contention := once(start(t, "puppet -trick slower", patient)), scenario(t, "contention")
+	first, second := dropping(60), dropping(30)
+	first.Controller, second.Controller = controller, controller
+	_, err := contention.Simulate(first)
+	require.NoError(t, err)
+	_, err = contention.Simulate(second)
+	requireMisbehaviour(t, err, external.Nondeterministic, "answered differently")
+}

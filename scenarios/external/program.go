@@ -41,6 +41,10 @@ type Program struct {
 	// Processes watch lifeline, which ends when this process closes anchor or dies.
 	lifeline, anchor *os.File
 
+	// answers holds what machines said to each history, for the runs that are not audited. read holds each answer by its text.
+	answers memory[history, *answer]
+	read    memory[string, *answer]
+
 	mutex sync.Mutex
 	idle  []*process
 }
@@ -73,12 +77,19 @@ func (p *Program) Version() string { return p.declared.Version }
 
 // Controller returns the program as a controller, if it declares that role.
 func (p *Program) Controller() (world.Controller, bool) {
-	return world.Controller{Name: p.config.Name, Version: p.Version(), Keeps: p.declared.Keeps, Open: p.open, TimesOut: true}, slices.Contains(p.declared.Roles, controllerRole)
+	return world.Controller{
+		Name: p.config.Name, Version: p.Version(), Keeps: p.declared.Keeps, Open: p.opener(true), OpenOnce: p.opener(false), TimesOut: true,
+	}, slices.Contains(p.declared.Roles, controllerRole)
 }
 
 // Policy returns the program as a policy, if it declares that role.
 func (p *Program) Policy() (world.Policy, bool) {
-	return world.Policy{Name: p.config.Name, Version: p.Version(), Decide: p.decide, TimesOut: true}, slices.Contains(p.declared.Roles, policyRole)
+	decider := func(audited bool) func(world.Situation) (world.Wish, error) {
+		return func(situation world.Situation) (world.Wish, error) { return p.decide(situation, audited) }
+	}
+	return world.Policy{
+		Name: p.config.Name, Version: p.Version(), Decide: decider(true), DecideOnce: decider(false), TimesOut: true,
+	}, slices.Contains(p.declared.Roles, policyRole)
 }
 
 // Close ends every process of the program, and waits for those that no run is using.
@@ -165,7 +176,7 @@ func (d *declaration) check() (err error) {
 }
 
 // decide puts one situation to the program as a policy.
-func (p *Program) decide(situation world.Situation) (world.Wish, error) {
+func (p *Program) decide(situation world.Situation, audited bool) (world.Wish, error) {
 	asked, err := p.acquire()
 	if err != nil {
 		return "", err
@@ -180,6 +191,9 @@ func (p *Program) decide(situation world.Situation) (world.Wish, error) {
 	decided, err := decode[decision](answer)
 	if err = cmp.Or(err, checkID(decided.ID, id), oneOf("wish", decided.Wish, world.Keep, world.Recruit, world.Dismiss)); err != nil {
 		return "", asked.fail(BrokeProtocol, err.Error(), message, answer)
+	}
+	if !audited {
+		return decided.Wish, nil
 	}
 	return decided.Wish, p.audit(asked, dialogue{messages: [][]byte{message}, answers: [][]byte{answer}})
 }

@@ -1,7 +1,6 @@
 package external
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -21,6 +20,7 @@ const (
 type session struct {
 	program *Program
 	process *process // nil until a machine takes a step
+	audited bool
 	err     error
 
 	machines []*machine
@@ -29,8 +29,10 @@ type session struct {
 	messages, commands, bytes int
 }
 
-func (p *Program) open() (world.Session, error) {
-	return &session{program: p, written: map[*kernel.Request]json.RawMessage{}}, p.ctx.Err()
+func (p *Program) opener(audited bool) func() (world.Session, error) {
+	return func() (world.Session, error) {
+		return &session{program: p, audited: audited, written: map[*kernel.Request]json.RawMessage{}}, p.ctx.Err()
+	}
 }
 
 // New implements world.Session.
@@ -48,7 +50,7 @@ func (s *session) Close() error {
 		return s.err
 	}
 	defer s.program.release(s.process)
-	if s.err != nil {
+	if s.err != nil || !s.audited {
 		return s.err
 	}
 	var all dialogue
@@ -64,7 +66,10 @@ type machine struct {
 	number   int
 	assigned world.Assignment
 	said     dialogue
-	ended    bool
+	// told counts the messages that the process has been sent.
+	told    int
+	history history
+	ended   bool
 }
 
 // Step implements kernel.Machine.
@@ -87,25 +92,58 @@ func (m *machine) step(in kernel.Input, out *kernel.Commands) (err error) {
 	}
 	s.messages++
 	id := s.messages + 1 // the handshake's is 1
+	if !s.audited {
+		id = len(m.said.messages) + 2 // so that what other machines do is no part of its history
+	}
 	message := encode(m.describe(id, in))
-	answer, err := s.process.ask(message)
+	given, err := m.answer(message)
 	if err != nil {
 		return err
 	}
-	m.said.add(message, answer)
-	given, err := decode[commands](answer)
-	if err = cmp.Or(err, checkID(given.ID, id)); err == nil {
-		err = m.obey(&given, out)
+	if err = checkID(given.ID, id); err == nil {
+		err = m.obey(given, out)
 	}
 	if err != nil {
-		return s.process.fail(BrokeProtocol, err.Error(), message, answer)
+		return s.process.fail(BrokeProtocol, err.Error(), message, given.text)
 	}
 	s.commands += len(given.Send) + len(given.Timers)
-	s.bytes += len(message) + len(answer)
+	s.bytes += len(message) + len(given.text)
 	if limit := s.limitPassed(); limit != "" {
-		return s.process.fail(Flooded, fmt.Sprintf("one run passed %s, at time %d", limit, in.Now), message, answer)
+		return s.process.fail(Flooded, fmt.Sprintf("one run passed %s, at time %d", limit, in.Now), message, given.text)
 	}
 	return nil
+}
+
+// answer returns the program's answer to a message. Unless the run is audited, that may be the one
+// that it gave another machine with the same history. The process is then behind, and at the first
+// message that is new it is sent all that it missed, and must answer those as it did before.
+func (m *machine) answer(message []byte) (given *answer, err error) {
+	s, known := m.session, false
+	if !s.audited {
+		m.history = m.history.and(message)
+		given, known = s.program.answers.recall(m.history)
+	}
+	if m.said.messages = append(m.said.messages, message); known {
+		m.said.answers = append(m.said.answers, given.text)
+		return given, nil
+	}
+	missed := dialogue{m.said.messages[m.told:], m.said.answers[m.told:]}
+	err = s.process.askAll(missed.messages, func(i int, text []byte) (err error) {
+		if i < len(missed.answers) {
+			return missed.holds(i, text, s.process, "it")
+		}
+		if given, err = s.program.readAnswer(text); err != nil {
+			return s.process.fail(BrokeProtocol, err.Error(), message, text)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if m.said.answers, m.told = append(m.said.answers, given.text), len(m.said.messages); !s.audited {
+		s.program.answers.keep(m.history, given, len(given.text))
+	}
+	return given, nil
 }
 
 func (s *session) limitPassed() string {

@@ -25,6 +25,9 @@ type Controller struct {
 	// Open, if set, takes the place of New for a controller whose machines share
 	// something for the length of a run, such as another program.
 	Open func() (Session, error)
+	// OpenOnce, if set, is Open for sessions that do not ask their program again to see that it answers
+	// alike. A search uses it for most runs, and Open for a sample and for every failure.
+	OpenOnce func() (Session, error)
 	// Host, if set, takes the place of both for ordinary code, which runs outside the engine and
 	// only in a world file. It calls simulate with the setup and its own Pacer. Since such
 	// code may draw random keys and jitter, its runs need not repeat exactly.
@@ -61,6 +64,8 @@ type Policy struct {
 	// Decide is asked in step 2 of each phase, and again whenever the specialist
 	// comes to be held or is gone. It keeps no state. An error abandons the run.
 	Decide func(Situation) (Wish, error)
+	// DecideOnce, if set, is to Decide as a Controller's OpenOnce is to Open.
+	DecideOnce func(Situation) (Wish, error)
 	// TimesOut is as for a Controller.
 	TimesOut bool
 }

@@ -1,11 +1,13 @@
 package search_test
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -205,4 +207,30 @@ func TestASearchListsTheActionsThatItNeverTook(t *testing.T) {
 	assert.Positive(t, runs["Transition.tla Swap"])
 	assert.Subset(t, runs, map[string]int{"Transition.tla AdmitJob": 0}, "a mission has no jobs")
 	assert.NotContains(t, runs, "Transition.tla Progress", "which only groups others")
+}
+
+func TestAProgramRepeatsItsAnswersInASampleAndInEveryFailure(t *testing.T) {
+	var audits, runs atomic.Int64
+	o := pings(10, nil, func(run *judge.Run, _ iter.Seq[*trace.Fault]) {
+		if runs.Add(1) == 1000 {
+			run.Violate("needle", "")
+		}
+	})
+	o.Runs, o.Jobs, o.Scenario.Pluggable = 500, 1, true
+	o.Controller = world.Controller{
+		Name:     "program",
+		OpenOnce: func() (world.Session, error) { return session{}, nil },
+		Open: func() (world.Session, error) {
+			if audits.Add(1); runs.Load() == 1000 {
+				return session{err: errors.New("it answered differently")}, nil
+			}
+			return session{}, nil
+		},
+	}
+	result := run(t, o)
+	assert.Equal(t, 500-25-9, result.AskedOnce)
+	assert.EqualValues(t, 25+9, audits.Load())
+
+	_, err := search.Run(t.Context(), o)
+	require.ErrorContains(t, err, "it answered differently")
 }

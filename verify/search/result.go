@@ -32,6 +32,8 @@ type Result struct {
 	// Sagas counts those of a live search, each of whose runs is a batch. TraceFile is where their traces are saved.
 	Sagas     *saga.Sagas `json:"sagas,omitempty"`
 	TraceFile string      `json:"trace_file,omitempty"`
+	// AskedOnce counts the runs in which an outside program was not asked to repeat its answers.
+	AskedOnce int `json:"asked_once,omitempty"`
 	// Inexact counts the repeated runs of ordinary code that differed, which is no violation.
 	Inexact     int           `json:"inexact,omitempty"`
 	Interrupted bool          `json:"interrupted,omitempty"`

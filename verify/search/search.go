@@ -35,6 +35,9 @@ const (
 	shortestBlock, longestBlock = 100, 500
 	// repeatEvery is the spacing of the runs that are made twice, and compared.
 	repeatEvery = 50
+	// firstAudited is how many runs at the start of a search have an outside program repeat its answers.
+	// After them, only a repeated run and a failure do.
+	firstAudited = 25
 )
 
 // Options describe a search. Only Scenario is required.

@@ -20,8 +20,9 @@ type summary struct {
 	novelty
 	offers []faults.Offer
 	// aimed says that the run had rules, and acted that any process did something in it.
-	repeated, aimed, acted bool
-	divergence             *Divergence
+	// spared says that an outside program was asked only once.
+	repeated, aimed, acted, spared bool
+	divergence                     *Divergence
 	// seen keeps a violating run of ordinary code, which may not come again.
 	seen *observation
 	err  error
@@ -37,6 +38,7 @@ func (o *Options) summarize(ctx context.Context, number int, ordered order, know
 	if followed.Took = reached.took; ordered.listing {
 		followed.Offers = offers
 	}
+	spared := number > firstAudited && number%repeatEvery != 1 && askOnce(&followed)
 	var run outcome
 	var seen *observation
 	if inexact(o.Controller) {
@@ -48,17 +50,34 @@ func (o *Options) summarize(ctx context.Context, number int, ordered order, know
 	} else {
 		run, err = judge(ctx, o.Scenario, followed)
 	}
+	if spared && err == nil && len(run.Violations) > 0 {
+		spared = false
+		_, err = judge(ctx, o.Scenario, setup)
+	}
 	s := summaryOf(number, run)
+	s.spared = spared
 	if s.setup, s.seen, s.err, s.aimed = setup, seen, err, len(setup.Rules) > 0; err == nil { // or else the run may still be writing
 		reached.read(&run)
 		s.novelty, s.offers = *reached, *offers
 	}
 	if s.repeated = number%repeatEvery == 1; s.repeated && err == nil {
 		var again outcome
+		askOnce(&setup)
 		again, s.err = judge(ctx, o.Scenario, setup)
 		s.divergence = diverge(number, run.trace, again.trace)
 	}
 	return s
+}
+
+// askOnce spares a setup's outside programs their repetitions, and reports whether it has any.
+func askOnce(setup *world.Setup) (has bool) {
+	if once := setup.Controller.OpenOnce; once != nil {
+		setup.Controller.Open, has = once, true
+	}
+	if once := setup.Policy.DecideOnce; once != nil {
+		setup.Policy.Decide, has = once, true
+	}
+	return has
 }
 
 func summaryOf(number int, run outcome) summary {
@@ -117,7 +136,7 @@ type tally struct {
 	reached                                 map[verdict.Situation]int
 	taken                                   map[action]int
 	skipped, violating, first               map[verdict.Invariant]int
-	aimed                                   int
+	aimed, spared                           int
 	acted                                   bool
 	// details holds what was said of each invariant's first violation.
 	details map[verdict.Invariant]string
@@ -138,6 +157,9 @@ func (t *tally) add(run summary) {
 	t.runs, t.events, t.faults = t.runs+1, t.events+run.events, t.faults+run.faults
 	if t.acted = t.acted || run.acted; run.aimed {
 		t.aimed++
+	}
+	if run.spared {
+		t.spared++
 	}
 	if run.repeated {
 		t.repeated++
@@ -222,7 +244,7 @@ func (t *tally) result() *Result {
 	r := &Result{
 		Scenario: o.Scenario.Name, Controller: o.controllerName(), Policy: o.Policy.Name,
 		Break: o.Break, Sought: t.sought, Seed: o.Seed,
-		Runs: t.runs, Repeated: t.repeated, Inexact: t.inexact, Events: t.events, Faults: t.faults, Nondeterminism: t.divergence,
+		Runs: t.runs, Repeated: t.repeated, Inexact: t.inexact, AskedOnce: t.spared, Events: t.events, Faults: t.faults, Nondeterminism: t.divergence,
 		Violated: []verdict.Invariant{}, Situations: []Count{}, NeverReached: []verdict.Situation{},
 	}
 	for _, rule := range t.rubric.Invariants {

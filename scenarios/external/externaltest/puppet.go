@@ -175,6 +175,8 @@ func (p *puppet) misbehave(m *message, answer object) {
 		leak(os.Getpid())
 	case "count":
 		leak(p.answered)
+	case "slower":
+		answer["timers"] = []object{{"timer": 0, "after": 20 + p.answered}}
 	case "alternate":
 		answer["wish"] = []world.Wish{world.Keep, world.Recruit}[p.answered%2]
 	case "remember":
