@@ -9,6 +9,7 @@ import (
 	"github.com/morphsim/morphsim/scenarios/internal/planning"
 	"github.com/morphsim/morphsim/scenarios/internal/programme"
 	"github.com/morphsim/morphsim/scenarios/internal/rivals"
+	"github.com/morphsim/morphsim/scenarios/internal/saga"
 	"github.com/morphsim/morphsim/scenarios/internal/workgraph"
 	"github.com/morphsim/morphsim/scenarios/internal/workshop"
 	"github.com/morphsim/morphsim/scenarios/world"
@@ -23,6 +24,7 @@ func All() []*world.Scenario {
 		contention.Supersession(),
 		contention.Scenario(),
 		rivals.Scenario(),
+		saga.Scenario(),
 		workgraph.Amendment(),
 		workgraph.Continuation(),
 		workgraph.Retained(),
