@@ -55,6 +55,10 @@ func (r *reader) made(c *call, served *event.Served) {
 // removed takes an effect out of force. It may be another saga's than the one that asked.
 func (r *reader) removed(name effectName) {
 	at := r.effects[name]
+	if at == nil {
+		r.Violate(TrueEnding, "the trace is not whole: %s removes an effect that is not in force", name.owner)
+		return
+	}
 	delete(r.effects, name)
 	r.Reach(somethingUndone)
 	at.inForce = slices.DeleteFunc(at.inForce, func(e effect) bool { return e.id == name.id })

@@ -73,13 +73,41 @@ func (r *reader) read() {
 	r.effects, r.processes = map[effectName]*step{}, map[trace.Actor]*saga{}
 	r.calls = make([]call, 0, len(r.Trace)/16)
 	for _, e := range r.Events() {
-		r.now = e.Time
-		r.enter(e)
+		if r.now = e.Time; r.follows(e) {
+			r.enter(e)
+		} else {
+			r.Violate(TrueEnding, "the trace is not whole: this %s does not follow from what came before", e.Body.Kind())
+		}
 	}
 	if r.Ended() {
 		r.finish()
 	}
 	r.measure()
+}
+
+// follows reports whether all that an event refers to has happened, which in a forged trace it need not have.
+func (r *reader) follows(e *trace.Event) bool {
+	begun := func(saga event.Saga) bool { return saga >= 1 && int(saga) <= len(r.sagas) }
+	made := func(id event.CallID) bool { return id >= 1 && int(id) <= len(r.calls) }
+	switch body := e.Body.(type) {
+	case *event.Terms:
+		return r.terms == nil && body.Rivals >= 1
+	case *event.Start:
+		return r.terms != nil && int(body.Saga) == len(r.sagas)+1 && body.Plan >= 0 && body.Plan < len(r.terms.Plans)
+	case *event.Call:
+		return begun(body.Saga) && int(body.ID) == len(r.calls)+1
+	case *event.Served:
+		return made(body.Call)
+	case *event.Heard:
+		return made(body.Call)
+	case *event.Timeout:
+		return r.processes[e.Actor] != nil && (body.Call == 0 || made(body.Call))
+	case *event.Journalled:
+		return begun(body.Saga)
+	case *event.Ended:
+		return begun(body.Saga)
+	}
+	return true
 }
 
 func (r *reader) enter(e *trace.Event) {
