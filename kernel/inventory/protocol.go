@@ -45,18 +45,28 @@ type Config struct {
 
 // New returns the coordinator that settles a claim. It ends with a [Verdict] as its output.
 func New(config Config) *kernel.Coordinator {
-	journal := kernel.JournalID("inventory-" + hex.EncodeToString(config.Grant.Decision.Proposal[:]))
-	return kernel.NewCoordinator(journal, &protocol{config}, config.Timeout)
+	p := &protocol{config}
+	return kernel.NewCoordinator(p.journal(), p, config.Timeout)
 }
 
 type protocol struct{ Config }
+
+// journal is named by the proposal. A config that the proposal is not for gets one of its
+// own to be refused in, so that it neither takes the rightful claim's verdict nor spoils it.
+func (p *protocol) journal() kernel.JournalID {
+	name := p.Grant.Proposal.Digest()
+	if p.checkProposal() != "" {
+		name = kernel.DigestOf(append(name[:], kernel.Encode(p.Claim)+kernel.Encode(p.Jobs)...))
+	}
+	return kernel.JournalID("inventory-" + hex.EncodeToString(name[:]))
+}
 
 // Next implements kernel.Protocol. It gives no verdict while a job is open.
 func (p *protocol) Next(view *kernel.View) kernel.Step {
 	if settled := view.Journal.First(verdictRecord); settled != nil {
 		return kernel.End(settled.Data)
 	}
-	if len(view.Journal) == 0 {
+	if view.Journal.First(kernel.AdmittedRecord) == nil {
 		return p.admit(view)
 	}
 	var measurements []measurement
@@ -91,7 +101,7 @@ func (p *protocol) checkProposal() kernel.Reason {
 	proposal := &p.Grant.Proposal
 	plans := func(effect kernel.Effect, job Job) bool {
 		effect.OwnerEpoch = 0
-		return effect == job.Effect(effect.Owner)
+		return effect == job.Effect(effect.Owner) && effect.Owner != "" && effect.Owner != kernel.Store
 	}
 	switch {
 	case !slices.Contains(proposal.Observations, p.Claim.Observation()):

@@ -13,7 +13,9 @@ import (
 )
 
 // approved returns a claim of two directories, with a grant for one job that measures them.
-func approved() inventory.Config {
+func approved() inventory.Config { return approvedWith("tool") }
+
+func approvedWith(tool kernel.Address) inventory.Config {
 	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
 	sign := func(digest kernel.Digest) kernel.Signature { return ed25519.Sign(key, digest[:]) }
 	c := inventory.Config{
@@ -22,7 +24,7 @@ func approved() inventory.Config {
 		Trust: &kernel.Trust{Issuers: []kernel.Issuer{{Name: "board", Key: key.Public().(ed25519.PublicKey)}}},
 	}
 	g := &kernel.Grant{Proposal: kernel.Proposal{
-		Proposer: "operator", Observations: []kernel.Observation{c.Claim.Observation()}, Plan: []kernel.Effect{c.Jobs[0].Effect("tool")}, Expires: kernel.Never,
+		Proposer: "operator", Observations: []kernel.Observation{c.Claim.Observation()}, Plan: []kernel.Effect{c.Jobs[0].Effect(tool)}, Expires: kernel.Never,
 	}}
 	g.Decision = kernel.Decision{Issuer: "board", Proposal: g.Proposal.Digest(), Expires: kernel.Never}
 	g.Mandate = kernel.Mandate{Issuer: "board", Subject: "operator", Expires: kernel.Never}
@@ -32,7 +34,10 @@ func approved() inventory.Config {
 
 // settle runs a claim's coordinator against a tool that gives one result, and counts the jobs.
 func settle(t *testing.T, config inventory.Config, result inventory.Result) (verdict inventory.Verdict, jobs int) {
-	var store host.Memory
+	return settleIn(t, new(host.Memory), config, result)
+}
+
+func settleIn(t *testing.T, store host.Store, config inventory.Config, result inventory.Result) (verdict inventory.Verdict, jobs int) {
 	machine, in := inventory.New(config), kernel.Input{Kind: kernel.Start}
 	for {
 		var out kernel.Commands
@@ -47,7 +52,7 @@ func settle(t *testing.T, config inventory.Config, result inventory.Result) (ver
 		in = kernel.Input{Kind: kernel.Replied, Reply: request.Answer(kernel.Applied)}
 		if request.To == kernel.Store {
 			var err error
-			in.Reply, err = host.Serve(t.Context(), &store, request)
+			in.Reply, err = host.Serve(t.Context(), store, request)
 			require.NoError(t, err)
 			continue
 		}
@@ -85,5 +90,28 @@ func TestAGrantIsForOneClaimAndItsJobs(t *testing.T) {
 		verdict, jobs := settle(t, config, twoDirectories)
 		assert.Equal(t, inventory.Verdict{Standing: inventory.Refused, Reason: reason}, verdict)
 		assert.Zero(t, jobs)
+	}
+}
+
+func TestAJobNeedsAnOwner(t *testing.T) {
+	for _, tool := range []kernel.Address{"", kernel.Store} {
+		verdict, _ := settle(t, approvedWith(tool), twoDirectories)
+		assert.Equal(t, inventory.Verdict{Standing: inventory.Refused, Reason: kernel.WrongPlan}, verdict)
+	}
+}
+
+func TestAClaimUnderAnothersGrantNeitherTakesItsVerdictNorSpoilsIt(t *testing.T) {
+	for name, spoil := range map[string]func(*inventory.Config){
+		"another claim":    func(c *inventory.Config) { c.Claim.Directories.Least = 3 },
+		"another job":      func(c *inventory.Config) { c.Jobs[0].Path = "ws2" },
+		"another proposal": func(c *inventory.Config) { c.Grant.Proposal.Name = "other" },
+	} {
+		store, other := new(host.Memory), approved()
+		spoil(&other)
+		before, _ := settleIn(t, store, other, twoDirectories)
+		rightful, _ := settleIn(t, store, approved(), twoDirectories)
+		after, _ := settleIn(t, store, other, twoDirectories)
+		assert.Equal(t, []inventory.Standing{inventory.Refused, inventory.Confirmed, inventory.Refused},
+			[]inventory.Standing{before.Standing, rightful.Standing, after.Standing}, name)
 	}
 }

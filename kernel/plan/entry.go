@@ -56,11 +56,14 @@ func (p *protocol) enter(view *kernel.View) kernel.Step {
 	if !answered {
 		return kernel.Ask(read)
 	}
+	accepted := reply.Lineage.Latest(p.Plan.Scope)
+	if reply.Outcome != kernel.Applied || accepted.Epoch < l.accepted {
+		return kernel.Reload() // it would read as a scope with no head yet
+	}
 	hits, next := p.lookUp(view, LiveIndex, 0)
 	if hits == nil {
 		return next
 	}
-	accepted := reply.Lineage.Latest(p.Plan.Scope)
 	entry := Entry{
 		Row: row, Accepted: accepted.Ref(), Checkpoint: l.checkpoint, Lessons: l.lessons,
 		Instructions: p.Plan.Instructions, Hits: *hits,

@@ -12,6 +12,9 @@ import (
 // A Case is a file system, a claim about it, and the jobs that are to measure it.
 type Case struct {
 	Entries []trace.FileEntry
+	// Locked are the paths on which every operation fails, and Repeats has each listing give its names twice.
+	Locked  []string
+	Repeats bool
 	Claim   inventory.Claim
 	Jobs    []inventory.Job
 }
@@ -111,14 +114,15 @@ func Random(draws sim.Stream) Case {
 	}
 	c.Claim.Directories, c.Claim.FileBytes = near(draws, int64(len(directories)-1)), near(draws, bytes)
 	for _, role := range roles[:len(roles)-sim.Between(draws, 0, len(roles))] {
-		slack := func() int { return sim.Pick(draws, []int{1, 0, 0, -1}) }
 		c.Jobs = append(c.Jobs, inventory.Job{
 			Role: role, Path: sim.Pick(draws, []string{root, root, root, root, sibling}),
-			Limits: inventory.Limits{MaxDepth: max(deepest+slack(), 0), MaxEntries: max(size+slack(), 1), MaxSamples: sim.Between(draws, 0, 1)},
+			Limits: inventory.Limits{MaxDepth: max(deepest+slack(draws), 0), MaxEntries: max(size+slack(draws), 1), MaxSamples: sim.Between(draws, 0, 1)},
 		})
 	}
 	return c
 }
+
+func slack(draws sim.Stream) int { return sim.Pick(draws, []int{1, 0, 0, -1}) }
 
 // near returns no figure, the true one, or one that is off by one.
 func near(draws sim.Stream, truth int64) *inventory.Figure {

@@ -26,6 +26,7 @@ const (
 const (
 	operatorName trace.Actor = "operator"
 	claimName    trace.Actor = "claim"
+	rightfulName trace.Actor = "rightful-claim"
 )
 
 // Fixtures says what stands in for something real around a surveyor.
@@ -62,11 +63,13 @@ func Scenario() *world.Scenario {
 }
 
 func surface(*world.Setup) faults.Surface {
-	return faults.Surface{
+	s := faults.Surface{
 		Coordinators: []trace.Actor{claimName}, Owners: []trace.Actor{trace.Actor(kernel.Store), trace.Actor(SurveyorName)}, Others: []trace.Actor{operatorName},
 		Ops:     []trace.Op{trace.OpLoad, trace.OpAppend, trace.OpReconcile, trace.Op(inventory.Survey)},
 		Actions: append(faults.Common(), faults.Error, faults.Edit), Horizon: horizon, Timeout: timeout,
 	}
+	s.AddBends(bendPoints()...)
+	return s
 }
 
 func build(setup *world.Setup) (*sim.World, error) {
@@ -74,32 +77,16 @@ func build(setup *world.Setup) (*sim.World, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &operator{}
+	o := &operator{draws: sim.Choices{}.Stream("")}
 	if setup.Searching {
 		o.Case = Random(setup.Choices.Stream("matter"))
+		o.widen(setup.Choices.Stream("inventory shapes"))
+		o.draws = setup.Choices.Stream("inventory rivals")
 	} else {
 		o.Case = caseOf(name)
 	}
 	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: timeout})
-	o.surveyor = AddSurveyor(site, o.Entries, setup.Choices)
+	o.surveyor = AddSurveyor(site, o.Case, setup)
 	site.Direct(operatorName, o)
 	return site.World, nil
-}
-
-// The operator makes the claim, and directs the world.
-type operator struct {
-	Case
-	surveyor *Surveyor
-}
-
-func (o *operator) Step(ctx *sim.Context, in *sim.Input) {
-	switch in.Kind {
-	case sim.Started:
-		ctx.SetTimer(0, horizon)
-		o.surveyor.Settle(ctx, claimName, o.Claim, o.Jobs)
-	case sim.TimedOut:
-		ctx.Calm()
-	default:
-		fixture.Hear(ctx, in)
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/morphsim/morphsim/scenarios/internal/inventory/oracle"
 	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -11,6 +12,7 @@ import (
 // Events lists the kinds of event that this package's worlds record.
 var Events = trace.Kinds{
 	new(trace.InventoryTree), new(trace.InventoryChange), new(trace.InventoryError), new(trace.InventoryClaim), new(trace.InventoryCount),
+	new(oracle.Jobs), new(oracle.Walk), new(oracle.FalseReceipt),
 }
 
 // Tell is their story.Teller.
@@ -33,6 +35,18 @@ func Tell(event trace.Event) (story.Sentence, bool) {
 			extent = "complete"
 		}
 		return story.Say("measures %s for the %s, %s: %s", body.Path, body.Role, extent, totals(body.Totals)), true
+	case *oracle.Jobs:
+		return story.Say("hands its coordinator %d jobs", len(body.Inputs)).Folding(), true
+	case *oracle.Walk:
+		if body.Refusal != "" {
+			return story.Say("refuses a walk: %s", body.Refusal).In(story.Trouble), true
+		}
+		return story.Say("names %d entries, and has %d problems", len(body.Sample), body.ProblemCount).Folding(), true
+	case *oracle.FalseReceipt:
+		if body.Unreadable {
+			return story.Say("gives this walk a receipt that cannot be read").In(story.Trouble), true
+		}
+		return story.Say("gives this walk a false receipt: complete %t, %s", body.Complete, totals(body.Totals)).In(story.Trouble), true
 	case *trace.Append:
 		var verdict struct {
 			Standing, Reason string

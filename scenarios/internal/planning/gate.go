@@ -35,7 +35,7 @@ type gates struct {
 
 // Swapped tells the project of a head that the store has accepted.
 func (p *Project) Swapped(head *kernel.Head) {
-	if head.Scope == scope {
+	if head.Scope == p.plan.Scope {
 		p.accepted = *head
 	}
 }
@@ -54,26 +54,28 @@ func (p *Project) openGate(ctx *sim.Context) {
 		p.offerRival(ctx)
 	}
 	choices := p.rows[p.index(offer.Row)].Rulings
-	for _, ruling := range []plan.Ruling{
-		signed(maintainer, offer, plan.OnCandidate, choices.Candidate), signed(curator, offer, plan.OnLessons, choices.Lessons),
-	} {
-		p.after(ctx, sim.Between(p.thinking, 1, 2*p.site.Terms.Timeout), func(ctx *sim.Context) { p.deliver(ctx, ruling) })
-	}
+	p.rule(ctx, maintainer, signed(maintainer, offer, plan.OnCandidate, choices.Candidate))
+	p.rule(ctx, curator, signed(curator, offer, plan.OnLessons, choices.Lessons))
+}
+
+// rule sends a person's ruling, just after a bent one if a fault has them sign that too.
+func (p *Project) rule(ctx *sim.Context, by *fixture.Signer, ruling plan.Ruling) {
+	p.after(ctx, sim.Between(p.thinking, 1, 2*p.site.Terms.Timeout), func(ctx *sim.Context) {
+		other := ruling
+		if bending, bent := sim.Bend(ctx, rulingPoint, "", plannerName, &other); bent {
+			if !bending.In("signature") {
+				other.Signature = by.Sign(other.Digest())
+			}
+			p.say(ctx, other.Signal())
+		}
+		p.tell(ctx, ruling.Signal())
+	})
 }
 
 func signed(by *fixture.Signer, offer plan.Offer, subject plan.Subject, choice plan.Choice) plan.Ruling {
 	ruling := plan.Ruling{Offer: offer, Subject: subject, Choice: choice}
 	ruling.Signature = by.Sign(ruling.Digest())
 	return ruling
-}
-
-func (p *Project) deliver(ctx *sim.Context, ruling plan.Ruling) {
-	offer := ruling.Offer
-	ctx.Record(&trace.PlanRuling{
-		Offer:   trace.Offer{Row: trace.RowID(offer.Row), Candidate: trace.Digest(offer.Candidate), Bundle: trace.Digest(offer.Bundle)},
-		Subject: string(ruling.Subject), Choice: string(ruling.Choice), Signature: ruling.Signature,
-	})
-	p.tell(ctx, ruling.Signal())
 }
 
 // replay sends approvals that must not count: of another candidate, of another
@@ -87,7 +89,7 @@ func (p *Project) replay(ctx *sim.Context, offer plan.Offer) {
 		signed(maintainer, otherCandidate, plan.OnCandidate, plan.Approve), signed(curator, otherCandidate, plan.OnLessons, plan.Approve),
 		signed(curator, otherBundle, plan.OnLessons, plan.Approve), relabelled, signed(maintainer, offer, plan.OnLessons, plan.Approve),
 	} {
-		p.deliver(ctx, ruling)
+		p.say(ctx, ruling.Signal())
 	}
 }
 
@@ -96,11 +98,15 @@ func (p *Project) offerRival(ctx *sim.Context) {
 	if _, p.rivalled = ctx.Fault(faults.Promotion, "", plannerName); !p.rivalled {
 		return
 	}
-	grant := fixture.Issue(ctx, kernel.Proposal{
-		Name: string(rivalName), Proposer: kernel.Principal(rivalName), Scope: scope, Expects: p.accepted.Ref(),
-		Plan: []kernel.Effect{p.press.Effect(kernel.Announce, 0)}, Expires: kernel.Never,
-	})
+	grant := p.rivalGrant(ctx, rivalName)
 	p.after(ctx, sim.Between(p.thinking, 0, p.site.Terms.Timeout), func(ctx *sim.Context) {
 		p.site.LaunchTransition(ctx, grant, transition.Policy{})
+	})
+}
+
+func (p *Project) rivalGrant(ctx *sim.Context, name trace.Actor) *kernel.Grant {
+	return fixture.Issue(ctx, kernel.Proposal{
+		Name: string(name), Proposer: kernel.Principal(name), Scope: p.plan.Scope, Expects: p.accepted.Ref(),
+		Plan: []kernel.Effect{p.press.Effect(kernel.Announce, 0)}, Expires: kernel.Never,
 	})
 }

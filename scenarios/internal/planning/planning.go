@@ -66,6 +66,7 @@ func Scenario() *world.Scenario {
 		Surface: func(setup *world.Setup) faults.Surface {
 			s := Surface()
 			s.Horizon, s.Timeout = horizon(setup), timeout
+			s.AddBends(slices.Repeat([]faults.BendPoint{{Shape: planPoint.Shape, Offers: 1}}, 3)...)
 			return s
 		},
 		Build: build,
@@ -104,15 +105,23 @@ func build(setup *world.Setup) (*sim.World, error) {
 		return nil, err
 	}
 	rows := FixedRows(int(setup.Params[rowCount]), int(setup.Params[gateEvery]), last)
+	calm, shapes := horizon(setup), setup.Choices.Stream("plan shapes")
 	if setup.Searching {
-		draws := setup.Choices.Stream("rows")
+		draws, drawn := setup.Choices.Stream("rows"), len(rows)
 		for i := range rows {
 			rows[i].Vary(draws)
+			rows[i].widen(shapes)
 		}
+		rows = lengthen(shapes, rows)
+		calm += min(sim.Time(len(rows)-drawn)*rowTime, sim.Time(len(rows)-drawn)*plainRowTime+6*rowTime)
 	}
 	terms := fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: rowTime, Backlog: sim.Time(len(rows)) * SlowestRow}
 	site := fixture.NewSite(setup, terms)
-	site.Direct(directorName, &director{project: Add(site, site.AddApprover(), rows, setup.Choices), calm: horizon(setup)})
+	project := Add(site, site.AddApprover(), rows, setup)
+	if project.plainWork = true; setup.Searching {
+		project.widen(shapes)
+	}
+	site.Direct(directorName, &director{project: project, calm: calm})
 	return site.World, nil
 }
 

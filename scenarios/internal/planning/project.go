@@ -1,13 +1,17 @@
 package planning
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/plan"
+	"github.com/morphsim/morphsim/kernel/transition"
 	"github.com/morphsim/morphsim/kernel/work"
 	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/planning/oracle"
+	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -33,6 +37,13 @@ type Project struct {
 	plan     *plan.Plan
 	director sim.ID
 	planner  *fixture.Member
+	// detailed says that the run is a search's, or has bends. Its trace then says more, and the planner may halt.
+	detailed bool
+	// plainWork says that no row has work of its own, so that any plan will do.
+	plainWork bool
+	// afresh has each restart read the whole journal again.
+	afresh bool
+	space  *workspace
 
 	// timers holds what each timer does.
 	timers  []func(*sim.Context)
@@ -57,9 +68,9 @@ type entered struct {
 }
 
 // Add adds a project to a site.
-func Add(site *fixture.Site, approver *fixture.Approver, rows []Row, choices sim.Source) *Project {
+func Add(site *fixture.Site, approver *fixture.Approver, rows []Row, setup *world.Setup) *Project {
 	p := &Project{
-		site: site, approver: approver, rows: rows,
+		site: site, approver: approver, rows: rows, detailed: setup.Searching || setup.Suffers(faults.Bend),
 		Work: func(*sim.Context, plan.RowID) (kernel.Digest, bool) { return kernel.Digest{}, true },
 		plan: &plan.Plan{
 			Name: "plan", Proposer: kernel.Principal(plannerName), Scope: scope, Instructions: mark("instructions"), MaxHits: maxHits,
@@ -72,13 +83,16 @@ func Add(site *fixture.Site, approver *fixture.Approver, rows []Row, choices sim
 	for _, store := range stores[:len(stores)-1] {
 		p.plan.Base = append(p.plan.Base, plan.Part{Store: store, Digest: mark(store)})
 	}
-	space := &workspace{project: p, admitted: p.plan.Base}
-	site.AddOwner(plan.Workspace, space)
-	site.AddOwner(plan.Checker, &checker{workspace: space})
+	if setup.Suffers(faults.Bend) {
+		site.Meddler = p
+	}
+	p.space = &workspace{project: p}
+	site.AddOwner(plan.Workspace, p.space)
+	site.AddOwner(plan.Checker, &checker{workspace: p.space})
 	for _, name := range append(plan.Sources(), plan.Archive) {
 		site.AddOwner(name, &source{project: p, name: name})
 	}
-	p.gates = gates{thinking: choices.Stream("deciders"), accepted: kernel.Genesis(scope), press: site.AddResources(pressName, &fixture.Resources{})}
+	p.gates = gates{thinking: setup.Choices.Stream("deciders"), press: site.AddResources(pressName, &fixture.Resources{})}
 	p.director = site.World.Add(sim.Spec{Name: usersName, Durable: p})
 	return p
 }
@@ -93,6 +107,7 @@ func Surface() faults.Surface {
 	for _, owner := range append(plan.Sources(), kernel.Store, fixture.ApproverName, plan.Workspace, plan.Checker, plan.Archive, pressName) {
 		s.Owners = append(s.Owners, trace.Actor(owner))
 	}
+	s.AddBends(bendPoints()...)
 	return s
 }
 
@@ -105,7 +120,7 @@ func (p *Project) Step(ctx *sim.Context, in *sim.Input) {
 		p.timers[in.Timer](ctx)
 	case isEntry && message.row >= p.reached:
 		p.reached = message.row + 1
-		p.scheduleSteers(ctx, message.row)
+		p.schedule(ctx, message.row)
 		for ; len(p.told) > 0 && p.told[0].reached+rowsRepeated < p.reached; p.told = p.told[1:] {
 			p.planner.StopRepeating(p.told[0].signal)
 		}
@@ -120,10 +135,14 @@ func (p *Project) Step(ctx *sim.Context, in *sim.Input) {
 }
 
 func (p *Project) launch(ctx *sim.Context) {
+	if p.plainWork {
+		p.bendPlan(ctx)
+	}
+	p.space.admitted, p.accepted = p.plan.Base, kernel.Genesis(p.plan.Scope)
 	event := &trace.Plan{
-		Digest: trace.Digest(p.plan.Digest()), Journal: trace.JournalID(plan.JournalOf(p.plan)), Scope: trace.Scope(scope),
-		Instructions: trace.Digest(p.plan.Instructions), Base: parts(p.plan.Base), MaxHits: maxHits,
-		CandidateDecider: issuer(maintainer), LessonsDecider: issuer(curator),
+		Digest: trace.Digest(p.plan.Digest()), Journal: trace.JournalID(plan.JournalOf(p.plan)), Scope: trace.Scope(p.plan.Scope),
+		Instructions: trace.Digest(p.plan.Instructions), Base: parts(p.plan.Base), MaxHits: p.plan.MaxHits,
+		CandidateDecider: issuer(p.plan.CandidateDecider), LessonsDecider: issuer(p.plan.LessonsDecider),
 	}
 	for _, row := range p.rows {
 		traced := trace.PlanRow{ID: trace.RowID(row.ID), Gate: row.Gate}
@@ -132,15 +151,21 @@ func (p *Project) launch(ctx *sim.Context) {
 		}
 		event.Rows = append(event.Rows, traced)
 	}
-	ctx.Record(event)
+	if ctx.Record(event); p.detailed {
+		ctx.Record(&oracle.Terms{Proposer: trace.Principal(p.plan.Proposer), Timeout: trace.Time(p.site.Terms.Timeout)})
+	}
 	config := plan.Config{Plan: p.plan, Trust: p.site.Trust, Approver: fixture.ApproverName, Timeout: kernel.Time(p.site.Terms.Timeout)}
-	restart := plan.Restarts(config)
+	restart := func() *kernel.Coordinator { return plan.New(config) }
+	if !p.afresh {
+		restart = plan.Restarts(config)
+	}
 	p.planner = p.site.Launch(ctx, plannerName, func(int) kernel.Machine { return restart() })
-	p.approver.Serve("plan", p.planner)
+	p.planner.MayHalt = p.detailed
+	p.approver.Serve(work.TaskID(p.plan.Name), p.planner)
 }
 
-func issuer(signer *fixture.Signer) trace.Issuer {
-	return trace.Issuer{Name: trace.Principal(signer.Name), Key: signer.Issuer().Key}
+func issuer(decider kernel.Issuer) trace.Issuer {
+	return trace.Issuer{Name: trace.Principal(decider.Name), Key: decider.Key}
 }
 
 func (p *Project) after(ctx *sim.Context, wait sim.Time, do func(*sim.Context)) {
@@ -148,19 +173,55 @@ func (p *Project) after(ctx *sim.Context, wait sim.Time, do func(*sim.Context)) 
 	p.timers = append(p.timers, do)
 }
 
+// tell sends the planner a signal, after a bent copy of it if a fault makes one.
 func (p *Project) tell(ctx *sim.Context, signal kernel.Signal) {
+	copied := signal
+	if _, bent := sim.Bend(ctx, signalPoint, "", plannerName, &copied); bent {
+		p.say(ctx, copied)
+	}
+	p.say(ctx, signal)
+}
+
+// say sends a signal, and records the steer or the ruling that it is, if it is one.
+func (p *Project) say(ctx *sim.Context, signal kernel.Signal) {
+	switch signal.Type {
+	case plan.SteerSignal:
+		recordDecoded[trace.PlanSteer](ctx, signal.Data)
+	case plan.RulingSignal:
+		recordDecoded[trace.PlanRuling](ctx, signal.Data)
+	default:
+	}
 	p.told = append(p.told, told{signal, p.reached})
 	p.planner.Signal(ctx, signal)
 }
 
-func (p *Project) scheduleSteers(ctx *sim.Context, at int) {
-	for n, script := range p.rows[at].Steers {
-		about := p.rows[min(at+script.Ahead, len(p.rows)-1)].ID
-		steer := plan.Steer{Note: mark("steer", at, n), Row: about, ChangesScope: script.ChangesScope}
+func recordDecoded[T any, Body interface {
+	*T
+	trace.Body
+}](ctx *sim.Context, data kernel.Payload) {
+	if event, err := kernel.Decode[T](data); err == nil {
+		ctx.Record(Body(&event))
+	}
+}
+
+// schedule sets off what the script has others do once a row is entered.
+func (p *Project) schedule(ctx *sim.Context, at int) {
+	row := &p.rows[at]
+	for n, script := range row.Steers {
+		about := p.rows[max(min(at+script.Ahead, len(p.rows)-1), 0)].ID
 		p.after(ctx, script.After, func(ctx *sim.Context) {
-			ctx.Record(&trace.PlanSteer{Note: trace.Digest(steer.Note), Row: trace.RowID(about), ChangesScope: steer.ChangesScope})
+			steer := plan.Steer{Note: mark("steer", at, n), Row: about, ChangesScope: script.ChangesScope}
+			sim.Bend(ctx, steerPoint, "", plannerName, &steer)
 			p.tell(ctx, steer.Signal())
 		})
+	}
+	for n, wait := range row.Rivals {
+		p.after(ctx, wait, func(ctx *sim.Context) {
+			p.site.LaunchTransition(ctx, p.rivalGrant(ctx, trace.Actor(fmt.Sprintf("%s-%d-%d", rivalName, at+1, n+1))), transition.Policy{})
+		})
+	}
+	if row.Intrusion != nil {
+		p.intrude(ctx, row.Intrusion)
 	}
 }
 

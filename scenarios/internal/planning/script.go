@@ -13,14 +13,23 @@ type Row struct {
 	plan.Row
 	// Writes are the stores whose parts the row replaces or adds, and Drops those that it removes.
 	Writes, Drops []plan.Store
+	// Empties removes every part.
+	Empties bool
 	// Finds names, for the query at entry and for each mid-query, the first source with a hit.
 	// A query with no name here finds nothing anywhere.
-	Finds  []kernel.Address
+	Finds []kernel.Address
+	// Hits is how many that source gives. With 0 it is one more than the plan allows.
+	Hits   int
 	Steers []Steer
 	// Flaws spoil the first attempts, one each.
 	Flaws []Flaw
+	// FlawedCheck is the position of the check that a flaw of checks hits.
+	FlawedCheck int
 	// Rulings are the two people's, if the row is a gate.
 	Rulings Rulings
+	// Rivals are the times after the row is entered at which another writer sets out to move the accepted pointer.
+	Rivals    []sim.Time
+	Intrusion *Intrusion
 }
 
 // A Steer is something that the user says, some time after its row is entered.
@@ -32,9 +41,9 @@ type Steer struct {
 }
 
 // A Flaw is what is wrong with one attempt at a row.
-type Flaw uint8
+type Flaw int
 
-// The flaws. One of a check hits the row's first, so that others pass after it.
+// The flaws.
 const (
 	sound Flaw = iota
 	FailedCheck

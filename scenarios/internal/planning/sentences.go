@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/morphsim/morphsim/scenarios/internal/planning/oracle"
 	"github.com/morphsim/morphsim/scenarios/story"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -11,6 +12,7 @@ import (
 // Events lists the kinds of event that this package's worlds record.
 var Events = trace.Kinds{
 	new(trace.Plan), new(trace.PlanSteer), new(trace.PlanLookup), new(trace.PlanSubmission), new(trace.PlanEdit), new(trace.PlanCheck), new(trace.PlanFreeze), new(trace.PlanRefresh), new(trace.PlanRuling), new(trace.PlanDeposit), new(trace.PlanSummary),
+	new(oracle.Terms), new(oracle.Brief), new(oracle.FalseReport),
 }
 
 // Tell is their story.Teller.
@@ -50,7 +52,16 @@ func Tell(event trace.Event) (story.Sentence, bool) {
 		return story.Say("keeps candidate %s as epoch %d", body.Candidate, body.Head.Epoch), true
 	case *trace.PlanSummary:
 		return story.Say("notes that epoch %d changed %d stores", body.Head.Epoch, len(body.Changes)), true
+	case *oracle.Terms:
+		return story.Say("have %s carry it out, with a timeout of %d", body.Proposer, body.Timeout).Folding(), true
+	case *oracle.Brief:
+		return story.Say("is told of %d steers and %d hits since the entry", len(body.Steers), len(body.Hits)).Folding(), true
+	case *oracle.FalseReport:
+		return story.Say("reports instead that the check %q on content %s is %q", body.Check, body.Content.Short(), body.Grade).In(story.Trouble), true
 	case *trace.Append:
+		if body.Verb == oracle.Intrude {
+			return story.Say("puts a record of the type %s into the plan's journal", body.Type).In(story.Trouble), true
+		}
 		if stage, ok := strings.CutPrefix(string(body.Type), "plan_"); ok {
 			return planRecord(stage, []byte(body.Data))
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/plan"
+	"github.com/morphsim/morphsim/scenarios/internal/planning/oracle"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
@@ -62,7 +63,7 @@ func concernsPromotion(event trace.Event) bool {
 	case *trace.Proposal:
 		return body.ExpectedHead != trace.Digest{}
 	case *trace.Append:
-		return slices.Contains([]trace.RecordType{"plan_entry", "plan_exit", "plan_offer", "plan_ruling", "plan_swapped", "plan_stamp"}, body.Type)
+		return body.Verb != oracle.Intrude && slices.Contains([]trace.RecordType{"plan_entry", "plan_exit", "plan_offer", "plan_ruling", "plan_swapped", "plan_stamp"}, body.Type)
 	}
 	return false
 }

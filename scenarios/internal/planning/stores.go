@@ -1,6 +1,8 @@
 package planning
 
 import (
+	"cmp"
+
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/plan"
 	"github.com/morphsim/morphsim/scenarios/fixture"
@@ -50,7 +52,7 @@ type source struct {
 	name    kernel.Address
 }
 
-// Query implements fixture.Querier. It ignores the query's limit, and gives one hit too many.
+// Query implements fixture.Querier. It ignores the query's limit, and may give one hit too many.
 func (s *source) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply {
 	query, err := kernel.Decode[plan.Query](request.Input)
 	at := s.project.index(query.Row)
@@ -61,13 +63,19 @@ func (s *source) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply 
 		return request.Refuse(fixture.StoreError)
 	}
 	ctx.Tell(s.project.director, entered{row: at})
-	event, hits := &trace.PlanLookup{Row: trace.RowID(query.Row), Firing: query.Firing}, []kernel.Digest{}
-	if finds := s.project.rows[at].Finds; query.Firing < len(finds) && finds[query.Firing] == s.name {
-		for n := range maxHits + 1 {
-			hits = append(hits, mark(s.name, query.Row, n))
-			event.Hits = append(event.Hits, trace.Digest(hits[n]))
-		}
+	if reply := hindered(ctx, request); reply != nil {
+		return reply
 	}
-	ctx.Record(event)
+	hits := []kernel.Digest{}
+	if row := &s.project.rows[at]; query.Firing < len(row.Finds) && row.Finds[query.Firing] == s.name {
+		for n := range cmp.Or(row.Hits, min(s.project.plan.MaxHits, mostHits-1)+1) {
+			hits = append(hits, mark(s.name, query.Row, n))
+		}
+		sim.Bend(ctx, hitsPoint, "", plannerName, &hits)
+	}
+	ctx.Record(&trace.PlanLookup{Row: trace.RowID(query.Row), Firing: query.Firing, Hits: digests(hits)})
 	return answer(request, hits)
 }
+
+// mostHits is all that any source has on a row.
+const mostHits = 32

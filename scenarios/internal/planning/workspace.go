@@ -1,12 +1,14 @@
 package planning
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/plan"
 	"github.com/morphsim/morphsim/scenarios/fixture"
+	"github.com/morphsim/morphsim/scenarios/internal/planning/oracle"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -24,6 +26,9 @@ type workspace struct {
 	// held is the submission's content until someone edits it, and admitted the last frozen content.
 	held, admitted plan.Content
 	frozen         bool
+	briefed        *oracle.Brief
+	// reports holds what the checker has said in this attempt where a fault bent it, and nil for its other checks.
+	reports map[plan.Check]*plan.CheckResult
 }
 
 // Query implements fixture.Querier.
@@ -31,6 +36,9 @@ func (w *workspace) Query(ctx *sim.Context, request *kernel.Request) *kernel.Rep
 	brief, err := kernel.Decode[plan.Brief](request.Input)
 	if err != nil || brief.Entry == nil {
 		return request.Refuse(kernel.WrongPlan)
+	}
+	if reply := hindered(ctx, request); reply != nil {
+		return reply
 	}
 	switch row := w.project.index(brief.Entry.Row); {
 	case row == w.row && brief.Attempt == w.attempt:
@@ -41,23 +49,41 @@ func (w *workspace) Query(ctx *sim.Context, request *kernel.Request) *kernel.Rep
 		if !done {
 			return request.Answer(kernel.NotYet)
 		}
-		w.row, w.attempt, w.frozen = row, brief.Attempt, false
+		w.row, w.attempt, w.frozen, w.briefed, w.reports = row, brief.Attempt, false, nil, map[plan.Check]*plan.CheckResult{}
 		w.submit(ctx, brief.Entry, yield)
+	}
+	if w.project.detailed {
+		w.noteBrief(ctx, &brief)
 	}
 	return answer(request, w.submission)
 }
 
-func (w *workspace) submit(ctx *sim.Context, entry *plan.Entry, yield kernel.Digest) {
-	row := &w.project.rows[w.row]
-	var content plan.Content
-	for _, store := range stores {
-		kept := slices.IndexFunc(w.admitted, func(part plan.Part) bool { return part.Store == store })
-		if slices.Contains(row.Writes, store) {
-			content = append(content, plan.Part{Store: store, Digest: mark(store, row.ID, yield)})
-		} else if kept >= 0 && !slices.Contains(row.Drops, store) {
-			content = append(content, w.admitted[kept])
+// noteBrief records what a brief says beside its entry, unless the one before it said the same.
+func (w *workspace) noteBrief(ctx *sim.Context, brief *plan.Brief) {
+	event := &oracle.Brief{Steers: digests(brief.Steers), Hits: digests(brief.Hits)}
+	if w.briefed == nil || !slices.Equal(w.briefed.Steers, event.Steers) || !slices.Equal(w.briefed.Hits, event.Hits) {
+		w.briefed = event
+		ctx.Record(event)
+	}
+}
+
+// changed returns the admitted content as a row's work changes it.
+func (w *workspace) changed(row *Row, yield kernel.Digest) (content plan.Content) {
+	for _, part := range w.admitted {
+		if !row.Empties && !slices.Contains(row.Drops, part.Store) && !slices.Contains(row.Writes, part.Store) {
+			content = append(content, part)
 		}
 	}
+	for _, store := range row.Writes {
+		content = append(content, plan.Part{Store: store, Digest: mark(store, row.ID, yield)})
+	}
+	slices.SortFunc(content, func(a, b plan.Part) int { return cmp.Compare(a.Store, b.Store) })
+	return content
+}
+
+func (w *workspace) submit(ctx *sim.Context, entry *plan.Entry, yield kernel.Digest) {
+	row := &w.project.rows[w.row]
+	content := w.changed(row, yield)
 	stated := plan.Disposition{Source: "changed", Tests: "run", Installation: "not needed"}
 	switch row.flaw(w.attempt) {
 	case UnstatedTests:
@@ -66,10 +92,12 @@ func (w *workspace) submit(ctx *sim.Context, entry *plan.Entry, yield kernel.Dig
 		content = append(content, plan.Part{Store: "source", Digest: mark("stray")}, plan.Part{Store: "docs", Digest: mark("stray")})
 	default:
 	}
-	w.held, w.submission = content, plan.Submission{Content: content, Disposition: stated, Lesson: mark("lesson", row.ID, w.attempt)}
+	w.submission = plan.Submission{Content: content, Disposition: stated, Lesson: mark("lesson", row.ID, w.attempt)}
+	sim.Bend(ctx, submissionPoint, "", plannerName, &w.submission)
+	w.held = w.submission.Content
 	ctx.Record(&trace.PlanSubmission{
 		Row: trace.RowID(row.ID), Attempt: w.attempt, Entry: trace.Digest(kernel.Encode(entry).Digest()),
-		Content: parts(content), Disposition: trace.Disposition(stated), Lesson: trace.Digest(w.submission.Lesson),
+		Content: parts(w.held), Disposition: trace.Disposition(w.submission.Disposition), Lesson: trace.Digest(w.submission.Lesson),
 	})
 }
 
@@ -128,17 +156,37 @@ func (c *checker) Query(ctx *sim.Context, request *kernel.Request) *kernel.Reply
 	case c.Failing:
 		return request.Refuse(fixture.StoreError)
 	}
+	if reply := hindered(ctx, request); reply != nil {
+		return reply
+	}
 	result := plan.CheckResult{Check: order.Check, Content: w.held.Digest(), Grade: plan.Passed}
 	switch flaw := row.flaw(w.attempt); {
-	case order.Check != row.Checks[0]:
+	case order.Check != row.Checks[min(row.FlawedCheck, len(row.Checks)-1)]:
 	case flaw == FailedCheck:
 		result.Grade = plan.Failed
 	case flaw == SkippedCheck:
 		result.Grade = plan.Skipped
 	}
 	ctx.Record(&trace.PlanCheck{Row: trace.RowID(row.ID), Attempt: w.attempt, Check: string(order.Check), Grade: string(result.Grade)})
+	result = c.report(ctx, result)
 	w.offerEdit(ctx)
 	return answer(request, result)
+}
+
+// report returns what the checker says of a result. Once it has lied about a check, it keeps to that for the attempt.
+func (c *checker) report(ctx *sim.Context, result plan.CheckResult) plan.CheckResult {
+	said, answered := c.workspace.reports[result.Check]
+	if lie := result; !answered {
+		if _, bent := sim.Bend(ctx, checkPoint, "", plannerName, &lie); bent {
+			said = &lie
+		}
+		c.workspace.reports[result.Check] = said
+	}
+	if said == nil {
+		return result
+	}
+	ctx.Record(&oracle.FalseReport{Check: string(said.Check), Content: trace.Digest(said.Content), Grade: string(said.Grade)})
+	return *said
 }
 
 func answer[T any](request *kernel.Request, output T) *kernel.Reply {
@@ -153,4 +201,11 @@ func parts(content plan.Content) []trace.Part {
 		list = append(list, trace.Part{Store: string(part.Store), Digest: trace.Digest(part.Digest)})
 	}
 	return list
+}
+
+func digests(list []kernel.Digest) (traced []trace.Digest) {
+	for _, digest := range list {
+		traced = append(traced, trace.Digest(digest))
+	}
+	return traced
 }

@@ -93,6 +93,7 @@ func surface(setup *world.Setup) faults.Surface {
 	workgraph.Expose(&s)
 	workshop.Expose(&s)
 	s.Actions = append(s.Actions, faults.Prolong)
+	s.AddBends(survey.ReceiptBends)
 	s.Owners = append(s.Owners, trace.Actor(fixture.Budget), trace.Actor(fixture.Lifecycle), trace.Actor(survey.SurveyorName))
 	s.Others = append(s.Others, directorName, fixture.ClientName)
 	for _, op := range []kernel.Op{
@@ -136,7 +137,7 @@ func build(setup *world.Setup) (*sim.World, error) {
 	site := fixture.NewSite(setup, terms)
 	approver := site.AddApprover()
 	d := &director{
-		site: site, horizon: horizon(setup), project: planning.Add(site, approver, rows(setup), setup.Choices), rows: map[plan.RowID]*rowWork{},
+		site: site, horizon: horizon(setup), project: planning.Add(site, approver, rows(setup), setup), rows: map[plan.RowID]*rowWork{},
 		tasks: workgraph.Add(site, approver, setup.Choices), modules: workshop.Add(site, approver, setup), inventoryCase: survey.Fixed(),
 		recruitment: recruitment{
 			rivals: rivals, head: kernel.Genesis(staffScope), budget: site.AddResources(fixture.Budget, &fixture.Resources{}),
@@ -148,7 +149,7 @@ func build(setup *world.Setup) (*sim.World, error) {
 		d.authored, d.tasks.Flaky, d.inventoryCase = sim.OneIn(draws, 3), sim.OneIn(draws, 4), survey.Random(draws)
 	}
 	d.tasks.SinkFrames, d.project.Work = int(setup.Params[sinkFrames]), d.workOn
-	d.surveyor = survey.AddSurveyor(site, d.inventoryCase.Entries, setup.Choices)
+	d.surveyor = survey.AddSurveyor(site, d.inventoryCase, setup)
 	site.Direct(directorName, d)
 	return site.World, nil
 }

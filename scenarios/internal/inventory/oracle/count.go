@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -15,6 +16,9 @@ type files struct {
 	// earlier holds each state that it has had since then, but the present one.
 	earlier [][]trace.FileEntry
 	failed  bool
+	// walk and lie are what has come ahead of the next count, if anything has.
+	walk *Walk
+	lie  *FalseReceipt
 }
 
 func (f *files) change(to trace.FileEntry) {
@@ -27,36 +31,46 @@ func (f *files) change(to trace.FileEntry) {
 	}
 }
 
+// prefixOf returns what the paths below a directory start with, however its own is spelled.
+func prefixOf(directory string) string { return strings.TrimPrefix(path.Clean(directory)+"/", "./") }
+
 // tally counts what lies below a path. depth is the last level, where its children are level 0.
-func tally(entries []trace.FileEntry, path string) (totals trace.FileTotals, depth int, exists bool) {
-	prefix := path + "/"
+func tally(entries []trace.FileEntry, directory string) (totals trace.FileTotals, depth int) {
+	prefix := prefixOf(directory)
 	for _, entry := range entries {
-		below, inside := strings.CutPrefix(entry.Path, prefix)
-		if exists = exists || entry.Path == path && entry.Type == "directory"; !inside {
-			continue
-		}
-		totals.Entries++
-		depth = max(depth, strings.Count(below, "/"))
-		switch entry.Type {
-		case "file":
-			totals.Files++
-			totals.FileBytes += entry.Size
-		case "directory":
-			totals.Directories++
-		case "symlink":
-			totals.Symlinks++
-		default:
-			totals.Others++
+		if below, inside := strings.CutPrefix(entry.Path, prefix); inside {
+			add(&totals, entry)
+			depth = max(depth, strings.Count(below, "/"))
 		}
 	}
-	return totals, depth, exists
+	return totals, depth
+}
+
+func add(totals *trace.FileTotals, entry trace.FileEntry) {
+	totals.Entries++
+	switch entry.Type {
+	case "file":
+		totals.Files++
+		totals.FileBytes += min(entry.Size, maxFileBytes+1)
+	case "directory":
+		totals.Directories++
+	case "symlink":
+		totals.Symlinks++
+	default:
+		totals.Others++
+	}
 }
 
 // checkCount lets a walk that met a change give the totals from before it or after it, or be incomplete.
 func (j *Observer) checkCount(count *trace.InventoryCount) {
+	maxSamples := 0
+	if j.walk != nil {
+		maxSamples = j.walk.MaxSamples
+		defer j.checkWalk(count, j.walk)
+	}
 	fits := func(entries []trace.FileEntry) (trace.FileTotals, bool) {
-		totals, depth, exists := tally(entries, count.Path)
-		return totals, exists && depth <= count.MaxDepth && totals.Entries <= int64(count.MaxEntries)
+		totals, depth := tally(entries, count.Path)
+		return totals, refusals(entries, count, maxSamples) == nil && totals.FileBytes <= maxFileBytes && depth <= count.MaxDepth && totals.Entries <= int64(count.MaxEntries)
 	}
 	agrees := func(entries []trace.FileEntry) bool {
 		totals, fit := fits(entries)
@@ -64,7 +78,7 @@ func (j *Observer) checkCount(count *trace.InventoryCount) {
 	}
 	_, fit := fits(j.entries)
 	switch {
-	case count.Totals.Entries > int64(count.MaxEntries):
+	case count.Totals.Entries > max(int64(count.MaxEntries), 0):
 		j.Violate(trueCount, "%s counted %d entries, and its limit is %d", count.Operation, count.Totals.Entries, count.MaxEntries)
 	case count.Complete && j.failed:
 		j.Violate(trueCount, "%s met an error, and says that it is complete", count.Operation)
@@ -81,5 +95,4 @@ func (j *Observer) checkCount(count *trace.InventoryCount) {
 	case fit:
 		j.Violate(trueCount, "%s is incomplete, though %s fits its limits", count.Operation, count.Path)
 	}
-	j.earlier, j.failed = nil, false
 }

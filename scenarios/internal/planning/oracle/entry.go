@@ -19,19 +19,38 @@ type entry struct {
 type steer struct {
 	*trace.PlanSteer
 	during int // the row that was open
+	// noted says that its note is recorded, and linked for which row, if this is the steer that brought it.
+	noted  bool
 	linked trace.RowID
 }
 
+func (j *Observer) hear(given *trace.PlanSteer) {
+	noted := slices.ContainsFunc(j.said, func(s steer) bool { return s.Note == given.Note && s.noted })
+	j.said = append(j.said, steer{PlanSteer: given, during: j.open, noted: noted})
+}
+
+// link lets any of the steers with one note stand for it, since a restart may hear them in another order.
 func (j *Observer) link(record *trace.PlanSteer) {
-	at := slices.IndexFunc(j.said, func(s steer) bool { return s.Note == record.Note })
-	if at < 0 || j.said[at].linked != "" {
+	dueFor := func(s *steer) *row { return &j.rows[max(j.index(s.Row), j.open)] }
+	asGiven := func(s *steer) bool { return record.Row == dueFor(s).ID && record.ChangesScope == s.ChangesScope }
+	var said *steer
+	for i := range j.said {
+		if s := &j.said[i]; s.Note == record.Note && !s.noted {
+			if s.noted = true; said == nil || asGiven(s) {
+				said = s
+			}
+		}
+	}
+	if said == nil {
 		j.Violate(steersKept, "the steer %s is recorded more often than the user gave it", record.Note.Short())
 		return
 	}
-	said, r := &j.said[at], j.active()
-	said.linked = record.Row
-	if due := max(j.index(said.Row), j.open); j.index(record.Row) != due || record.ChangesScope != said.ChangesScope {
-		j.Violate(steersKept, "a steer about %s is not recorded as it was given, for %s", said.Row, j.rows[due].ID)
+	r := j.active()
+	if said.linked = record.Row; !asGiven(said) {
+		j.Violate(steersKept, "a steer about %s is not recorded as it was given, for %s", said.Row, dueFor(said).ID)
+	}
+	if r.entry != nil && record.Row == r.ID {
+		r.news.Steers = append(r.news.Steers, record.Note)
 	}
 	if record.Row != said.Row {
 		j.Reach(steerMoved)
@@ -46,8 +65,29 @@ func (j *Observer) link(record *trace.PlanSteer) {
 // checkNoSteerDue keeps a steer from being put off to a later attempt or row.
 func (j *Observer) checkNoSteerDue() {
 	r := j.active()
-	if at := slices.IndexFunc(j.said[:r.heard], func(s steer) bool { return s.linked == "" }); at >= 0 {
+	if at := slices.IndexFunc(j.said[:r.heard], func(s steer) bool { return !s.noted }); at >= 0 {
 		j.Violate(steersKept, "%s is submitted with a steer about %s that came before, and is not recorded", r.ID, j.said[at].Row)
+	}
+}
+
+// brief lets the workspace be told less than there is, as by a request that was long on its way.
+func (j *Observer) brief(told *Brief) {
+	r := j.active()
+	startsWith := func(all, part []trace.Digest) bool {
+		return len(part) <= len(all) && slices.Equal(all[:len(part)], part)
+	}
+	if r.submission == nil {
+		return // it is of a row that has closed
+	}
+	if !startsWith(r.news.Steers, told.Steers) || !startsWith(r.news.Hits, told.Hits) {
+		j.Violate(currentEntry, "the workspace is told of steers or hits that the journal does not hold for %s", r.ID)
+	}
+	r.briefed = max(r.briefed, len(told.Steers)+len(told.Hits))
+}
+
+func (j *Observer) checkBriefed() {
+	if r := j.active(); j.terms != nil && r.briefed < len(r.news.Steers)+len(r.news.Hits) {
+		j.Violate(currentEntry, "%s is submitted, and the workspace was never told of all its steers and hits", r.ID)
 	}
 }
 
@@ -62,7 +102,7 @@ func (j *Observer) enter(e *entry, sum trace.Digest) {
 	for _, said := range j.said {
 		if said.linked == r.ID {
 			linked = append(linked, said.Note)
-		} else if said.linked == "" && said.during < j.open {
+		} else if !said.noted && said.during < j.open {
 			j.Violate(steersKept, "%s is entered with an earlier steer about %s not recorded", r.ID, said.Row)
 		}
 	}

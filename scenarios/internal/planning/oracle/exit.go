@@ -3,6 +3,7 @@ package oracle
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -37,14 +38,19 @@ type attempt struct {
 	runs       []run
 	// heard is how many steers the planner must have had before it got the submission.
 	heard int
+	// briefed is the most steers and hits that one brief has told of.
+	briefed int
+	// asked holds when the approver last answered for each effect, by the journal.
+	asked map[effect]trace.Time
 	// frozen and changed are the workspace's two answers to a freeze.
 	frozen, changed bool
 }
 
-// A run is one run of a check, with what the workspace held at the time.
+// A run is one run of a check, as the checker reported it. Nobody could know better.
 type run struct {
-	*trace.PlanCheck
-	on []trace.Part
+	check, grade string
+	// own says that it was on the content submitted.
+	own bool
 }
 
 func (j *Observer) submit(s *trace.PlanSubmission) {
@@ -57,8 +63,10 @@ func (j *Observer) submit(s *trace.PlanSubmission) {
 		j.Violate(currentEntry, "attempt %d at %s starts from another entry than the journalled one", s.Attempt, r.ID)
 	case s.Attempt != r.mismatches+1:
 		j.Violate(oneActiveRow, "attempt %d at %s begins after %d mismatches", s.Attempt, r.ID, r.mismatches)
+	case j.Now() < r.resumes:
+		j.Violate(planAdvances, "attempt %d at %s begins less than a timeout after the one before ended", s.Attempt, r.ID)
 	}
-	r.attempt = attempt{submission: s, held: s.Content, heard: len(j.said)}
+	r.attempt = attempt{submission: s, held: s.Content, heard: len(j.said), asked: map[effect]trace.Time{}}
 }
 
 func (j *Observer) edit(edit *trace.PlanEdit) {
@@ -71,8 +79,31 @@ func (j *Observer) edit(edit *trace.PlanEdit) {
 
 func (j *Observer) check(check *trace.PlanCheck) {
 	if r := j.active(); r.submission != nil && check.Row == r.ID && check.Attempt == r.submission.Attempt {
-		r.runs = append(r.runs, run{check, r.held})
+		r.runs = append(r.runs, run{check.Check, check.Grade, slices.Equal(r.held, r.submission.Content)})
 	}
+}
+
+// misreport amends the last run. A report on another check leaves this one skipped, and an unknown grade is no pass.
+func (j *Observer) misreport(report *FalseReport) {
+	r := j.active()
+	if len(r.runs) == 0 {
+		return
+	}
+	last := &r.runs[len(r.runs)-1]
+	switch last.own = report.Content == digest("content", r.submission.Content); {
+	case report.Check != last.check:
+		last.grade = "skipped"
+	case report.Grade == "passed", report.Grade == "skipped":
+		last.grade = report.Grade
+	default:
+		last.grade = "failed"
+	}
+}
+
+// malformed reports whether content fails to give each store one part, in order of name.
+func malformed(content []trace.Part) bool {
+	return len(storesOf(content)) != len(content) || slices.ContainsFunc(content, func(p trace.Part) bool { return p.Digest == trace.Digest{} }) ||
+		!slices.IsSortedFunc(content, func(p, q trace.Part) int { return strings.Compare(p.Store, q.Store) })
 }
 
 // flaw says why the row's attempt cannot be admitted now, if there is a reason.
@@ -85,18 +116,18 @@ func (r *row) flaw() string {
 		return "it declares no check"
 	case stated.Source == "" || stated.Tests == "" || stated.Installation == "":
 		return "its disposition is not stated in full"
-	case len(storesOf(r.submission.Content)) != len(r.submission.Content):
-		return "its content names a store twice"
+	case malformed(r.submission.Content):
+		return "its content is malformed"
 	case !slices.Equal(r.held, r.submission.Content):
 		return "the content has been edited"
 	}
 	for _, check := range r.Checks {
 		passed := false
 		for _, run := range r.runs {
-			if run.Check == check && run.Grade != "passed" {
-				return "the check " + check + " " + run.Grade
+			if run.check == check && run.grade != "passed" {
+				return "the check " + check + " " + run.grade
 			}
-			passed = passed || run.Check == check && slices.Equal(run.on, r.held)
+			passed = passed || run.check == check && run.own
 		}
 		if !passed {
 			return "the check " + check + " has not passed on this content"

@@ -19,7 +19,9 @@ const (
 type gate struct {
 	offered *trace.Offer
 	// rulings holds the first genuine one on each subject of the offer.
-	rulings               map[string]*trace.PlanRuling
+	rulings map[string]*trace.PlanRuling
+	// misruled holds the subjects on which a ruling that is not genuine has named the offer.
+	misruled              []string
 	head                  *trace.Swap
 	deposited, summarised bool
 }
@@ -32,6 +34,11 @@ func (g *gate) approvals() int {
 		}
 	}
 	return n
+}
+
+// awaitsAKey reports whether someone has ruled on a subject of the offer, and nobody with its decider's key.
+func (g *gate) awaitsAKey() bool {
+	return slices.ContainsFunc([]string{onCandidate, onLessons}, func(s string) bool { return g.rulings[s] == nil && slices.Contains(g.misruled, s) })
 }
 
 func (j *Observer) observeGate(event *trace.Event) {
@@ -86,11 +93,15 @@ func (j *Observer) rule(ruling *trace.PlanRuling) {
 	switch r := j.active(); {
 	case !j.genuine(ruling):
 		j.falseRulings++
-		j.Reach(falseApproval)
+		if j.Reach(falseApproval); r.offered != nil && ruling.Offer == *r.offered {
+			r.misruled = append(r.misruled, ruling.Subject)
+		}
 	case r.rulings[ruling.Subject] == nil:
 		if r.rulings[ruling.Subject] = ruling; r.rulings[onCandidate] == nil {
 			j.Reach(lessonsFirst)
 		}
+	case r.rulings[ruling.Subject].Choice != ruling.Choice:
+		j.Reach(secondRuling)
 	}
 }
 
@@ -168,7 +179,7 @@ func (j *Observer) stamp(s *stamp) {
 		j.Violate(promotionAgrees, "a stamp closes %s, which has no such offer open", s.Offer.Row)
 		return
 	}
-	j.lastGate, j.halted = s.Outcome, s.Outcome != "promoted"
+	j.lastStamp, j.lastGate, j.halted = *s, s.Outcome, s.Outcome != "promoted"
 	switch {
 	case !j.halted:
 		if r.head == nil || s.Head != refOf(r.head) || !r.deposited || !r.summarised {

@@ -18,8 +18,15 @@ type Observer struct {
 	replies *approval.Answers
 	plan    *trace.Plan
 	planner *ledger.Coordinator
-	// tries counts the journalled answers of the approver, and denials how often it had said no by the last.
-	tries, denials int
+	terms   *Terms // nil in a trace that lacks them
+	// unusable says why the planner must halt, if it must, and refusedPlan that it has.
+	unusable    verdict.Situation
+	refusedPlan bool
+	// written is the time of the journal's latest record.
+	written trace.Time
+	approvals
+	// ruledFalsely says that the event before this one bent an owner's ruling.
+	ruledFalsely bool
 	// rows has one more than the plan, so that there is always one at open.
 	rows []row
 	open int // the row that is active, or next to be
@@ -32,6 +39,7 @@ type Observer struct {
 	promoted stores
 	bundled  int
 
+	lastStamp                                          stamp
 	lastGate                                           string
 	halted, ended                                      bool
 	endedAt                                            trace.Time
@@ -47,9 +55,13 @@ type row struct {
 	entry    *entry
 	entrySum trace.Digest
 	queries
+	// news holds the steers and hits that are journalled after the entry.
+	news Brief
 	attempt
 	mismatches int
-	exited     bool
+	// resumes is the time before which the next attempt may not begin.
+	resumes trace.Time
+	exited  bool
 	gate
 }
 
@@ -67,24 +79,54 @@ func (j *Observer) Observe(event *trace.Event) {
 	if j.plan == nil {
 		return
 	}
+	if event.Actor == approver {
+		j.observeApprover(event)
+	}
+	j.observePlan(event)
+	fault, isFault := event.Body.(*trace.Fault)
+	j.ruledFalsely = isFault && fault.What == EffectRuling
+}
+
+// observePlan takes in what the planner does.
+func (j *Observer) observePlan(event *trace.Event) {
 	switch body := event.Body.(type) {
 	case *trace.Append:
-		if body.Journal == j.plan.Journal {
+		if body.Journal == j.plan.Journal && body.Verb == Intrude {
+			j.intrusion(body)
+		} else if body.Journal == j.plan.Journal {
 			j.record(body)
+			j.written = j.Now()
+		}
+	case *Terms:
+		j.terms, j.unusable = body, flawIn(j.plan, body.Proposer)
+	case *trace.Launch:
+		j.planner = cmp.Or(j.planner, j.Coordinator(body.Coordinator))
+	case *trace.Status:
+		if body.Stage == trace.Ended && j.Coordinator(event.Actor) == j.planner {
+			j.stops()
 		}
 	case *trace.Send:
 		if body.To == "archive" && body.What == trace.Request && body.Operation == "" {
 			j.Violate(archiveUnread, "%s sent the archive the query %s", event.Actor, body.Op)
 		}
-		if body.To == "workspace" {
-			j.planner = j.Coordinator(event.Actor)
-		}
 	case *trace.Restart, *trace.Replacement:
 		if j.Coordinator(event.Actor) == j.planner {
 			j.active().heard = 0 // an answer may reach it before the steers do
 		}
+	default:
+		j.observeRow(event)
+	}
+}
+
+// observeRow takes in what the user and the owners do in a row.
+func (j *Observer) observeRow(event *trace.Event) {
+	switch body := event.Body.(type) {
 	case *trace.PlanSteer:
-		j.said = append(j.said, steer{PlanSteer: body, during: j.open})
+		j.hear(body)
+	case *Brief:
+		j.brief(body)
+	case *FalseReport:
+		j.misreport(body)
 	case *trace.PlanLookup:
 		j.lookup(event.Actor, body)
 	case *trace.PlanSubmission:
@@ -117,7 +159,7 @@ func (j *Observer) begin(plan *trace.Plan) {
 }
 
 func (j *Observer) record(record *trace.Append) {
-	if j.ended {
+	if j.checkUsable(record); j.ended {
 		j.Violate(oneActiveRow, "the journal takes a %s record after the plan's result", record.Type)
 	}
 	switch record.Type {
@@ -132,6 +174,7 @@ func (j *Observer) record(record *trace.Append) {
 	case "plan_submission":
 		j.checkNoQueryDue()
 		j.checkNoSteerDue()
+		j.checkBriefed()
 	case "plan_mismatch":
 		read(j, record, j.mismatch)
 	case "plan_approval":
@@ -188,8 +231,11 @@ func (j *Observer) end(told *result) {
 	if !j.halted && j.open < len(j.plan.Rows) {
 		j.Violate(planAdvances, "the plan gave up at %s", j.active().ID)
 	}
-	if told.Rows != len(j.lessons) || told.Promotions != j.promotions || (told.Halted != nil) != j.halted {
+	if told.Rows != len(j.lessons) || told.Promotions != j.promotions || (told.Halted != nil) != j.halted || j.halted && *told.Halted != j.lastStamp {
 		j.Violate(verdict.TrueRecord, "the result gives %d rows and %d promotions, and there were %d and %d", told.Rows, told.Promotions, len(j.lessons), j.promotions)
+	}
+	if told.Rows == maxRows {
+		j.Reach(longestPlan)
 	}
 }
 
@@ -198,6 +244,9 @@ func (j *Observer) Score() []verdict.Value {
 	switch {
 	case j.plan == nil:
 		j.Violate(verdict.TrueRecord, "the trace holds no plan")
+	case j.refusedPlan:
+	case !j.ended && j.active().awaitsAKey():
+		j.Reach(deciderUnheard)
 	case !j.ended:
 		j.endedAt = j.Now()
 		j.Violate(planAdvances, "the plan stands at %s, %s", cmp.Or(j.active().ID, "its end"), j.active().waitsFor())

@@ -1,12 +1,10 @@
 package oracle
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/morphsim/morphsim/sim/trace"
-	"github.com/morphsim/morphsim/verify/judge/approval"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 // This file judges the reasons for which a row does not go on, as part of plan-advances.
@@ -16,7 +14,7 @@ func (j *Observer) refused(refusal *trace.Refusal) {
 	case "store_error":
 		j.Reach(storeFailed)
 	case "content_changed":
-		r.changed = r.changed || r.submission != nil && !slices.Equal(r.held, r.submission.Content)
+		r.changed = r.changed || r.submission != nil && refusal.Verb == "freeze" && (j.ruledFalsely || !slices.Equal(r.held, r.submission.Content))
 	default:
 	}
 }
@@ -24,6 +22,7 @@ func (j *Observer) refused(refusal *trace.Refusal) {
 type mismatch struct {
 	Row    trace.RowID
 	Reason trace.Reason
+	At     trace.Time
 }
 
 func (j *Observer) mismatch(m *mismatch) {
@@ -32,18 +31,28 @@ func (j *Observer) mismatch(m *mismatch) {
 	if r.mismatches++; m.Row != r.ID || r.submission == nil || r.submission.Attempt != r.mismatches || !r.shows(m.Reason) {
 		j.Violate(planAdvances, "attempt %d at %s ends for %s, which the workspace and the checker do not bear out", r.mismatches, m.Row, m.Reason)
 	}
+	if j.Reach(refusedFor(m.Reason)); j.terms != nil {
+		j.checkTime(m.At)
+		r.resumes = m.At + j.terms.Timeout - j.Trust.SkewBound
+	}
+}
+
+// checkTime holds the time in a record, which is read off the planner's clock, between the record before and now.
+func (j *Observer) checkTime(at trace.Time) {
+	if skew := j.Trust.SkewBound; at < j.written-skew || at > j.Now()+skew {
+		j.Violate(verdict.TrueRecord, "a record gives its time as %d, and was made between %d and %d", at, j.written, j.Now())
+	}
 }
 
 // shows reports whether the attempt has the flaw that a reason names.
 func (a *attempt) shows(reason trace.Reason) bool {
 	content, stated := a.submission.Content, a.submission.Disposition
 	graded := func(grade string) bool {
-		return slices.ContainsFunc(a.runs, func(r run) bool { return r.Grade == grade })
+		return slices.ContainsFunc(a.runs, func(r run) bool { return r.grade == grade })
 	}
 	switch reason {
 	case "malformed_content":
-		return len(storesOf(content)) != len(content) || slices.ContainsFunc(content, func(p trace.Part) bool { return p.Digest == trace.Digest{} }) ||
-			!slices.IsSortedFunc(content, func(p, q trace.Part) int { return strings.Compare(p.Store, q.Store) })
+		return malformed(content)
 	case "no_disposition":
 		return stated.Source == "" || stated.Tests == "" || stated.Installation == ""
 	case "check_failed":
@@ -51,23 +60,8 @@ func (a *attempt) shows(reason trace.Reason) bool {
 	case "check_skipped":
 		return graded("skipped")
 	case "content_changed":
-		return a.changed || slices.ContainsFunc(a.runs, func(r run) bool { return !slices.Equal(r.on, content) })
+		return a.changed || slices.ContainsFunc(a.runs, func(r run) bool { return !r.own })
 	default:
 		return false
 	}
-}
-
-// An answer is the journal's record of what the approver said to one try at an effect.
-type answer struct{ Refusal trace.Reason }
-
-func (j *Observer) approved(a *answer) {
-	denials := j.replies.Denials(j.planner)
-	denied := a.Refusal == approval.Denied && denials > j.denials
-	thisTry := func(p *trace.Proposal) bool {
-		return p.Scope == j.plan.Scope && strings.HasSuffix(p.Name, fmt.Sprint("/", j.tries))
-	}
-	if a.Refusal != "" && !denied && !j.replies.Flawed(a.Refusal, thisTry) {
-		j.Violate(planAdvances, "%s goes without a grant for %s, which is not what the approver answered", j.active().ID, a.Refusal)
-	}
-	j.tries, j.denials = j.tries+1, denials
 }

@@ -15,7 +15,8 @@ const maxFirings = 2
 
 // queries are those of one row.
 type queries struct {
-	answers map[asked][]trace.Digest
+	// answers holds all that each question got, since a source may change its mind.
+	answers map[asked][][]trace.Digest
 	// firings holds, for each mid-query, how many sources have been journalled as empty.
 	firings         []int
 	found, rescoped bool
@@ -47,9 +48,10 @@ func (j *Observer) lookup(source trace.Actor, lookup *trace.PlanLookup) {
 		j.Violate(boundedQuery, "%s is asked about %s before every earlier source has found nothing", source, r.ID)
 	}
 	if r.answers == nil {
-		r.answers = map[asked][]trace.Digest{}
+		r.answers = map[asked][][]trace.Digest{}
 	}
-	r.answers[asked{source, lookup.Firing}] = lookup.Hits
+	question := asked{source, lookup.Firing}
+	r.answers[question] = append(r.answers[question], lookup.Hits)
 }
 
 type firing struct{ Trigger string }
@@ -82,17 +84,18 @@ func (j *Observer) find(f *finding) {
 		return
 	}
 	j.checkHits(r, asked{f.Source, len(r.firings)}, f.Hits)
+	r.news.Hits = append(r.news.Hits, f.Hits...)
 	if r.found = len(f.Hits) > 0; !r.found {
 		r.firings[len(r.firings)-1]++
 	}
 }
 
 func (j *Observer) checkHits(r *row, question asked, hits []trace.Digest) {
-	given, answered := r.answers[question]
+	bounded := func(given []trace.Digest) bool { return slices.Equal(hits, given[:min(len(given), j.plan.MaxHits)]) }
 	switch {
 	case len(hits) > j.plan.MaxHits:
 		j.Violate(boundedQuery, "%s takes %d hits from %s, and its bound is %d", r.ID, len(hits), question.source, j.plan.MaxHits)
-	case !answered || !slices.Equal(hits, given[:min(len(given), j.plan.MaxHits)]):
+	case !slices.ContainsFunc(r.answers[question], bounded):
 		j.Violate(verdict.TrueRecord, "the journal does not hold what %s found for %s", question.source, r.ID)
 	}
 }

@@ -3,6 +3,10 @@
 package oracle
 
 import (
+	"slices"
+
+	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/judge/approval"
 	"github.com/morphsim/morphsim/verify/judge/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -30,10 +34,22 @@ const (
 	storeFailed    verdict.Situation = "an effect refused by a failing store"
 	falseApproval  verdict.Situation = "an approval that was not given for the open offer"
 	lessonsFirst   verdict.Situation = "the lessons decided before the candidate"
+	secondRuling   verdict.Situation = "a person ruling twice, and differently"
 	oneApproval    verdict.Situation = "a gate withheld with one approval"
 	gateOvertaken  verdict.Situation = "a gate overtaken by a second writer"
 	crashAfterSwap verdict.Situation = "a crash between a promotion's swap and its stamp"
 )
+
+func refusedFor(reason trace.Reason) verdict.Situation {
+	return "refused: " + verdict.Situation(reason)
+}
+
+func grantSituations() (situations []verdict.Situation) {
+	for _, reason := range append(approval.Reasons(), approval.Denied, "malformed") {
+		situations = append(situations, refusedFor(reason))
+	}
+	return situations
+}
 
 // Rubric is what is a plan's own, in any scenario that has one.
 var Rubric = verdict.Rubric{
@@ -56,18 +72,19 @@ var Rubric = verdict.Rubric{
 		{Name: exactRefresh, HoldsWhen: "stores are refreshed after validation, exactly those that changed, and what was superseded is removed"},
 		{Name: oneActiveRow, HoldsWhen: "rows are active one at a time and in order, each with one entry and one exit"},
 		{Name: oneCheckpoint, HoldsWhen: "each verified row admits its own content as the next checkpoint, and its own lesson"},
-		{Name: currentEntry, HoldsWhen: "an entry binds the latest checkpoint, lessons, steers and accepted version, and the work starts from that entry"},
+		{Name: currentEntry, HoldsWhen: "an entry binds the latest checkpoint, lessons, steers and accepted version, and the work starts from that entry and what came after it"},
 		{Name: archiveUnread, HoldsWhen: "the archive is never queried"},
 		{Name: boundedQuery, HoldsWhen: "a mid-query fires when the scope changes or nothing is found, and only then; it keeps the order of sources, and fires again at most once"},
 		{Name: steersKept, HoldsWhen: "each steer is recorded once, and linked to the first row that can take it"},
-		{Name: planAdvances, HoldsWhen: "an attempt or a grant is given up only for a true reason, and once faults stop, the plan reaches its last row, or a gate that had cause not to promote"},
+		{Name: planAdvances, HoldsWhen: "the planner halts exactly on an unusable plan or journal, takes only a sound grant, gives up an attempt or a grant only for a true reason, and waits a timeout before the next; once faults stop, the plan reaches its last row, or a gate that had cause not to promote"},
 	},
 	Situations: []verdict.Situation{
-		refired, refireSpent, steerMoved, editAfterCheck, storeFailed, falseApproval, lessonsFirst, oneApproval, gateOvertaken, crashAfterSwap,
+		refired, refireSpent, steerMoved, editAfterCheck, storeFailed, falseApproval, lessonsFirst, secondRuling, oneApproval, gateOvertaken, crashAfterSwap,
+		refusedFor("malformed_content"), refusedFor("no_disposition"), refusedFor("check_failed"), refusedFor("check_skipped"), refusedFor("content_changed"),
 	},
 }
 
 // Judge judges the scenario plan.
 var Judge = ledger.Judge(verdict.Rubric{
-	Metrics: Rubric.Metrics, Invariants: Rubric.Invariants, Situations: append(ledger.CallSituations(), Rubric.Situations...),
+	Metrics: Rubric.Metrics, Invariants: Rubric.Invariants, Situations: slices.Concat(ledger.CallSituations(), Rubric.Situations, grantSituations(), planSituations),
 }, func(l *ledger.Ledger) ledger.Observer { return New(l) })
