@@ -59,7 +59,7 @@ func (o *Options) search(t testing.TB, catalogue scenarios.Catalogue) search.Opt
 	t.Helper()
 	searching := search.Options{
 		Scenario: catalogue.Scenarios[0], Controller: o.Controller, Policy: o.Policy,
-		Runs: o.Runs, Seed: cmp.Or(o.Seed, search.DefaultSeed),
+		Runs: o.Runs, Seed: cmp.Or(o.Seed, search.DefaultSeed), Independent: o.Independent,
 	}
 	var err error
 	if name := o.Controller.Name; name != "" && !o.Controller.HasCode() {

@@ -79,6 +79,8 @@ type Options struct {
 	// Runs and Seed replace 5,000 and 1 in Check and in each search of Assumptions, if they are not 0.
 	Runs int
 	Seed uint64
+	// Independent has Check draw every run at random, with no sweep of single faults and no variation.
+	Independent bool
 	// Dir is where Check, Assumptions and Explore keep failures, by default testdata/failures/TEST/SCENARIO,
 	// and where Study writes its bundle, by default a temporary folder.
 	Dir string
