@@ -78,7 +78,7 @@ func (t *tries) hear(reply *Reply, now Time) {
 	case reply.Outcome == Throttled:
 		t.throttle(asked.To, now+max(reply.RetryAfter, 1)+t.margin)
 		if asked == t.last {
-			t.awaited, t.spent = false, t.spentBefore
+			t.awaited, t.spent = false, t.spentBefore || t.spent && t.terms.Copies
 		}
 	case !t.concerns(asked):
 	case reply.Outcome == Absent && asked.Op == Reconcile:

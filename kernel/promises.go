@@ -27,6 +27,8 @@ type Terms struct {
 	LongestDelay Time `json:"longest_delay"`
 	// LongestOutage is how long errors can last that are not stored.
 	LongestOutage Time `json:"longest_outage"`
+	// Copies says that one request may arrive twice. That it was throttled then does not show that it had no effect.
+	Copies bool `json:"copies,omitempty"`
 }
 
 // Of returns an owner's promises, if the terms name it. They may be nil.

@@ -22,7 +22,7 @@ func TestTheKernelIsCleanWhereTheTextbookIsNot(t *testing.T) {
 			scenario, err := saga.Load(file)
 			require.NoError(t, err)
 			searched := func(options search.Options) *search.Result {
-				options.Scenario, options.Runs, options.Detect = scenario, 1000, true
+				options.Scenario, options.Runs, options.Detect = scenario, 1000, options.Controller.Name == ""
 				result, err := search.Run(t.Context(), options)
 				require.NoError(t, err)
 				return result

@@ -25,9 +25,9 @@ func TestStepsGiveTheSameAnswerWhenItIsRemembered(t *testing.T) {
 	for range 2 {
 		assert.Empty(t, refusal(steps.Start(on)))
 		assert.Contains(t, refusal(steps.Start(off)), "does not start")
-		assert.Empty(t, refusal(steps.Step(on, off)))
-		assert.Empty(t, refusal(steps.Step(off, off)))
-		assert.Equal(t, `no action of Fuse.tla takes lamp from "off" to "on"`, refusal(steps.Step(off, on)))
+		assert.Empty(t, refusal(steps.Step(on, off, 0, nil)))
+		assert.Empty(t, refusal(steps.Step(off, off, 0, nil)))
+		assert.Equal(t, `no action of Fuse.tla takes lamp from "off" to "on"`, refusal(steps.Step(off, on, 0, nil)))
 	}
 	_, err := conformance.NewSteps[struct{ Other bool }](spec, "INIT Init NEXT Next").Start(struct{ Other bool }{})
 	require.ErrorContains(t, err, "has no variable")

@@ -2,6 +2,7 @@ package saga
 
 import (
 	"crypto/ed25519"
+	"slices"
 	"strconv"
 
 	"github.com/morphsim/morphsim/faults"
@@ -9,6 +10,7 @@ import (
 	"github.com/morphsim/morphsim/kernel/transition"
 	"github.com/morphsim/morphsim/scenarios/internal/saga/oracle/event"
 	"github.com/morphsim/morphsim/scenarios/world"
+	"github.com/morphsim/morphsim/sim/trace"
 )
 
 // proposals word a world's sagas as transitions, for controllers that are machines.
@@ -31,7 +33,9 @@ var trust = &kernel.Trust{
 func newProposals(l *Layout) proposals {
 	const readySagas = 16
 	w := l.Told
-	p := proposals{terms: &kernel.Terms{Owners: map[kernel.Address]kernel.Promises{}, LongestDelay: kernel.Time(w.Delay), LongestOutage: kernel.Time(w.Outage)}}
+	p := proposals{terms: &kernel.Terms{
+		Owners: map[kernel.Address]kernel.Promises{}, LongestDelay: kernel.Time(w.Delay), LongestOutage: kernel.Time(w.Outage), Copies: w.copies(),
+	}}
 	if w.DelayUnstated {
 		p.terms.LongestDelay = 0
 	}
@@ -76,3 +80,6 @@ func (l *Layout) assignment(saga *Saga, incarnation int) world.Assignment {
 		Coordinator: saga.Name, Incarnation: incarnation, Stages: p.stages[saga.Plan],
 	}
 }
+
+// copies reports whether the world's network may deliver a request twice.
+func (w *World) copies() bool { return slices.Contains(w.Faults, trace.Duplicate) }

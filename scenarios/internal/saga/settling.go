@@ -27,27 +27,30 @@ var sharedSettling = settlingSteps(tla.Settling())
 func settlingSpec(spec *conformance.Steps[settling], layout func(*world.Setup) *Layout) world.Spec {
 	kernelName := fixture.Kernel().Name
 	return world.Spec{
-		Name: tla.Settling().Name,
+		Name: tla.Settling().Name, Actions: spec.Actions,
 		Applies: func(setup *world.Setup) bool {
 			told := setup.Break == "" || strings.HasPrefix(string(setup.Break), world.Telling)
 			return told && setup.Controller.Name == kernelName && setup.Controller.Host == nil
 		},
 		Check: func(setup *world.Setup, run trace.Trace) (*verdict.Violation, error) {
-			return layout(setup).holdToSettling(spec, run)
+			return layout(setup).holdToSettling(spec, run, setup.Took)
 		},
 	}
 }
 
 // holdToSettling returns the earliest departure of any step.
-func (l *Layout) holdToSettling(spec *conformance.Steps[settling], run trace.Trace) (earliest *verdict.Violation, _ error) {
+func (l *Layout) holdToSettling(spec *conformance.Steps[settling], run trace.Trace, took func(world.SpecStep)) (earliest *verdict.Violation, _ error) {
 	unmoved := world.ErrNoStep
+	if l.Told.copies() { // the spec has no such network
+		return nil, unmoved
+	}
 	for saga, courses := range l.coursesIn(run) {
 		for i := range courses {
 			c := &courses[i]
 			if c.copied || len(c.sightings) == 0 {
 				continue
 			}
-			at, refusal, err := c.follow(spec, l.Told, run)
+			at, refusal, err := c.follow(spec, l.Told, run, took)
 			if unmoved = nil; err != nil {
 				return nil, err
 			}

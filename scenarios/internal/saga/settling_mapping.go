@@ -5,6 +5,7 @@ import (
 
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/scenarios/internal/saga/oracle/event"
+	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/tla"
@@ -55,6 +56,9 @@ type follower struct {
 	*course
 	spec  *conformance.Steps[settling]
 	delay sim.Time
+	// took is told of each step, which the event of the index at takes.
+	took func(world.SpecStep)
+	at   int
 	// state is the last that the spec has allowed, and next what an event is making of it.
 	state, next settling
 	refusal     string
@@ -67,11 +71,12 @@ type follower struct {
 }
 
 // follow returns the index of the first event that the spec does not allow, and why, or no refusal.
-func (c *course) follow(spec *conformance.Steps[settling], w *World, run trace.Trace) (at int, refusal string, err error) {
-	f := follower{course: c, spec: spec, delay: w.Delay}
+func (c *course) follow(spec *conformance.Steps[settling], w *World, run trace.Trace, took func(world.SpecStep)) (at int, refusal string, err error) {
+	f := follower{course: c, spec: spec, delay: w.Delay, took: took}
 	f.start(!w.DelayUnstated)
 	for i, seen := range c.sightings {
 		now := run[seen.event].Time
+		f.at = seen.event
 		f.wait(now)
 		switch body := run[seen.event].Body.(type) {
 		case *event.Journalled:
@@ -118,7 +123,7 @@ func (f *follower) start(bounded bool) {
 // take makes one step of what has changed.
 func (f *follower) take() {
 	if f.refusal == "" && f.err == nil {
-		f.refusal, f.err = f.spec.Step(f.state, f.next)
+		f.refusal, f.err = f.spec.Step(f.state, f.next, f.at, f.took)
 	}
 	f.state = f.next
 }

@@ -3,6 +3,6 @@ scenario: verify/mutants/worlds/nothing.yaml
 edits:
   - file: kernel/coordinator_try.go
     find: |
-      t.awaited, t.spent = false, t.spentBefore
+      t.awaited, t.spent = false, t.spentBefore || t.spent && t.terms.Copies
     replace: |
       t.awaited = false
