@@ -155,6 +155,15 @@ soak-settling-mutants:
 
 soak-mutants: mutants
 
+# Every mechanical mutant of the kernel, for 10 s of one core each. Nine in ten of those that change behaviour must be caught. Needs Unix.
+soak-mechanical:
+	mkdir -p out
+	$(GO) run ./verify/mutants/mechanical -tests -least 90 -out out/mechanical.tsv
+
+# check all must reach every refusal reason of the kernel, and 98% of the statements in its machines.
+soak-reach:
+	$(GO) test ./verify/mutants/mechanical -tags soak -count 1 -timeout 1h -v -run TestCheckAllReaches
+
 # Each bug of examples/sagabugs on 10 seeds, and their repair in 100,000 runs.
 soak-sagas:
 	GOGC=400 $(GO) test ./examples/sagabugs -tags soak -count 1 -timeout 1h -v -run TestSoak
