@@ -1,11 +1,11 @@
 package kernel
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"strings"
 )
 
 // A Digest is a SHA-256 sum, written as "sha256:" and 64 hexadecimal digits.
@@ -20,12 +20,14 @@ func DigestOf(content []byte) Digest { return sha256.Sum256(content) }
 func (d Digest) String() string { return digestPrefix + hex.EncodeToString(d[:]) }
 
 // MarshalText implements encoding.TextMarshaler.
-func (d Digest) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+func (d Digest) MarshalText() ([]byte, error) {
+	return hex.AppendEncode(append(make([]byte, 0, len(digestPrefix)+2*len(d)), digestPrefix...), d[:]), nil
+}
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (d *Digest) UnmarshalText(text []byte) error {
-	digits, ok := strings.CutPrefix(string(text), digestPrefix)
-	sum, err := hex.DecodeString(digits)
+	digits, ok := bytes.CutPrefix(text, []byte(digestPrefix))
+	sum, err := hex.AppendDecode(make([]byte, 0, len(d)), digits)
 	if !ok || err != nil || len(sum) != len(d) {
 		return fmt.Errorf("%q is not a digest", text)
 	}

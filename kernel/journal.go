@@ -3,6 +3,8 @@ package kernel
 import (
 	"encoding/json"
 	"fmt"
+
+	"github.com/morphsim/morphsim/internal/decoded"
 )
 
 // A JournalID names one journal.
@@ -92,11 +94,7 @@ func Encode[T any](value T) Payload {
 }
 
 // Decode reads a payload.
-func Decode[T any](payload Payload) (T, error) {
-	var value T
-	err := json.Unmarshal([]byte(payload), &value)
-	return value, err
-}
+func Decode[T any](payload Payload) (T, error) { return decoded.JSON[T](string(payload)) }
 
 // Digest returns what a plan names as an effect's Input: zero for no payload.
 func (p Payload) Digest() Digest {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 
 	"github.com/morphsim/morphsim/sim/trace"
+	"github.com/morphsim/morphsim/verify/judge"
 	"github.com/morphsim/morphsim/verify/judge/approval"
 	"github.com/morphsim/morphsim/verify/judge/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -130,6 +131,6 @@ func encoded[T any](content T) string {
 }
 
 func decoded[T any](text string) (content T, ok bool) {
-	err := json.Unmarshal([]byte(text), &content)
+	content, err := judge.Decode[T](text)
 	return content, err == nil
 }

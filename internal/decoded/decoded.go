@@ -1,0 +1,54 @@
+// Package decoded is json.Unmarshal behind a memo. A payload is read by its writer, its owner,
+// and each coordinator that recovers, and a search makes the same payloads in run after run.
+// The memo is keyed on the type and the whole text, and hands out copies, so it changes speed and nothing else.
+package decoded
+
+import (
+	"encoding/json"
+	"hash/maphash"
+	"reflect"
+	"strings"
+	"sync/atomic"
+)
+
+// longestText is the most that is remembered of one text. With the number of slots, it bounds the memo.
+const longestText = 16 << 10
+
+var (
+	slots [1 << 12]atomic.Pointer[entry]
+	seed  = maphash.MakeSeed()
+)
+
+type entry struct {
+	text   string
+	value  any // a *T, which nobody changes
+	detach detacher
+}
+
+// JSON returns what json.Unmarshal makes of a text and a zero T. The value is the caller's own.
+func JSON[T any](text string) (T, error) {
+	t := reflect.TypeFor[T]()
+	slot := &slots[(maphash.String(seed, text)^maphash.Comparable(seed, t))%uint64(len(slots))]
+	if known := slot.Load(); known != nil && known.text == text {
+		if value, same := known.value.(*T); same {
+			return copyOf(value, known.detach), nil
+		}
+	}
+	value := new(T)
+	err := json.Unmarshal([]byte(text), value)
+	shape := shapeOf(t)
+	if err != nil || !shape.plain || len(text) > longestText {
+		return *value, err
+	}
+	slot.Store(&entry{strings.Clone(text), value, shape.detach})
+	return copyOf(value, shape.detach), nil
+}
+
+func copyOf[T any](value *T, detach detacher) T {
+	if detach == nil {
+		return *value
+	}
+	own := *value
+	detach(reflect.ValueOf(&own).Elem())
+	return own
+}
