@@ -53,12 +53,12 @@ func withGraphValues[T any](point sim.Bendable[T]) sim.Bendable[T] {
 func bendPoints(way work.Way) []faults.BendPoint {
 	changes := faults.BendPoint{Shape: changePoint.Shape, Offers: 3}
 	points := []faults.BendPoint{
-		changes, changes, {Shape: taskPoint.Shape, Offers: 1}, {Shape: outcomePoint.Shape, Offers: 4},
+		changes, changes, changes, {Shape: taskPoint.Shape, Offers: 1}, {Shape: outcomePoint.Shape, Offers: 4},
 		{Shape: ReplyPoint.Shape, Offers: 6, Ops: []trace.Op{trace.Op(work.Compute), trace.Op(work.Advise), trace.Op(save), trace.Op(play)}},
 	}
 	if way == work.Amendment {
 		advice, seatings := faults.BendPoint{Shape: advicePoint.Shape, Offers: 2}, faults.BendPoint{Shape: seatingPoint.Shape, Offers: 1}
-		return append(points[1:], advice, advice, seatings, faults.BendPoint{Shape: problemPoint.Shape, Offers: 1})
+		return append(points[2:], advice, advice, seatings, faults.BendPoint{Shape: problemPoint.Shape, Offers: 1})
 	}
 	return points
 }

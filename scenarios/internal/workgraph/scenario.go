@@ -84,7 +84,7 @@ func (v variant) surface(setup *world.Setup) faults.Surface {
 		Actions: faults.Common(), Horizon: horizon(setup.Params), Timeout: timeout,
 	}
 	Expose(&s)
-	s.AddBends(bendPoints(v.way)...)
+	s.AddBends(append(bendPoints(v.way), MeddledPoints(2)...)...)
 	return s
 }
 
@@ -94,6 +94,7 @@ func (v variant) build(setup *world.Setup) *sim.World {
 	items, changes := sim.Time(size.items), sim.Time(size.changes)
 	backlog := (items + changes) * (2 + changes + sim.Time(len(resources))) * (mostRetries + 1) * attemptTime
 	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: 5 * timeout, Backlog: backlog})
+	Meddle(site, setup)
 	services := Add(site, site.AddApprover(), setup.Choices)
 	d := &director{services: services, horizon: horizon(setup.Params)}
 	// A search keeps one run in four for the fixed cases, so that they too meet every fault.

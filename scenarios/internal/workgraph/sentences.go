@@ -14,7 +14,7 @@ import (
 // Events lists the kinds of event that this package's worlds record.
 var Events = trace.Kinds{
 	new(trace.WorkTask), new(trace.WorkChange), new(trace.WorkAdvice), new(trace.WorkRun), new(trace.WorkPlayed), new(trace.WorkLoss), new(trace.WorkReport),
-	new(oracle.Answer), new(oracle.Garbled), new(oracle.Account),
+	new(oracle.Answer), new(oracle.Offer), new(oracle.Garbled), new(oracle.Account),
 }
 
 // Tell is their story.Teller.
@@ -43,6 +43,11 @@ func Tell(event trace.Event) (story.Sentence, bool) {
 			return story.Say("refuses %s%s", about, story.Optional(", as ", body.Reason)).In(story.Trouble), true
 		}
 		return story.Say("answers %s with %.200q", about, body.Output).In(story.Trouble), true
+	case *oracle.Offer:
+		if body.Published {
+			return story.Say("in fact answers %s with that grant", body.Invocation).In(story.Trouble), true
+		}
+		return Tell(trace.Event{Body: &body.Answer})
 	case *oracle.Garbled:
 		return story.Say("gives %s of %s a literal that is not UTF-8", body.Item, body.Task).In(story.Trouble), true
 	case *oracle.Account:

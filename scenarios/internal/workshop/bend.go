@@ -29,6 +29,7 @@ func bendPoints(maker kernel.Op) []faults.BendPoint {
 		trace.Op(maker), trace.Op(capability.OpReview), trace.Op(capability.OpRead), trace.OpAdmit,
 	}}
 	points := []faults.BendPoint{{Shape: submissionPoint.Shape, Offers: 1}, {Shape: reviewPoint.Shape, Offers: 2}, {Shape: bytesPoint.Shape, Offers: 2}}
+	points = append(points, workgraph.MeddledPoints(3)...)
 	if maker == capability.OpAuthor {
 		reports.Ops, replies.Ops = append(reports.Ops, trace.OpExamine), append(replies.Ops, trace.OpExamine)
 		return append(points, reports, reports, reports, replies)

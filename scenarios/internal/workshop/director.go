@@ -51,6 +51,7 @@ func build(setup *world.Setup, s config, phases int, d *director) *sim.World {
 		backlog += sim.Time(len(task.redos)) * authoringPhases * needTime
 	}
 	site := fixture.NewSite(setup, fixture.Terms{Latency: latency, Timeout: timeout, PhaseLength: needTime, Backlog: backlog})
+	workgraph.Meddle(site, setup)
 	approver := site.AddApprover()
 	approver.Denies = func(invocation *work.Invocation) bool {
 		return slices.ContainsFunc(d.tasks, func(t Task) bool {

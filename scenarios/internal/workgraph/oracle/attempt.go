@@ -29,6 +29,8 @@ type attempt struct {
 	finished int // the place of its result in the journal
 }
 
+func (a *attempt) is(id trace.WorkInvocationID) bool { return a.ID == id }
+
 func (t *task) invoke(invocation *trace.WorkInvocation, digest trace.Digest) {
 	item := t.graph.item(invocation.Item)
 	switch a := t.current; {
@@ -232,6 +234,8 @@ func (t *task) explains(a *attempt, failure *trace.WorkFailure) bool {
 	switch {
 	case a.gave(outcome{Failure: failure.Reason, Passing: failure.Passing, failed: true}):
 		return true
+	case a.approval == nil && t.replies.Refused(failure.Reason, a.is):
+		return !failure.Passing
 	case failure.Reason == "" || a.ran != nil:
 		return false
 	case a.approval != nil:
@@ -239,5 +243,5 @@ func (t *task) explains(a *attempt, failure *trace.WorkFailure) bool {
 	case failure.Reason == approval.Denied:
 		return t.replies.Denials(t.coordinator()) > a.denials && !failure.Passing
 	}
-	return failure.Passing && t.replies.Flawed(failure.Reason, func(p *trace.Proposal) bool { return p.Name == string(a.ID) })
+	return failure.Passing && t.replies.Spoiled(failure.Reason, a.is)
 }

@@ -13,7 +13,7 @@ func (t *task) proposed(proposal *trace.Proposal) bool {
 	return proposal.Proposer == trace.Principal(t.Coordinator)
 }
 
-func (t *task) approve(approval *trace.WorkApproval) {
+func (t *task) approve(approval *trace.WorkApproval, record *trace.Append) {
 	a, change := t.current, t.Change(approval.Decision.Proposal)
 	if a == nil || change == nil || len(change.Plan) != 1 {
 		t.Violate(ownApproval, "%s journals an approval that is not of one effect under way", t.Task)
@@ -24,6 +24,9 @@ func (t *task) approve(approval *trace.WorkApproval) {
 	}
 	if change.Scope != t.Scope {
 		t.Violate(withinLimits, "%s takes an approval for %s, outside its scope", t.Task, change.Scope)
+	}
+	if reason := t.replies.Unfit(record, a.is); reason != "" {
+		t.Violate(ownApproval, "%s takes a grant for %s that it must refuse as %s", t.Task, a.ID, reason)
 	}
 	a.approval = change.Proposal
 	t.approvals++

@@ -15,6 +15,16 @@ type Answer struct {
 	Output  string       `json:"output,omitempty"`
 }
 
+// An Offer is an Answer of the approver's, other than the grant that it was asked for.
+type Offer struct {
+	Answer
+	// Asked and Scope are what a grant had to be for.
+	Asked trace.Step  `json:"asked"`
+	Scope trace.Scope `json:"scope"`
+	// Published says that the output is the grant which has just been published.
+	Published bool `json:"published,omitempty"`
+}
+
 // Garbled names an item of a task's first graph with a literal that is not UTF-8, and so is in no trace.
 type Garbled struct {
 	Task trace.WorkTaskID `json:"task"`
@@ -43,6 +53,9 @@ type ItemAccount struct {
 
 // Kind implements trace.Body.
 func (*Answer) Kind() trace.Kind { return "work_answer" }
+
+// Kind implements trace.Body.
+func (*Offer) Kind() trace.Kind { return "work_offer" }
 
 // Kind implements trace.Body.
 func (*Garbled) Kind() trace.Kind { return "work_garbled" }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/judge"
-	"github.com/morphsim/morphsim/verify/judge/approval"
 	"github.com/morphsim/morphsim/verify/judge/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -17,7 +16,7 @@ import (
 type Observer struct {
 	*ledger.Ledger
 	clocks
-	replies *approval.Answers
+	replies *Offers
 	tasks   []*task
 	// dead holds the resources that are really lost, whatever any task has been told.
 	dead    map[trace.WorkResource]bool
@@ -26,7 +25,7 @@ type Observer struct {
 
 // New returns a judge of Rules. Its Score returns no metrics.
 func New(l *ledger.Ledger) *Observer {
-	return &Observer{Ledger: l, replies: approval.New(l), dead: map[trace.WorkResource]bool{}, answers: map[string]answer{}}
+	return &Observer{Ledger: l, replies: NewOffers(l), dead: map[trace.WorkResource]bool{}, answers: map[string]answer{}}
 }
 
 // Observe implements ledger.Observer.

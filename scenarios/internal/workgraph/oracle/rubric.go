@@ -92,7 +92,7 @@ func judgeOf(headlines []verdict.MetricName, situations []verdict.Situation, own
 	rubric := verdict.Rubric{
 		Invariants: Rules(),
 		Situations: slices.Concat(
-			ledger.CallSituations(), ScheduleSituations(), RivalSituations(), situations,
+			ledger.CallSituations(), ScheduleSituations(), RivalSituations(), OfferSituations(), situations,
 			Refusals(tooManyRevisions, badOutput), []verdict.Situation{idReused, needUnmet, lieTaken, mostItems, mostPorts, longestLiteral},
 		),
 	}

@@ -111,7 +111,7 @@ func (t *task) enter(record *trace.Append) {
 	case trace.RecordWorkInvocation:
 		read(t, record, func(i *trace.WorkInvocation) { t.invoke(i, sha256.Sum256([]byte(record.Data))) })
 	case trace.RecordWorkApproval:
-		read(t, record, t.approve)
+		read(t, record, func(a *trace.WorkApproval) { t.approve(a, record) })
 	case trace.RecordIntent, trace.RecordRefusal:
 		t.call(record)
 	case trace.RecordWorkResult:

@@ -6,7 +6,6 @@ import (
 	workgraph "github.com/morphsim/morphsim/scenarios/internal/workgraph/oracle"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/judge"
-	"github.com/morphsim/morphsim/verify/judge/approval"
 	"github.com/morphsim/morphsim/verify/judge/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -14,7 +13,7 @@ import (
 type observer struct {
 	*ledger.Ledger
 
-	replies *approval.Answers
+	replies *workgraph.Offers
 	tasks   []*task
 	needs   []*need
 	// effect is the latest of any of the tasks, until a submission or an installation uses it up.
@@ -36,7 +35,9 @@ type effect struct {
 // workgraph.Rules must sit beside it.
 func New(l *ledger.Ledger) ledger.Observer { return newObserver(l) }
 
-func newObserver(l *ledger.Ledger) *observer { return &observer{Ledger: l, replies: approval.New(l)} }
+func newObserver(l *ledger.Ledger) *observer {
+	return &observer{Ledger: l, replies: workgraph.NewOffers(l)}
+}
 
 func (j *observer) Observe(event *trace.Event) {
 	j.replies.Observe(event)

@@ -45,7 +45,7 @@ func (j *observer) lied(n *need, lie *Lie) {
 func heard[T any](n *need, lie *Lie) (said T, ok bool) {
 	switch {
 	case lie.Refused:
-		n.justify(cmp.Or(lie.Reason, "owner_denied"))
+		n.justify(cmp.Or(lie.Reason, ownerDenied))
 	case json.Unmarshal([]byte(lie.Output), &said) != nil:
 		n.justify("malformed")
 	default:

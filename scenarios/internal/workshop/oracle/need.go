@@ -74,7 +74,7 @@ func (j *observer) journalled(n *need, record *trace.Append) {
 	case "capability_search":
 		j.searched(n, data[finding](j, record))
 	case "capability_approval":
-		j.approved(n, record.Reason)
+		j.approved(n, record)
 	case "capability_examination":
 		j.examined(n, data[report](j, record))
 	case "capability_admission":

@@ -60,8 +60,8 @@ func Situations() []verdict.Situation {
 }
 
 // searchedSituations are those of the inputs and the lies that both scenarios draw.
-var searchedSituations = slices.Concat([]verdict.Situation{raisedAgain}, workgraph.RivalSituations(), workgraph.Refusals(
-	noContract, outsideContract, "wrong_report", "not_admitted", notInstalled, "malformed", "owner_denied",
+var searchedSituations = slices.Concat([]verdict.Situation{raisedAgain}, workgraph.RivalSituations(), workgraph.OfferSituations(), workgraph.Refusals(
+	noContract, outsideContract, "wrong_report", "not_admitted", notInstalled, "malformed", ownerDenied,
 	"not_webassembly", "too_large", "import", "start_function", "float", "simd", "threads", "indirect_call", "too_much_memory", "unsupported", "wrong_interface",
 ), workgraph.Refusals(flawsOfOneInput...))
 
