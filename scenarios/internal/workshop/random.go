@@ -59,7 +59,7 @@ func drawTerms(s sim.Stream, task *Task, variance bool) {
 		if n := len(task.arguments); n == 1 || n == 3 {
 			task.arguments[sim.Between(s, 0, n-1)] = work.Integer(sim.Pick(s, []int64{-capability.MaxMagnitude - 1, capability.MaxMagnitude + 1}))
 		}
-	case sim.OneIn(s, 12):
+	case sim.OneIn(s, 8):
 		task.arguments = sim.Pick(s, oddArguments)
 	case sim.OneIn(s, 32):
 		task.Contracts[0] = sim.Pick(s, []capability.Contract{{Name: unlisted}, {Name: "median"}, {Name: capability.Variance, A: 1}, {Name: capability.Variance, B: 1}})
@@ -67,6 +67,11 @@ func drawTerms(s sim.Stream, task *Task, variance bool) {
 		task.borrows = true
 	case sim.OneIn(s, 24): // the module is installed for the first item, and must turn down the second's input
 		task.Contracts, task.later = slices.Repeat(task.Contracts[:1], 2), sim.Pick(s, oddArguments)
+	case sim.OneIn(s, 12): // the first need is refused, and is raised again while the second is being met
+		second := task.Contracts[0]
+		second.B += uint8(s.Below(2))
+		task.Contracts, task.arguments, task.later = []capability.Contract{task.Contracts[0], second}, sim.Pick(s, oddArguments), oddArguments[0]
+		task.sideBySide, task.redos = true, []redo{{item: "transform-1", after: sim.Between(s, 1, needTime)}}
 	}
 	if sim.OneIn(s, 6) {
 		task.retries = new(sim.Pick(s, []int{0, 1, 3, -1}))

@@ -30,6 +30,8 @@ type Task struct {
 	forbidden kernel.Op
 	// arguments and later, if not nil, are those of the first and the second missing operation, in place of the number.
 	arguments, later []work.Value
+	// sideBySide has the second not wait for the first.
+	sideBySide bool
 	// retries, if set, stands in for the usual number.
 	retries *int
 	// borrows has it start with another task's implementation of its first operation, which is of no use to it.
@@ -119,7 +121,9 @@ func (t *Task) graph() work.Graph {
 		if i == 0 && t.arguments != nil {
 			items[i+1].Inputs = literals(t.arguments)
 		} else if i == 1 && t.later != nil {
-			items[i+1].Inputs = literals(t.later)
+			if items[i+1].Inputs = literals(t.later); t.sideBySide {
+				items[i+1].After = nil
+			}
 		}
 	}
 	add(Consumer, opRelay)

@@ -33,6 +33,7 @@ func (n *need) exhausted() bool {
 
 // pass moves a need past one of its own records.
 func (j *observer) pass(n *need, record *trace.Append) {
+	n.task.inHand = n
 	n.revision, n.denials = record.Revision+1, j.replies.Denials(j.Coordinator(n.task.Coordinator))
 }
 

@@ -16,6 +16,8 @@ type observer struct {
 	replies *workgraph.Offers
 	tasks   []*task
 	needs   []*need
+	// installations lists the needs that have had one, in that order.
+	installations []*need
 	// effect is the latest of any of the tasks, until a submission or an installation uses it up.
 	effect    effect
 	catalogue *trace.ModuleCatalogue
@@ -98,9 +100,12 @@ func (j *observer) need(digest trace.Digest) *need {
 	return &need{task: &task{CapabilityTask: &trace.CapabilityTask{}}}
 }
 
-// latest returns a task's latest need, or nil.
+// latest returns the need for which a task, which may be nil, has last written a record, or nil.
 func (j *observer) latest(t *task) *need {
-	return find(j.needs, func(n *need) bool { return n.task == t })
+	if t == nil {
+		return nil
+	}
+	return t.inHand
 }
 
 // proposer returns the task for whose coordinator a proposal was approved, or nil.

@@ -95,7 +95,9 @@ func (j *observer) checkRecord(taken *Remembered) {
 }
 
 func (j *observer) reviewed(n *need, review *trace.ModuleReview) {
-	n.reviews = append(n.reviews, review)
+	if n.reviews = append(n.reviews, review); !slices.Contains(n.candidates, review.Asked) {
+		j.Violate(sameBytes, "%s has %s reviewed, which is not what was submitted or recorded", n, review.Asked.Digest)
+	}
 	if review.Module != review.Asked {
 		n.justify("wrong_review")
 	} else if review.Budget < review.Module.Length {

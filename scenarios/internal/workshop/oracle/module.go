@@ -126,6 +126,9 @@ func (j *observer) tried(at trace.Actor, n *need, event *trace.ModuleTrial) {
 		j.Violate(trueVerdicts, "%s says that %s passed %d of %d cases, for which it gives the verdict %q, and %d of %d answers are right",
 			at, t.module.Digest, event.Passed, event.Cases, event.Reason, t.right, cases)
 	}
+	if t.passed && event.Series != nil && !slices.ContainsFunc(event.Series, func(input []int64) bool { return len(input) > 1 }) {
+		j.Violate(trueVerdicts, "%s passes %s on single values, whose variance is always 0", at, t.module.Digest)
+	}
 	// An examination may miss the one input on which a module fails, and no other flaw.
 	flaw, known := n.built[t.module]
 	missed := t.passed && event.For == trace.OpExamine && slices.Contains(flawsOfOneInput, flaw)
@@ -199,7 +202,7 @@ func (j *observer) admitted(n *need, r report) {
 
 func (j *observer) installed(at trace.Actor, n *need, event *trace.ModuleInstallation) {
 	j.spend(at, n, trace.OpInstall)
-	n.installation, n.runtime = event, at
+	n.installation, n.runtime, j.installations = event, at, append(j.installations, n)
 	admission, examination := passed(n.admissions, event.Module), cmp.Or(n.examination, passed(n.examinations, event.Module))
 	parts := []trace.Principal{n.author, examination.principal(), cmp.Or(n.admission, admission).principal()}
 	switch {

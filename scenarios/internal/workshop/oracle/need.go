@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"slices"
 
 	workgraph "github.com/morphsim/morphsim/scenarios/internal/workgraph/oracle"
@@ -136,6 +137,11 @@ func (j *observer) checkCatalogue() {
 			j.Violate(verdict.TrueRecord, "the trace lacks the final state of the catalogue")
 		}
 		return
+	}
+	if !slices.IsSortedFunc(j.catalogue.Installed, func(a, b trace.ModuleInstallation) int {
+		return cmp.Or(cmp.Compare(a.Task, b.Task), cmp.Compare(a.Operation, b.Operation))
+	}) {
+		j.Violate(verdict.TrueRecord, "the catalogue is not listed by task and operation")
 	}
 	for _, held := range j.catalogue.Installed {
 		if find(j.needs, func(n *need) bool { return n.installation != nil && *n.installation == held }) == nil {

@@ -19,6 +19,7 @@ const consumer trace.WorkItemID = "consumer"
 type task struct {
 	*trace.CapabilityTask
 	invocations []*invocation
+	inHand      *need
 	// consumed is the consumer's result, if it has one.
 	consumed    *trace.WorkResult
 	lastRefused trace.Op
@@ -63,7 +64,8 @@ func (j *observer) append(t *task, record *trace.Append) {
 		j.concluded(t, new(data[trace.WorkResult](j, record)))
 	case trace.RecordWorkFailure:
 		failure := data[trace.WorkFailure](j, record)
-		if n := j.latest(t); failure.Invocation == "" && (n == nil || n.refusal == "" || n.refusal != failure.Reason || failure.Passing) {
+		n := find(j.needs, func(n *need) bool { return n.task == t && n.item == failure.Item })
+		if failure.Invocation == "" && (n == nil || n.refusal == "" || n.refusal != failure.Reason || failure.Passing) {
 			j.Violate(trueRefusal, "%s of %s fails as %s, which is not how its need ended", failure.Item, t.Task, failure.Reason)
 		}
 	case trace.RecordWorkEnd:
@@ -97,7 +99,7 @@ func (j *observer) raised(t *task, record *trace.Append) {
 
 // met returns the need by which a task has a module for an operation, or nil.
 func (j *observer) met(t *task, operation trace.Op) *need {
-	return find(j.needs, func(n *need) bool { return n.task == t && n.operation == operation && n.installation != nil })
+	return find(j.installations, func(n *need) bool { return n.task == t && n.operation == operation })
 }
 
 func (j *observer) invoked(t *task, i *invocation) {
