@@ -92,6 +92,18 @@ func (d draw) bend() Rule {
 	return r
 }
 
+func moreBends(source sim.Source, surface *Surface) (rules []Rule) {
+	if surface.MoreBends <= 0 || len(surface.Bends) == 0 || !surface.Draws(Bend) {
+		return nil
+	}
+	if d := (draw{stream: source.Stream("more bends"), surface: surface}); sim.OneIn(d.stream, 2) {
+		for range sim.Between(d.stream, 1, surface.MoreBends) {
+			rules = append(rules, d.bend())
+		}
+	}
+	return rules
+}
+
 // Bends implements sim.Bender.
 func (in *Injector) Bends() bool {
 	return in.offers != nil || slices.ContainsFunc(in.rules, func(r liveRule) bool { return r.Do == Bend })

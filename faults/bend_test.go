@@ -179,3 +179,24 @@ func TestAnOfferAllocatesNothingInARunWithNoBend(t *testing.T) {
 	require.NoError(t, err)
 	assert.Zero(t, allocations)
 }
+
+func TestMoreBendsAddsToHalfOfTheSchedulesAndMovesNoOtherRule(t *testing.T) {
+	added := map[int]int{}
+	for seed := range sim.Seed(400) {
+		surface := orderSurface()
+		usual := faults.Random(seed, surface)
+		surface.MoreBends = 3
+		more := faults.Random(seed, surface)
+		for i, rule := range more {
+			if i < len(usual) {
+				require.Equal(t, usual[i], rule)
+			} else {
+				require.Equal(t, faults.Bend, rule.Do)
+				require.NoError(t, surface.Check(rule))
+			}
+		}
+		added[len(more)-len(usual)]++
+	}
+	assert.Len(t, added, 4)
+	assert.InDelta(t, 200, added[0], 40)
+}

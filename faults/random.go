@@ -28,7 +28,7 @@ func Random(source sim.Source, surface *Surface) []Rule {
 			rules = append(rules, d.rule())
 		}
 	}
-	return rules
+	return append(rules, moreBends(source, surface)...)
 }
 
 // A draw makes the rules of one kind of fault.

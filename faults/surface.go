@@ -22,6 +22,9 @@ type Surface struct {
 	Actions []trace.Action
 	// Bends are the points at which values can be bent. AddBends lists them.
 	Bends []BendPoint
+	// MoreBends is the most rules of bend that half of the random schedules get on top of the
+	// usual one or two. It suits a world with many fields, whose runs go on after most bends.
+	MoreBends int
 	// Horizon is the time by which the calm begins, and Timeout a coordinator's
 	// patience. They scale random times and lengths.
 	Horizon, Timeout sim.Time

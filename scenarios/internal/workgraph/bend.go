@@ -58,7 +58,7 @@ func bendPoints(way work.Way) []faults.BendPoint {
 	}
 	if way == work.Amendment {
 		advice, seatings := faults.BendPoint{Shape: advicePoint.Shape, Offers: 2}, faults.BendPoint{Shape: seatingPoint.Shape, Offers: 1}
-		return append(points[2:], advice, advice, seatings, faults.BendPoint{Shape: problemPoint.Shape, Offers: 1})
+		return append(points[2:], advice, advice, advice, seatings, faults.BendPoint{Shape: problemPoint.Shape, Offers: 1})
 	}
 	return points
 }

@@ -64,7 +64,7 @@ func randomTasks(way work.Way, setup *world.Setup, size size, services *Services
 		}
 	}
 	varyTerms(searched.Stream("work terms"), task)
-	if s := searched.Stream("work rival"); sim.OneIn(s, 16) {
+	if s := searched.Stream("work rival"); sim.OneIn(s, 12) {
 		task.rival = &Rival{After: sim.Between(s, 0, sim.Time(items)*attemptTime), Forge: func(journal kernel.Journal) *kernel.Record {
 			return randomRecord(s, journal)
 		}}

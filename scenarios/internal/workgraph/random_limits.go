@@ -106,17 +106,18 @@ var stretches = []edit{
 	func(_ sim.Stream, g *work.Graph, _ *work.Item) { g.Items = nil },
 }
 
-// literal adds an item that holds some text.
-func literal(data func(sim.Stream) string) edit {
-	return func(s sim.Stream, g *work.Graph, _ *work.Item) {
-		g.Items = append(g.Items, idle("holder", work.Literal("text", text(data(s)))))
+// longLiteral leaves one item, whose literal is as long as may be, or a byte off. If it runs, its output is a byte longer.
+func longLiteral(s sim.Stream, g *work.Graph, _ *work.Item) {
+	holder := item("holder", collect, typeText, work.Literal("text", text(strings.Repeat("a", work.MaxValueBytes+sim.Pick(s, []int{0, 1, 0, 1, -1})))))
+	if sim.OneIn(s, 2) {
+		holder.Cost = math.MaxInt64
 	}
+	g.Items = []work.Item{holder}
 }
 
-var (
-	longLiteral    = literal(func(s sim.Stream) string { return strings.Repeat("a", around(s, work.MaxValueBytes)) })
-	garbledLiteral = literal(func(sim.Stream) string { return "a\xff" })
-)
+func garbledLiteral(_ sim.Stream, g *work.Graph, _ *work.Item) {
+	g.Items = append(g.Items, idle("holder", work.Literal("text", text("a\xff"))))
+}
 
 // rareEdits mostly returns nil.
 func rareEdits(s sim.Stream) []edit {
@@ -135,15 +136,27 @@ func varyTerms(s sim.Stream, task *Task) {
 		task.Graph = edited(s, task.Graph, edits)
 	}
 	switch {
-	case sim.OneIn(s, 256):
+	case sim.OneIn(s, 128):
 		task.Graph = edited(s, task.Graph, []edit{garbledLiteral})
-	case sim.OneIn(s, 512):
+	case sim.OneIn(s, 320):
 		task.Graph, task.Script = edited(s, task.Graph, []edit{longLiteral}), nil
 	case sim.OneIn(s, 16):
 		task.Limits.MaxAge = sim.Pick(s, []kernel.Time{0, 1, kernel.Time(timeout), 1 << 40})
 	case sim.OneIn(s, 32):
 		task.Limits.Budget = sim.Between[int64](s, 0, 3)
+	case sim.OneIn(s, 12):
+		loseInMidEffect(s, task)
 	}
+}
+
+// loseInMidEffect has a task begin with an effect, and hear at some step of it that its resource is lost.
+func loseInMidEffect(s sim.Stream, task *Task) {
+	opening := saving("opening", "opening.txt")
+	opening.Uses = []work.Use{{Resource: Mirror}}
+	task.Graph.Items = slices.Insert(task.Graph.Items, 0, opening)
+	task.Script = slices.Insert(task.Script, 0, Cue{After: sim.Between(s, 6*latency, attemptTime), Do: func(ctx *sim.Context, t *Task) {
+		t.Ask(ctx, work.Change{Way: work.Continuation, Cause: observed(ctx, string(Mirror))})
+	}})
 }
 
 // wideProblem draws a problem of any shape that there may be, with up to one condition
@@ -194,7 +207,7 @@ func widenWish(s sim.Stream, p seating.Problem, w *wish) {
 			condition.Guests = randomGuests(s, p, sim.Pick(s, []int{2, 1, p.Seats, p.Seats + 1, p.Tables, p.Tables + 1}))
 			w.amendments = append(w.amendments, seating.Amendment{Edit: seating.Add, Condition: condition})
 		}
-	case len(w.amendments) == 1 && w.amendments[0].Edit == seating.Add && sim.OneIn(s, 256):
+	case len(w.amendments) == 1 && w.amendments[0].Edit == seating.Add && sim.OneIn(s, 160):
 		w.amendments[0].Condition.Name = strings.Repeat("a", work.MaxValueBytes)
 	}
 }

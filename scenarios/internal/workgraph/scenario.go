@@ -81,7 +81,7 @@ func (v variant) surface(setup *world.Setup) faults.Surface {
 	s := faults.Surface{
 		Coordinators: []trace.Actor{trace.Actor(mainTask)}, Owners: []trace.Actor{trace.Actor(kernel.Store), trace.Actor(fixture.ApproverName)},
 		Others: []trace.Actor{trace.Actor(twinTask), operatorName, RivalName}, Ops: []trace.Op{trace.OpLoad, trace.OpAppend, trace.OpReconcile, trace.OpSeal},
-		Actions: faults.Common(), Horizon: horizon(setup.Params), Timeout: timeout,
+		Actions: faults.Common(), Horizon: horizon(setup.Params), Timeout: timeout, MoreBends: 12,
 	}
 	Expose(&s)
 	s.AddBends(append(bendPoints(v.way), MeddledPoints(2)...)...)

@@ -70,7 +70,7 @@ func surfaceOf(phases int, tasks ...work.TaskID) faults.Surface {
 		Others: []trace.Actor{workgraph.RivalName},
 		Ops:    []trace.Op{trace.OpLoad, trace.OpAppend, trace.OpReconcile, trace.Op(work.Compute), trace.Op(work.Approve)},
 
-		Actions: faults.Common(), Horizon: sim.Time(phases) * needTime, Timeout: timeout,
+		Actions: faults.Common(), Horizon: sim.Time(phases) * needTime, Timeout: timeout, MoreBends: 3,
 	}
 	for _, task := range tasks {
 		s.Coordinators = append(s.Coordinators, trace.Actor(task))

@@ -188,6 +188,9 @@ func (t *task) answered(by trace.Actor, answer *Answer) {
 	if a == nil || a.Worker != by {
 		return
 	}
+	if a.item.Effect && answer.Refused {
+		t.Violate(ownApproval, "%s asks for %s as a computation, which needs no approval", t.Task, a.ID)
+	}
 	said, readable := decoded[outcome](cmp.Or(answer.Output, "{}"))
 	switch {
 	case answer.Refused:

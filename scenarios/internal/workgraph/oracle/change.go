@@ -144,6 +144,9 @@ func (t *task) revise(revision *trace.WorkRevision) {
 		t.abandon(neverSolves, "%s answers the validation %s by recomputing %v", t.Task, asked.ID, revision.Recompute)
 		return
 	}
+	if t.unsettled {
+		t.Violate(soundRevision, "%s makes %s while the outcome of an effect is unknown", t.Task, asked.ID)
+	}
 	r := t.rule(asked, func(r *ruling) bool {
 		return r.objections == nil && revision.Graph != nil && reflect.DeepEqual(graph(revision.Graph.Items), r.graph)
 	})

@@ -32,7 +32,9 @@ type task struct {
 	attempts map[trace.WorkInvocationID]*attempt
 	current  *attempt
 	spent    int64
-	shown    map[trace.WorkItemID]int // how many frames each item has played
+	// unsettled says that the latest intent, which may be an acquirer's, has no outcome.
+	unsettled bool
+	shown     map[trace.WorkItemID]int // how many frames each item has played
 	// rests holds the true report at each length of the journal at which nothing could run.
 	rests   map[int]*trace.WorkReport
 	ended   bool
@@ -114,6 +116,9 @@ func (t *task) enter(record *trace.Append) {
 		read(t, record, func(a *trace.WorkApproval) { t.approve(a, record) })
 	case trace.RecordIntent, trace.RecordRefusal:
 		t.call(record)
+		t.unsettled = record.Type == trace.RecordIntent
+	case trace.RecordReceipt:
+		t.unsettled = false
 	case trace.RecordWorkResult:
 		read(t, record, t.conclude)
 	case trace.RecordWorkFailure:

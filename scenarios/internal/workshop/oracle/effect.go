@@ -21,6 +21,8 @@ type tries struct {
 	spoiled trace.Reason
 	// denied says that the approver said no, which is final.
 	denied bool
+	// approval is the proposal of the latest.
+	approval trace.Digest
 	// As of the need's last record: the length of the journal, which numbers the next
 	// try, and how often the approver had said no to the task.
 	revision, denials int
@@ -46,7 +48,7 @@ func (j *observer) approved(n *need, record *trace.Append) {
 		return strings.HasPrefix(string(id), n.String()+"/") && strings.HasSuffix(string(id), fmt.Sprint("/", n.revision))
 	}
 	reason := record.Reason
-	n.count, n.spoiled = n.count+1, reason
+	n.count, n.spoiled, n.approval = n.count+1, reason, record.Proposal
 	n.denied = reason == approval.Denied && j.replies.Denials(j.Coordinator(n.task.Coordinator)) > n.denials ||
 		reason != "" && j.replies.Refused(reason, thisTry) || reason == ownerDenied && j.replies.Refused("", thisTry)
 	if reason != "" && !n.denied && !j.replies.Spoiled(reason, thisTry) {

@@ -70,6 +70,10 @@ func (j *observer) append(t *task, record *trace.Append) {
 		}
 	case trace.RecordWorkEnd:
 		j.checkFinished(t)
+	case trace.RecordIntent:
+		if n := find(j.needs, func(n *need) bool { return n.task == t && n.approval == record.Proposal }); n != nil {
+			t.inHand = n
+		}
 	case trace.RecordReceipt, trace.RecordRefusal:
 		if n := j.latest(t); n != nil && j.proposer(record.Proposal) == t {
 			n.settle(record)
