@@ -18,7 +18,7 @@ type approval struct {
 // reason for refusing it. It tries anew only when the last attempt is settled, and
 // never after the approver has said no.
 func enact[T Argument](c *cursor, owner kernel.Address, verb kernel.Op, argument T) (_ kernel.Payload, reason Reason, _ pending) {
-	for range max(c.Retries, 0) + 1 {
+	for retry := 0; retry <= max(c.Retries, 0); retry++ {
 		attempt := c.next
 		record := c.consume(ApprovalRecord)
 		switch outcome := c.outcome(record); {

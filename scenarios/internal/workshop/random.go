@@ -33,7 +33,9 @@ func widen(choices sim.Source, d *director, s *config) {
 	if sim.OneIn(services, 5) {
 		drawn := mistake{flaw: sim.Between(services, wrongOnOne, flaws-1), examined: sim.OneIn(services, 2)}
 		s.mistakes, s.generated = append([]mistake{drawn}, s.mistakes...), []mistake{drawn}
-		s.lenientExaminer, s.lenientRuntime = sim.OneIn(services, 6), sim.OneIn(services, 6)
+		// A lenient runtime refuses the installation for ever, and a task that never gives up would never end.
+		endless := slices.ContainsFunc(d.tasks, func(t Task) bool { return t.retries != nil && *t.retries == math.MaxInt })
+		s.lenientExaminer, s.lenientRuntime = sim.OneIn(services, 6), sim.OneIn(services, 6) && !endless
 	}
 	if sim.OneIn(services, 16) {
 		s.lifetime = sim.Pick(services, []kernel.Time{1, -1, kernel.Never - 1, math.MaxInt64})
@@ -74,7 +76,7 @@ func drawTerms(s sim.Stream, task *Task, variance bool) {
 		task.sideBySide, task.redos = true, []redo{{item: "transform-1", after: sim.Between(s, 1, needTime)}}
 	}
 	if sim.OneIn(s, 6) {
-		task.retries = new(sim.Pick(s, []int{0, 1, 3, -1}))
+		task.retries = new(sim.Pick(s, []int{0, 1, 3, -1, math.MaxInt}))
 	}
 }
 

@@ -72,7 +72,7 @@ func (s *Services) Launch(ctx *sim.Context, task Task) *fixture.Member {
 		Catalogue: work.Catalogue{opRelay: {Worker: echoName}, work.Operation(opPublish): {Worker: echoName}},
 	}
 	retries := *cmp.Or(task.retries, new(usualRetries))
-	config.Limits = work.Limits{Budget: int64((len(config.Graph.Items) + max(retries, 0)) * (1 + len(task.redos))), Retries: retries}
+	config.Limits = work.Limits{Budget: int64((len(config.Graph.Items) + min(max(retries, 0), 8)) * (1 + len(task.redos))), Retries: retries}
 	config.Acquirer = s.acquirer(&task, config.Authority, retries)
 	if task.borrows {
 		config.Catalogue[operationOf(task.Contracts[0])] = s.runtime.lastCited()

@@ -3,6 +3,6 @@ scenario: capability
 edits:
   - file: kernel/capability/effect.go
     find: |
-      for range max(c.Retries, 0) + 1 {
+      for retry := 0; retry <= max(c.Retries, 0); retry++ {
     replace: |
       for range 1 {
