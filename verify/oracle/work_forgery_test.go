@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle"
@@ -34,7 +35,8 @@ func everywhere(from, to string) func(*forgery) {
 			lines = bytes.ReplaceAll(lines, []byte(from), []byte(to))
 			from, to = escaped.Replace(strings.ReplaceAll(from, `\`, `\\`)), escaped.Replace(strings.ReplaceAll(to, `\`, `\\`))
 		}
-		f.Trace, _ = trace.ParseLines(lines) //nolint:staticcheck // it knows every built-in kind, and a failure leaves no trace to judge
+		scenario, _ := scenarios.Find(first[*trace.Begin](f).Scenario)
+		f.Trace, _ = scenario.Events.ParseLines(lines) // a failure leaves no trace to judge
 	}
 }
 
