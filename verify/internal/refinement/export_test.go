@@ -16,3 +16,9 @@ func Changes(run trace.Trace) (changes []Change) {
 	}
 	return changes
 }
+
+// Steps returns how many steps are remembered.
+func (t *Transition) Steps() int64 { return t.graph.Load().steps.Load() }
+
+// Bound sets how many may be.
+func (t *Transition) Bound(steps int64) { t.mostSteps = steps }

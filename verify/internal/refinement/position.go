@@ -13,6 +13,9 @@ import (
 
 // A position is a state of the spec, as one proposal sees it. Its slices are shared, and never changed.
 type position struct {
+	// steps are those from here that the spec has been asked about.
+	steps []step
+
 	stage    string
 	ending   trace.Ending
 	residual string

@@ -183,3 +183,17 @@ func BenchmarkTransition(b *testing.B) {
 	b.ReportMetric(float64(events/len(runs)), "events/op")
 	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/(judging.Seconds()/float64(len(runs))), "x-oracle")
 }
+
+func TestATransitionThatForgetsItsStepsGivesTheSameAnswers(t *testing.T) {
+	whole, bounded := newTransition(t, tla.Transition()), newTransition(t, tla.Transition())
+	bounded.Bound(200)
+	for _, run := range randomRuns(t, "contention", 30) {
+		var want, got []world.SpecStep
+		_, err := whole.Follow(run, func(step world.SpecStep) { want = append(want, step) })
+		require.NoError(t, err)
+		_, err = bounded.Follow(run, func(step world.SpecStep) { got = append(got, step) })
+		require.NoError(t, err)
+		require.Equal(t, want, got)
+	}
+	assert.Less(t, bounded.Steps(), whole.Steps()/2)
+}
