@@ -2,7 +2,8 @@ package ledger
 
 import (
 	"crypto/ed25519"
-	"sync/atomic"
+	"encoding/binary"
+	"sync"
 
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -14,9 +15,13 @@ type signed struct {
 	signature [ed25519.SignatureSize]byte
 }
 
-// genuine holds signatures that the oracle itself has verified, for all runs at
-// once. A newer one takes an older one's place, which changes speed and nothing else.
-var genuine [1 << 16]atomic.Pointer[signed]
+// checked holds what the oracle itself has found of signatures, for all runs at once. A newer finding takes
+// an older one's place, which changes speed and nothing else. It has no pointer for the collector to follow.
+var checked [1 << 17]struct {
+	sync.Mutex
+	filled, genuine bool
+	claim           signed
+}
 
 // Verifies reports whether a signature of a digest was made with an Ed25519 key.
 func Verifies(key []byte, digest trace.Digest, signature []byte) bool {
@@ -24,16 +29,14 @@ func Verifies(key []byte, digest trace.Digest, signature []byte) bool {
 		return false
 	}
 	claim := signed{[ed25519.PublicKeySize]byte(key), digest, [ed25519.SignatureSize]byte(signature)}
-	slot := &genuine[int(signature[0])<<8|int(signature[1])]
-	if known := slot.Load(); known != nil && *known == claim {
-		return true
+	slot := &checked[(binary.LittleEndian.Uint32(signature)^binary.LittleEndian.Uint32(digest[:]))%uint32(len(checked))]
+	slot.Lock()
+	defer slot.Unlock()
+	if !slot.filled || slot.claim != claim {
+		slot.filled, slot.claim = true, claim
+		slot.genuine = ed25519.Verify(key, slot.claim.digest[:], signature)
 	}
-	checked := claim
-	if !ed25519.Verify(key, checked.digest[:], signature) {
-		return false
-	}
-	slot.Store(&checked)
-	return true
+	return slot.genuine
 }
 
 // SignedBy reports whether a digest bears the signature of a trusted issuer.
