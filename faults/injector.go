@@ -27,20 +27,34 @@ type offer struct {
 	ofValue bool
 }
 
-// fits reports whether an offer is of the class that an action strikes.
-func (a *action) fits(o *offer) bool {
+// class returns aMessage, aPoint or aValue.
+func (o *offer) class() target {
 	switch {
-	case o.ofValue || a.target == aValue:
-		return o.ofValue && a.target == aValue
-	case a.target == aPoint:
-		return slices.Contains(a.points, o.What)
+	case o.ofValue:
+		return aValue
+	case o.What == trace.Request || o.What == trace.Reply || o.What == trace.Notice:
+		return aMessage
 	}
-	return o.What == trace.Request || o.What == trace.Reply || o.What == trace.Notice
+	return aPoint
+}
+
+// class returns that of the offers that an action strikes.
+func (a *action) class() target {
+	if a.target == aPoint || a.target == aValue {
+		return a.target
+	}
+	return aMessage
+}
+
+// fits reports whether an action can strike an offer.
+func (a *action) fits(o *offer) bool {
+	return a.class() == o.class() && (a.target != aPoint || slices.Contains(a.points, o.What))
 }
 
 type liveRule struct {
 	*Rule
 	action  *action
+	class   target // its action's
 	matches int64
 	stream  sim.Stream
 	at      Optional[int64] // as drawn for this run
@@ -56,7 +70,7 @@ func NewInjector(rules []Rule, source sim.Source, phaseLength sim.Time) *Injecto
 		if !ok {
 			panic("faults: a rule was not validated: " + rules[i].String())
 		}
-		in.rules[i] = liveRule{Rule: &rules[i], action: a, at: rules[i].At, lengths: rules[i].ForDrawn.mustTable()}
+		in.rules[i] = liveRule{Rule: &rules[i], action: a, class: a.class(), at: rules[i].At, lengths: rules[i].ForDrawn.mustTable()}
 		if times := rules[i].AtDrawn.mustTable(); times != nil {
 			in.rules[i].at = Some(int64(times.Draw(in.stream(i))))
 		}
@@ -98,9 +112,10 @@ func (in *Injector) strike(now sim.Time, point offer, to []sim.Fault) []sim.Faul
 	if in.offers != nil {
 		*in.offers = append(*in.offers, Offer{point, in.seen[point]})
 	}
+	class := point.class()
 	for i := range in.rules {
 		r := &in.rules[i]
-		if r.At.Set || !r.action.fits(&point) || !in.matches(r, now, &point.Point) {
+		if r.class != class || r.At.Set || !in.matches(r, now, &point.Point) || class == aPoint && !r.action.fits(&point) {
 			continue
 		}
 		r.matches++

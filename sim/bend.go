@@ -33,14 +33,22 @@ func Bend[T any](ctx *Context, point Bendable[T], op trace.Op, subject trace.Act
 	if w.bender == nil || w.calm || !ctx.Alive() {
 		return Bending{}, false
 	}
-	before := new(*value)
+	before, offer := new(*value), Point{From: w.slots[ctx.self].name, To: subject, What: point.what, Op: op}
+	offered, earlier := reflect.ValueOf(before).Elem(), w.offered
+	if w.offered = append(w.offered, offered); !w.armed() {
+		return Bending{}, false
+	}
+	strikes := w.bender.StrikeValue(w.now, offer, nil)
+	if len(strikes) == 0 {
+		return Bending{}, false
+	}
 	var after *T
-	b := bender{shape: point.Shape, value: reflect.ValueOf(before).Elem(), earlier: w.offered, accepts: func(bent reflect.Value) bool {
+	allows := point.allows
+	bending, bent := w.bend(offer, strikes, &bender{shape: point.Shape, value: offered, earlier: earlier, accepts: func(bent reflect.Value) bool {
 		after, _ = reflect.TypeAssert[*T](bent.Addr())
-		return point.allows == nil || point.allows(before, after)
-	}}
-	bending, bent := w.bend(Point{From: w.slots[ctx.self].name, To: subject, What: point.what, Op: op}, &b)
-	if w.offered = append(w.offered, b.value); bent {
+		return allows == nil || allows(before, after)
+	}})
+	if bent {
 		*value = *after
 	}
 	return bending, bent
@@ -95,11 +103,8 @@ type Bender interface {
 }
 
 // bend fires the first fault that can change the value.
-func (w *World) bend(point Point, b *bender) (Bending, bool) {
-	if !w.armed() {
-		return Bending{}, false
-	}
-	for _, fault := range w.bender.StrikeValue(w.now, point, nil) {
+func (w *World) bend(point Point, strikes []Fault, b *bender) (Bending, bool) {
+	for _, fault := range strikes {
 		b.places, b.stream = b.shape.places(b.value), w.bender.Choices(fault)
 		chosen, ok := b.choose(fault.Bending)
 		if fault.Bending = chosen; !ok || !w.allows(point, "", &fault) {

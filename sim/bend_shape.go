@@ -152,6 +152,9 @@ func within(name, outer string) bool { return strings.HasPrefix(name+".", outer+
 
 // Unplaced returns the path of a field without its positions: "plan.units" for "plan.2.units".
 func Unplaced(path string) string {
+	if !strings.ContainsAny(path, "0123456789") {
+		return path
+	}
 	return strings.Join(slices.DeleteFunc(strings.Split(path, "."), func(part string) bool {
 		_, err := strconv.ParseUint(part, 10, 31)
 		return err == nil

@@ -52,8 +52,8 @@ func (n *novelty) reach(f feature, event int) {
 }
 
 func (n *novelty) took(step world.SpecStep) {
-	if taken := (action{step.Spec, step.Action}); !slices.Contains(n.actions, taken) {
-		n.actions = append(n.actions, taken)
+	if !slices.ContainsFunc(n.actions, func(a action) bool { return a.name == step.Action && a.spec == step.Spec }) {
+		n.actions = append(n.actions, action{step.Spec, step.Action})
 	}
 	n.reach(feature(step.Class), step.Event)
 }
