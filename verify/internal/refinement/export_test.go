@@ -18,7 +18,7 @@ func Changes(run trace.Trace) (changes []Change) {
 }
 
 // Steps returns how many steps are remembered.
-func (t *Transition) Steps() int64 { return t.graph.Load().steps.Load() }
+func (t *Transition) Steps() int64 { return t.graph.Load().size.Load() }
 
 // Bound sets how many may be.
 func (t *Transition) Bound(steps int64) { t.mostSteps = steps }

@@ -11,11 +11,8 @@ import (
 
 // This file is the mapping to Transition.tla.
 
-// A position is a state of the spec, as one proposal sees it. Its slices are shared, and never changed.
+// A position is a state of the spec, as one proposal sees it.
 type position struct {
-	// steps are those from here that the spec has been asked about.
-	steps []step
-
 	stage    string
 	ending   trace.Ending
 	residual string
@@ -31,19 +28,22 @@ type position struct {
 	values [4]tla.Value
 }
 
-func firstPosition(m *tla.Model, of *subject) *position {
+func firstPosition(of *subject) *position {
+	return &position{stage: "proposed", ending: "none", jobs: make([]int32, len(of.Plan))}
+}
+
+// proposalValue is the variable proposal, which no step changes.
+func proposalValue(m *tla.Model, of *subject) tla.Value {
 	plan := make([]tla.Value, len(of.Plan))
 	for i := range plan {
 		plan[i] = m.String(string(of.kind(i + 1)))
 	}
-	p := &position{stage: "proposed", ending: "none", jobs: make([]int32, len(plan))}
-	p.values[0] = recordOfP(m, field{"plan", m.Tuple(plan...)}, field{"expects", tla.Int(int32(of.ExpectedEpoch))})
-	return p
+	return recordOfP(m, field{"plan", m.Tuple(plan...)}, field{"expects", tla.Int(int32(of.ExpectedEpoch))})
 }
 
 // apply reports whether the spec's variables have a place for the change.
 func (p *position) apply(c change) bool {
-	add := func(set *[]operation) { *set = append(slices.Clip(*set), c.op) }
+	add := func(set *[]operation) { *set = append(*set, c.op) }
 	switch c.kind {
 	case admittedRecord:
 		p.stage = "admitted"
@@ -93,25 +93,25 @@ func (p *position) class(c change, of *subject) string {
 	unanswered := len(p.intents) - len(p.receipts) - len(p.refusals)
 	return fmt.Sprint(
 		p.stage, p.ending, c.kind, c.op.verb, few(unanswered), few(len(p.applied)-len(p.receipts)), min(len(p.applied), 8), few(len(p.refused)), few(len(p.sealed)),
-		few(int(slices.Max(append(p.jobs[:len(p.jobs):len(p.jobs)], 0)))), few(int(p.epochs)-int(of.ExpectedEpoch)), p.won > 0,
+		few(int(slices.Max(append(slices.Clip(p.jobs), 0)))), few(int(p.epochs)-int(of.ExpectedEpoch)), p.won > 0,
 	)
 }
 
 func (p *position) countJob(step uint8, more int32) bool {
 	if step > 0 {
-		p.jobs = slices.Clone(p.jobs)
 		p.jobs[step-1] += more
 	}
 	return step > 0
 }
 
-func (p *position) evaluate(m *tla.Model) {
+func (p *position) evaluate(m *tla.Model, proposal tla.Value) {
 	set := func(operations []operation) tla.Value {
 		return m.Set(valuesOf(operations, func(op operation) tla.Value {
 			return m.Tuple(tla.Int(int32(op.step)), m.String(verbNames[op.verb]))
 		})...)
 	}
 	residual := valuesOf([]byte(p.residual), func(step byte) tla.Value { return tla.Int(int32(step)) })
+	p.values[0] = proposal
 	p.values[1] = recordOfP(m,
 		field{"stage", m.String(p.stage)}, field{"ending", m.String(string(p.ending))}, field{"residual", m.Set(residual...)},
 		field{"intents", set(p.intents)}, field{"receipts", set(p.receipts)}, field{"refusals", set(p.refusals)})
