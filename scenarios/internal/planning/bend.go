@@ -18,6 +18,9 @@ import (
 // A hindrance keeps an owner from answering a query. Either way, what it sends is no answer.
 type hindrance struct{ Refused, Unreadable bool }
 
+// A reading is what is wrong with one of a lineage that has heads.
+type reading struct{ Refused, Empty bool }
+
 var (
 	// The approver grants only to the planner, so a plan with another proposer would wait for ever.
 	planPoint = sim.NewBendable[plan.Plan]("plan").Except("proposer").Values("max_hits", "0", "1").
@@ -30,7 +33,8 @@ var (
 	effectPoint     = sim.NewBendable[fixture.Ruling](oracle.EffectRuling).Except("done").
 			Values("refusal", string(plan.ContentChanged), string(kernel.OwnerDenied), string(unexplained))
 
-	grantPoints = fixture.NewGrantPoints(nil)
+	lineagePoint = sim.NewBendable[reading]("plan_lineage")
+	grantPoints  = fixture.NewGrantPoints(nil)
 
 	steerPoint  = sim.NewBendable[plan.Steer]("plan_steer")
 	rulingPoint = sim.NewBendable[plan.Ruling]("plan_ruling").Values("subject", string(plan.OnCandidate), string(plan.OnLessons)).
@@ -42,12 +46,12 @@ var (
 // bendPoints lists those of any project.
 func bendPoints() []faults.BendPoint {
 	submissions, rulings := faults.BendPoint{Shape: submissionPoint.Shape, Offers: 2}, faults.BendPoint{Shape: rulingPoint.Shape, Offers: 2}
-	queries := []trace.Op{trace.Op(plan.Lookup), trace.Op(plan.Work), trace.Op(plan.RunCheck), trace.Op(work.Approve), trace.OpLineage}
+	queries := []trace.Op{trace.Op(plan.Lookup), trace.Op(plan.Work), trace.Op(plan.RunCheck), trace.Op(work.Approve)}
 	effects := []trace.Op{trace.Op(plan.Freeze), trace.Op(plan.Refresh), trace.Op(plan.Deposit), trace.Op(plan.Summarise)}
 	return append(grantPoints.List(4), []faults.BendPoint{
 		submissions, submissions, rulings, rulings, {Shape: checkPoint.Shape, Offers: 3}, {Shape: hitsPoint.Shape, Offers: 3},
 		{Shape: hindrancePoint.Shape, Offers: 12, Ops: queries}, {Shape: effectPoint.Shape, Offers: 5, Ops: effects},
-		{Shape: steerPoint.Shape, Offers: 2}, {Shape: signalPoint.Shape, Offers: 3},
+		{Shape: steerPoint.Shape, Offers: 2}, {Shape: signalPoint.Shape, Offers: 3}, {Shape: lineagePoint.Shape, Offers: 1},
 	}...)
 }
 

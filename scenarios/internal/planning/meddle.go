@@ -35,7 +35,7 @@ func (*Project) Answer(ctx *sim.Context, asker trace.Actor, reply *kernel.Reply)
 		reply.Reason = ""
 	case request.Op == work.Approve && reply.Outcome == kernel.Applied:
 		bendApproval(ctx, reply)
-	case request.Op == kernel.ReadLineage:
+	case len(reply.Lineage) > 0:
 		bendLineage(ctx, reply)
 	}
 }
@@ -55,9 +55,11 @@ func bendApproval(ctx *sim.Context, reply *kernel.Reply) {
 // bendLineage has the store refuse a reading, or leave out the head from which it was asked to read.
 // A lineage that is merely old would be a broken assumption, since nobody could tell.
 func bendLineage(ctx *sim.Context, reply *kernel.Reply) {
-	switch other := hindered(ctx, reply.Request); {
-	case other == nil:
-	case other.Outcome == kernel.Refused || reply.Request.From > 0:
-		*reply = *other
+	var r reading
+	switch sim.Bend(ctx, lineagePoint, "", plannerName, &r); {
+	case r.Refused:
+		*reply = *reply.Request.Refuse(kernel.OwnerDenied)
+	case r.Empty && reply.Request.From > 0:
+		reply.Lineage = nil
 	}
 }

@@ -66,7 +66,7 @@ func Scenario() *world.Scenario {
 		Surface: func(setup *world.Setup) faults.Surface {
 			s := Surface()
 			s.Horizon, s.Timeout = horizon(setup), timeout
-			s.AddBends(slices.Repeat([]faults.BendPoint{{Shape: planPoint.Shape, Offers: 1}}, 3)...)
+			s.AddBends(slices.Repeat([]faults.BendPoint{{Shape: planPoint.Shape, Offers: 1}}, 5)...)
 			return s
 		},
 		Build: build,

@@ -81,7 +81,7 @@ func (r *Row) widen(draws sim.Stream) {
 			r.Steers = append(r.Steers, Steer{After: sim.Between(draws, 0, rowTime), Ahead: sim.Between(draws, -1, 3), ChangesScope: sim.OneIn(draws, 2)})
 		}
 	default:
-		r.Writes, r.Empties = nil, true
+		r.Empties = true
 	}
 }
 

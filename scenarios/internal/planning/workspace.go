@@ -69,8 +69,11 @@ func (w *workspace) noteBrief(ctx *sim.Context, brief *plan.Brief) {
 
 // changed returns the admitted content as a row's work changes it.
 func (w *workspace) changed(row *Row, yield kernel.Digest) (content plan.Content) {
+	if row.Empties {
+		return plan.Content{} // not nil, which has the same digest and other JSON
+	}
 	for _, part := range w.admitted {
-		if !row.Empties && !slices.Contains(row.Drops, part.Store) && !slices.Contains(row.Writes, part.Store) {
+		if !slices.Contains(row.Drops, part.Store) && !slices.Contains(row.Writes, part.Store) {
 			content = append(content, part)
 		}
 	}

@@ -8,4 +8,4 @@ case: approve-approve
 seed: 0
 params: {gate_every: 1, rows: 2}
 faults:
-  - {do: bend, what: plan_answer, op: lineage, from: store, to: planner, nth: 2, field: refused, how: flip}
+  - {do: bend, what: plan_lineage, from: store, to: planner, nth: 1, field: refused, how: flip}
