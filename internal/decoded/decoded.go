@@ -11,11 +11,12 @@ import (
 	"sync/atomic"
 )
 
-// longestText is the most that is remembered of one text. With the number of slots, it bounds the memo.
-const longestText = 16 << 10
+// The memo starts afresh once its texts come to mostBytes, and keeps none that is longer than longestText.
+const mostBytes, longestText = 16 << 20, 2 << 20
 
 var (
 	slots [1 << 12]atomic.Pointer[entry]
+	held  atomic.Int64 // the length of their texts
 	seed  = maphash.MakeSeed()
 )
 
@@ -40,8 +41,23 @@ func JSON[T any](text string) (T, error) {
 	if err != nil || !shape.plain || len(text) > longestText {
 		return *value, err
 	}
-	slot.Store(&entry{strings.Clone(text), value, shape.detach})
+	if replace(slot, &entry{strings.Clone(text), value, shape.detach}); held.Load() > mostBytes {
+		for i := range slots {
+			replace(&slots[i], nil)
+		}
+	}
 	return copyOf(value, shape.detach), nil
+}
+
+func replace(slot *atomic.Pointer[entry], with *entry) {
+	held.Add(with.length() - slot.Swap(with).length())
+}
+
+func (e *entry) length() int64 {
+	if e == nil {
+		return 0
+	}
+	return int64(len(e.text))
 }
 
 func copyOf[T any](value *T, detach detacher) T {

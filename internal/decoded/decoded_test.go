@@ -55,7 +55,7 @@ func TestEachTypeAndTextHasItsOwnResult(t *testing.T) {
 		agrees[int](t, strconv.Itoa(n))
 		agrees[int8](t, strconv.Itoa(n))
 	}
-	for _, text := range []string{"", "null", "{", `{"Numbers":[1,"x"],"Empty":[2]}`, `{"Bytes":"` + strings.Repeat("A", longestText) + `"}`} {
+	for _, text := range []string{"", "null", "{", `{"Numbers":[1,"x"],"Empty":[2]}`} {
 		agrees[nested](t, text)
 		agrees[*nested](t, text)
 	}
@@ -87,4 +87,17 @@ func TestWhatACopyCouldNotMatchIsDecodedEachTime(t *testing.T) {
 func TestARememberedTextIsNotParsedAgain(t *testing.T) {
 	agrees[inner](t, `{"Numbers":[1,2,3]}`)
 	assert.LessOrEqual(t, testing.AllocsPerRun(10, func() { _, _ = JSON[inner](`{"Numbers":[1,2,3]}`) }), 3.0)
+}
+
+func TestTheMemoIsBounded(t *testing.T) {
+	for n := range 2 * mostBytes / longestText {
+		_, err := JSON[int](strconv.Itoa(n) + strings.Repeat(" ", longestText-10))
+		require.NoError(t, err)
+		var bytes int64
+		for i := range slots {
+			bytes += slots[i].Load().length()
+		}
+		require.LessOrEqual(t, bytes, int64(mostBytes))
+		require.Equal(t, bytes, held.Load())
+	}
 }
