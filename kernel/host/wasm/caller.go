@@ -102,8 +102,8 @@ func (c *caller) call(input capability.Input) (capability.Result, *capability.Re
 }
 
 // anonymous lets instances of one module coexist, and keeps wazero from calling
-// an export by its name.
-var anonymous = wazero.NewModuleConfig().WithName("").WithStartFunctions()
+// an export by its name. A module imports nothing, so wazero need not seed a source of randomness for each instance.
+var anonymous = wazero.NewModuleConfig().WithName("").WithStartFunctions().WithRandSource(strings.NewReader(""))
 
 // reset fills the tank, in a new instance unless nothing can have changed the last.
 func (c *caller) reset() *capability.Refusal {
