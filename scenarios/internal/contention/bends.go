@@ -27,8 +27,9 @@ type reading struct {
 	Outcome kernel.Outcome
 	// Records is how much of the journal it gives.
 	Records int
-	Lineage kernel.Lineage
 }
+
+type lineage struct{ Heads kernel.Lineage }
 
 var (
 	outcomes = []string{"applied", "refused", "absent", "unknown", "not_yet", "error", "throttled"}
@@ -46,7 +47,8 @@ var (
 			Values("refusal", "owner_denied", "at_capacity", "identity_reused", "unknown_resource")
 	replyPoint = sim.NewBendable[kernel.Reply](trace.Reply).Except("reason", "output", "journal", "lineage", "retry_after").
 			Values("outcome", outcomes...).Where(isSeenThrough)
-	readingPoint = sim.NewBendable[reading]("reading").Values("outcome", outcomes...)
+	readingPoint = sim.NewBendable[reading]("reading").Values("outcome", outcomes...).Where(isBehind)
+	lineagePoint = sim.NewBendable[lineage]("lineage")
 )
 
 func (r race) addBends(s *faults.Surface) {
@@ -55,12 +57,13 @@ func (r race) addBends(s *faults.Surface) {
 	for _, verb := range planVerbs {
 		ruling.Ops = append(ruling.Ops, trace.Op(verb))
 	}
-	s.Others = append(s.Others, trace.Actor(fixture.Board.Name), trace.Actor(auditor.Name))
+	s.Others, s.MoreBends = append(s.Others, trace.Actor(fixture.Board.Name), trace.Actor(auditor.Name)), 3
 	s.AddBends(proposal, proposal, ruling,
 		faults.BendPoint{Shape: grantPoint.Shape, Offers: transitions},
 		faults.BendPoint{Shape: signedPoint.Shape, Offers: transitions},
 		faults.BendPoint{Shape: configPoint.Shape, Offers: transitions},
 		faults.BendPoint{Shape: replyPoint.Shape, Offers: 5 * transitions, Ops: append(slices.Clip(ruling.Ops), trace.OpReconcile, trace.OpSeal)},
+		faults.BendPoint{Shape: lineagePoint.Shape, Offers: 2 * transitions},
 		faults.BendPoint{Shape: readingPoint.Shape, Offers: 8 * transitions, Ops: []trace.Op{trace.OpLoad, trace.OpAppend, trace.OpSwap, trace.OpLineage}})
 }
 
@@ -156,10 +159,16 @@ func (d *director) Answer(ctx *sim.Context, asker trace.Actor, reply *kernel.Rep
 	if d.asker = asker; asker == directorName {
 		return
 	}
-	d.asked = request.Op
-	read := reading{reply.Outcome, len(reply.Journal), reply.Lineage}
-	if _, bent := sim.Bend(ctx, d.readingPoint, trace.Op(request.Op), asker, &read); bent {
-		reply.Outcome, reply.Journal, reply.Lineage = read.Outcome, reply.Journal[:read.Records], read.Lineage
+	if request.Op == kernel.ReadLineage {
+		read := lineage{reply.Lineage}
+		if _, bent := sim.Bend(ctx, d.lineagePoint, "", asker, &read); bent {
+			reply.Lineage = read.Heads
+			return
+		}
+	}
+	read := reading{reply.Outcome, len(reply.Journal)}
+	if _, bent := sim.Bend(ctx, readingPoint, trace.Op(request.Op), asker, &read); bent {
+		reply.Outcome, reply.Journal = read.Outcome, reply.Journal[:read.Records]
 	}
 }
 
@@ -168,19 +177,17 @@ func isSeenThrough(before, after *kernel.Reply) bool {
 	return (after.Outcome != kernel.Refused || before.Outcome == kernel.Refused) && (after.Receipt == nil || after.Receipt.Ending == "")
 }
 
-// isStaleOrBeside lets the store give an old journal, deny a write that it made, or give any
-// lineage that neither invents the asker's expected head nor a successor of it.
-func (d *director) isStaleOrBeside(before, after *reading) bool {
-	if after.Outcome == kernel.Applied && before.Outcome != kernel.Applied || after.Records < 0 || after.Records > before.Records {
-		return false
-	}
-	if d.asked != kernel.ReadLineage {
-		return len(after.Lineage) == 0
-	}
+// isBehind lets the store give an old journal, or deny a write that it made.
+func isBehind(before, after *reading) bool {
+	return (after.Outcome != kernel.Applied || before.Outcome == kernel.Applied) && 0 <= after.Records && after.Records <= before.Records
+}
+
+// inventsNothing lets it give any lineage that invents neither the asker's expected head nor a successor of it.
+func (d *director) inventsNothing(before, after *lineage) bool {
 	at := slices.IndexFunc(d.entrants, func(e entrant) bool { return e.name == d.asker || e.name+sim.ReplacementSuffix == d.asker })
 	expects := d.entrants[at].config.Grant.Proposal.Expects
-	return !slices.ContainsFunc(after.Lineage, func(head kernel.Head) bool {
+	return !slices.ContainsFunc(after.Heads, func(head kernel.Head) bool {
 		succeeds := head.Epoch == expects.Epoch+1 && head.Parent == expects.Digest
-		return (succeeds || head.Digest() == expects.Digest) && !slices.Contains(before.Lineage, head)
+		return (succeeds || head.Digest() == expects.Digest) && !slices.Contains(before.Heads, head)
 	})
 }

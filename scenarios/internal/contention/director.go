@@ -45,10 +45,9 @@ type director struct {
 	calm     bool
 
 	proposalPoint sim.Bendable[kernel.Proposal]
-	readingPoint  sim.Bendable[reading]
-	// asker and asked are of the store's reply that is being offered.
+	lineagePoint  sim.Bendable[lineage]
+	// asker is whom the lineage that is being offered is for.
 	asker trace.Actor
-	asked kernel.Op
 }
 
 type entrant struct {
@@ -63,7 +62,7 @@ func newDirector(site *fixture.Site, r race, choices sim.Source) *director {
 		race: r, site: site, owners: make(map[kernel.Address]*fixture.Owner, len(owners)),
 		lags: choices.Stream("lags"), holds: choices.Stream("holds"), firstPlan: sim.Between(choices.Stream("plans"), 0, len(r.plans)-1),
 	}
-	d.proposalPoint, d.readingPoint = proposalPoint.Where(d.fitsTheWorld), readingPoint.Where(d.isStaleOrBeside)
+	d.proposalPoint, d.lineagePoint = proposalPoint.Where(d.fitsTheWorld), lineagePoint.Where(d.inventsNothing)
 	for tenant := range r.tenants {
 		d.heads = append(d.heads, kernel.Genesis(kernel.Scope{Tenant: "t" + strconv.Itoa(tenant+1), Mission: "mission"}))
 	}

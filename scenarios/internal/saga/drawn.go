@@ -81,6 +81,7 @@ var (
 	drawnDelay     = &menu{"delay", "the longest delay", Duration, []string{"30s", "6s"}}
 	drawnOutage    = &menu{"outage", "the longest outage", Duration, []string{"2m", "20s", "10m"}}
 	drawnUnstated  = &menu{"delay_unstated", "whether no controller is told the longest delay", Truth, []string{"false", "true"}}
+	drawnCopies    = &menu{"copies", "whether the network copies requests, if each owner remembers a key for longer than the delay", Truth, either}
 	drawnLastStays = &menu{"last_step_stays", "whether the last step cannot be undone", Truth, either}
 )
 
@@ -104,7 +105,7 @@ func Scenario() *world.Scenario {
 		count(capacityParam, "how many of its first effect stock can have in force, or 0 for any number", 0, 0, 1, 100),
 		count(rateParam, "calls that payments serves in a second, or 0 for any number", 0, 0, 1, 100),
 	}}
-	for _, m := range slices.Concat(drawnOwners[0].promises, drawnOwners[1].promises, []*menu{drawnDelay, drawnOutage, drawnUnstated, drawnLastStays}) {
+	for _, m := range slices.Concat(drawnOwners[0].promises, drawnOwners[1].promises, []*menu{drawnDelay, drawnOutage, drawnUnstated, drawnCopies, drawnLastStays}) {
 		source.Params = append(source.Params, m.param())
 	}
 	defaults := world.Scenario{Params: source.Params}
@@ -134,9 +135,9 @@ func drawnWorld(p world.Params) *World {
 			promise.Set(&owner.Promises, drawn.promises[i].of(p))
 		}
 		w.Owners, w.InDoubt = append(w.Owners, owner), w.InDoubt || !w.settles(&owner.Promises)
-		remembers = remembers && owner.Deduplication >= kernel.Never
+		remembers = remembers && sim.Time(owner.Deduplication) > w.Delay
 	}
-	if remembers { // a copied request is harmless only there
+	if remembers && drawnCopies.of(p) == 1 { // elsewhere a copy has its effect again, whatever any controller does
 		w.Faults = faults.OfServices()
 	}
 	for step := range steps {

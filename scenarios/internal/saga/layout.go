@@ -44,6 +44,7 @@ func Reserved(owner, noun string) bool {
 func NewLayout(told, kept *World) *Layout {
 	l := &Layout{Told: told, Real: kept, Timeout: told.timeout(), slowest: kept.Slowest(), lifetime: max(told.lifetime(), kept.lifetime())}
 	l.terms = &event.Terms{Noun: told.Noun, Sagas: told.Sagas(), Rivals: told.Rivals, Patience: told.patience(), InDoubt: told.InDoubt, OnDemand: told.OnDemand, Loaded: told.Loaded}
+	l.terms.Copies = told.copies()
 	for _, plan := range told.Plans {
 		named := event.Plan{Name: plan.Name}
 		for _, step := range plan.Steps {

@@ -75,10 +75,9 @@ func (j *inputs) lie(bent *trace.Fault, reply *trace.Send) {
 	case bent.What == trace.Reply && reply.Outcome == trace.Applied && slices.Contains(identifying, bent.Field):
 		j.Falsify(reply)
 		j.Reach(falseReceipt)
-	case bent.What != "reading" || bent.Field == "outcome":
-	case bent.Field == "records":
+	case bent.What == "reading" && bent.Field == "records":
 		j.Reach(staleJournal)
-	default:
+	case bent.What == "lineage":
 		j.Falsify(reply)
 		j.Reach(falseLineage)
 	}

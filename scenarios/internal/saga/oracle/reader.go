@@ -181,6 +181,7 @@ func (r *reader) heard(process trace.Actor, heard *event.Heard) {
 	case event.Failed, event.Unavailable, event.Busy:
 		c.doubtful = true
 	case event.Throttled:
+		c.doubtful = c.doubtful || r.terms.Copies
 		s.waits = slices.DeleteFunc(s.waits, func(w wait) bool { return w.until <= r.now })
 		s.waits = append(s.waits, wait{process: process, call: c.Call, told: heard.RetryAfter, until: r.now + heard.RetryAfter})
 	default:

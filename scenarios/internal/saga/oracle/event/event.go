@@ -33,6 +33,8 @@ type Terms struct {
 	Loaded bool `json:"loaded,omitempty"`
 	// InDoubt says that a saga may end so.
 	InDoubt bool `json:"in_doubt,omitempty"`
+	// Copies says that the network may copy a request, so that one which is throttled may still have had its effect.
+	Copies bool `json:"copies,omitempty"`
 }
 
 // A Plan is the steps that a saga is to take.
