@@ -1,6 +1,8 @@
 package faults
 
 import (
+	"slices"
+
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
 )
@@ -13,7 +15,7 @@ func Random(source sim.Source, surface *Surface) []Rule {
 		return randomAmongServices(source.Stream("faults"), surface)
 	}
 	density := sim.Pick(source.Stream("fault density"), []uint64{8, 4, 3, 2})
-	var rules []Rule
+	rules := make([]Rule, 0, 32) // on the stack: a rule is large, and a search keeps thousands of lists
 	for _, name := range surface.Actions {
 		a, _ := actionNamed(name)
 		d := draw{stream: source.Stream("fault " + string(name)), surface: surface, action: a}
@@ -28,7 +30,7 @@ func Random(source sim.Source, surface *Surface) []Rule {
 			rules = append(rules, d.rule())
 		}
 	}
-	return append(rules, moreBends(source, surface)...)
+	return slices.Concat(rules, moreBends(source, surface))
 }
 
 // A draw makes the rules of one kind of fault.

@@ -38,14 +38,14 @@ const (
 // A node is a state of the spec.
 type node struct {
 	values [4]tla.Value
-	// in is the step that first led here, and out the latest of those from here.
+	// in is the step that first led here, and out the first of those from here, which tends to be the commonest.
 	in, out stepID
 }
 
 // A step is a change to a proposal, and what the spec says of it.
 type step struct {
 	from, to nodeID
-	sibling  stepID // the one before it from the same node
+	sibling  stepID // the next from the same node
 	epochs   int32  // the length of the lineage after it
 
 	kind           changeKind
@@ -108,16 +108,22 @@ func (g *graph) ask(from nodeID, c change, of *subject) (step, error) {
 		return step{}, err
 	}
 	id := stepID(g.size.Add(1))
-	s := step{from: from, sibling: g.nodes[from].out, kind: c.kind, op: c.op, detail: g.details.number(c.detail), answer: g.answers.number(answer)}
+	s := step{from: from, kind: c.kind, op: c.op, detail: g.details.number(c.detail), answer: g.answers.number(answer)}
 	if next != nil {
 		if g.nodeOf[next.values] == unlaunched {
 			g.nodeOf[next.values], g.nodes = nodeID(len(g.nodes)), append(g.nodes, node{values: next.values, in: id})
 		}
 		s.to, s.epochs = g.nodeOf[next.values], next.epochs
 	}
-	if g.steps, g.nodes[from].out = append(g.steps, s), id; from == unlaunched {
+	if g.steps = append(g.steps, s); from == unlaunched {
 		g.launches[c.detail] = id
+		return s, nil
 	}
+	last := &g.nodes[from].out
+	for *last != noStep {
+		last = &g.steps[*last].sibling
+	}
+	*last = id
 	return s, nil
 }
 
