@@ -16,6 +16,8 @@ func BenchmarkCheck(b *testing.B) {
 			o := options(b, scenario.Name, "")
 			o.Runs = 2000
 			var runs, events, faults float64
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
 			for b.Loop() {
 				result := run(b, o)
 				require.Empty(b, result.Violated)
@@ -23,6 +25,10 @@ func BenchmarkCheck(b *testing.B) {
 				o.Seed++
 			}
 			b.ReportMetric(runs/b.Elapsed().Seconds()/float64(runtime.GOMAXPROCS(0)), "runs/s/core")
+			b.ReportMetric(events/b.Elapsed().Seconds()/float64(runtime.GOMAXPROCS(0)), "events/s/core")
+			runtime.ReadMemStats(&after)
+			b.ReportMetric(float64(after.Mallocs-before.Mallocs)/runs, "allocs/run")
+			b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/runs/1024, "KiB/run")
 			b.ReportMetric(events/runs, "events/run")
 			b.ReportMetric(faults/runs, "faults/run")
 		})
