@@ -152,7 +152,7 @@ func (p *Project) launch(ctx *sim.Context) {
 		event.Rows = append(event.Rows, traced)
 	}
 	if ctx.Record(event); p.detailed {
-		ctx.Record(&oracle.Terms{Proposer: trace.Principal(p.plan.Proposer), Timeout: trace.Time(p.site.Terms.Timeout)})
+		ctx.Record(&oracle.Terms{Proposer: trace.Principal(p.plan.Proposer), Timeout: p.site.Terms.Timeout})
 	}
 	config := plan.Config{Plan: p.plan, Trust: p.site.Trust, Approver: fixture.ApproverName, Timeout: kernel.Time(p.site.Terms.Timeout)}
 	restart := func() *kernel.Coordinator { return plan.New(config) }
