@@ -1,6 +1,8 @@
 package workgraph
 
 import (
+	"strings"
+
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/kernel/work"
@@ -25,6 +27,8 @@ type Reply struct {
 	Refused bool
 	Reason  kernel.Reason
 	Output  kernel.Payload
+	// Mistyped spoils an output in a way that leaves all of its fields to be read.
+	Mistyped bool
 }
 
 var (
@@ -66,8 +70,19 @@ func bendPoints(way work.Way) []faults.BendPoint {
 // Bend offers the reply to the adversary, and reports whether that changed it.
 func (r *Reply) Bend(ctx *sim.Context, op kernel.Op, task work.TaskID) bool {
 	_, bent := sim.Bend(ctx, ReplyPoint, trace.Op(op), trace.Actor(task), r)
-	r.Refused = r.Refused || r.Reason != ""
+	if r.Refused = r.Refused || r.Reason != ""; r.Mistyped {
+		r.Output = mistyped(r.Output)
+	}
 	return bent
+}
+
+// mistyped gives a JSON object its first field once more, as a number, which no such field is.
+func mistyped(object kernel.Payload) kernel.Payload {
+	name, _, found := strings.Cut(string(object), ":")
+	if !found || name[0] != '{' {
+		return "0"
+	}
+	return object[:len(object)-1] + kernel.Payload(","+name[1:]+":0}")
 }
 
 // To returns the reply as that to a query.

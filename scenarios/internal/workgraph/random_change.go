@@ -79,7 +79,9 @@ func (r *randomChanges) confuse(ctx *sim.Context, t *Task) {
 	case 0:
 		t.send(ctx, change, signal)
 	case 1:
-		signal.Data = signal.Data[1:]
+		change.ID = "unreadable"
+		signal = change.Signal()
+		signal.Data = sim.Pick(r.rare, []kernel.Payload{signal.Data[1:], mistyped(signal.Data)})
 		t.send(ctx, change, signal)
 	case 2:
 		change.ID = work.ChangeID(fmt.Sprint("change-", len(t.asked)))

@@ -74,7 +74,7 @@ var oddities = []edit{
 	},
 	func(s sim.Stream, g *work.Graph, _ *work.Item) {
 		problem := work.Literal("problem", work.Encode(work.TypeProblem, randomProblem(s)))
-		g.Items = append(g.Items, item(secondSolver, solve, work.TypeAnswer, problem))
+		g.Items = append(g.Items, sim.Pick(s, []work.Item{item(secondSolver, solve, work.TypeAnswer, problem), item(secondSolver, collect, typeText, problem)}))
 	},
 }
 
@@ -149,13 +149,15 @@ func varyTerms(s sim.Stream, task *Task) {
 	}
 }
 
-// loseInMidEffect has a task begin with an effect, and hear at some step of it that its resource is lost.
+// loseInMidEffect has a task begin with an effect, and hear at some step of it that its resource
+// is lost, or of a change that only has that resource as its cause.
 func loseInMidEffect(s sim.Stream, task *Task) {
+	way := sim.Pick(s, []work.Way{work.Continuation, work.Continuation, work.Retention})
 	opening := saving("opening", "opening.txt")
 	opening.Uses = []work.Use{{Resource: Mirror}}
 	task.Graph.Items = slices.Insert(task.Graph.Items, 0, opening)
 	task.Script = slices.Insert(task.Script, 0, Cue{After: sim.Between(s, 6*latency, attemptTime), Do: func(ctx *sim.Context, t *Task) {
-		t.Ask(ctx, work.Change{Way: work.Continuation, Cause: observed(ctx, string(Mirror))})
+		t.Ask(ctx, work.Change{Way: way, Cause: observed(ctx, string(Mirror)), Redo: []work.ItemID{opening.ID}})
 	}})
 }
 

@@ -85,7 +85,10 @@ func (t *Task) send(ctx *sim.Context, change work.Change, signal kernel.Signal) 
 	if slices.Contains(t.signals, signal) {
 		return
 	}
-	event, _ := kernel.Decode[trace.WorkChange](signal.Data) // one that cannot be read asks for nothing
+	event, err := kernel.Decode[trace.WorkChange](signal.Data)
+	if err != nil { // it asks for nothing
+		event, change = trace.WorkChange{}, work.Change{}
+	}
 	event.Task = trace.WorkTaskID(t.ID)
 	ctx.Record(&event)
 	if change.ID == "" || !slices.ContainsFunc(t.asked, func(earlier work.Change) bool { return earlier.ID == change.ID }) {

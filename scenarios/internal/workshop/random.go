@@ -65,9 +65,9 @@ func drawTerms(s sim.Stream, task *Task, variance bool) {
 		task.arguments = sim.Pick(s, oddArguments)
 	case sim.OneIn(s, 32):
 		task.Contracts[0] = sim.Pick(s, []capability.Contract{{Name: unlisted}, {Name: "median"}, {Name: capability.Variance, A: 1}, {Name: capability.Variance, B: 1}})
-	case sim.OneIn(s, 24):
+	case sim.OneIn(s, 20):
 		task.borrows = true
-	case sim.OneIn(s, 24): // the module is installed for the first item, and must turn down the second's input
+	case sim.OneIn(s, 28): // the module is installed for the first item, and must turn down the second's input
 		task.Contracts, task.later = slices.Repeat(task.Contracts[:1], 2), sim.Pick(s, oddArguments)
 	case sim.OneIn(s, 12): // the first need is refused, and is raised again while the second is being met
 		second := task.Contracts[0]
