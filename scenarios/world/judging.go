@@ -43,7 +43,7 @@ func (s *Spec) Describes(setup *Setup) bool { return s.Applies == nil || s.Appli
 func (s *Scenario) Rubric() verdict.Rubric {
 	rubric := s.Judges.Rubric()
 	if rubric.Scenario = s.Name; len(s.Specs) > 0 {
-		rubric.Invariants = append(rubric.Invariants, verdict.Rule{Name: Conformance, HoldsWhen: "each step of the run is one that its TLA+ specs allow"})
+		rubric.Invariants = append(rubric.Invariants, verdict.Rule{Name: Conformance, HoldsWhen: "each step of the run is one that its specs allow"})
 	}
 	return rubric
 }

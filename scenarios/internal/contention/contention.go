@@ -16,6 +16,7 @@ import (
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/conformance"
 	"github.com/morphsim/morphsim/verify/judge"
+	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 const (
@@ -47,7 +48,7 @@ func Scenario() *world.Scenario {
 	span := func(from, to int64) faults.Span { return faults.Span{From: from, To: to} }
 	return &world.Scenario{
 		Name: "contention", Summary: "several proposals race for each head, over several epochs and tenants",
-		Judges: judge.Panel{oracle.Judge}, Specs: []world.Spec{conformance.Transition(fixture.Kernel())}, Studies: map[string]string{"contention": contentionStudy},
+		Judges: judge.Panel{oracle.Judge}, Specs: []world.Spec{conformance.Transition(fixture.Kernel()), conduct()}, Studies: map[string]string{"contention": contentionStudy},
 		Controllers: controllers(), Pluggable: true,
 		Faults: append([]world.NamedFaults{world.NoFaults()}, fixture.Rough(timeout)...),
 		Params: []world.Param{
@@ -74,6 +75,23 @@ func Scenario() *world.Scenario {
 		},
 		Build: func(setup *world.Setup) (*sim.World, error) {
 			return raceOf(setup.Params).build(setup), nil
+		},
+	}
+}
+
+// conduct holds the kernel alone to how it is said to go about its calls.
+func conduct() world.Spec {
+	kernelName := fixture.Kernel().Name
+	return world.Spec{
+		Name: "the kernel's conduct",
+		Applies: func(setup *world.Setup) bool {
+			return setup.Break == "" && len(setup.Moves) == 0 && setup.Controller.Name == kernelName
+		},
+		Check: func(setup *world.Setup, run trace.Trace) (*verdict.Violation, error) {
+			if at, detail := oracle.Misconduct(run, raceOf(setup.Params).timeout); detail != "" {
+				return &verdict.Violation{Invariant: world.Conformance, Event: at + 1, Detail: detail}, nil
+			}
+			return nil, nil
 		},
 	}
 }

@@ -53,7 +53,7 @@ func drawVariety(setup *world.Setup, choices sim.Source) variety {
 		return nil
 	}
 	v.shapes, v.policies, v.expiries, v.issuers = inOneOf(8, "drawn plans"), inOneOf(5, "policies"), inOneOf(10, "expiries"), inOneOf(10, "issuers")
-	if stream := inOneOf(160, "long plan"); stream != nil {
+	if stream := inOneOf(48, "long plan"); stream != nil {
 		v.long = drawLongPlan(stream, v.wary)
 	}
 	if stream := inOneOf(16, "capacity"); stream != nil {
@@ -78,7 +78,7 @@ func drawLongPlan(stream sim.Stream, wary bool) longPlan {
 	}
 	return longPlan{
 		effects: sim.Pick(stream, lengths), filler: sim.Pick(stream, []kernel.Op{kernel.Enrol, kernel.Announce}),
-		last: sim.Pick(stream, verbs[:3]), alone: !sim.OneIn(stream, 4),
+		last: sim.Pick(stream, verbs[:3]), alone: sim.OneIn(stream, 3),
 	}
 }
 
