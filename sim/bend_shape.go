@@ -123,7 +123,7 @@ func (s *Shape) describe(f *field, outer []reflect.Type) bool {
 func members(of string, t reflect.Type) (fields []*field) {
 	for member := range t.Fields() {
 		tag, _, _ := strings.Cut(member.Tag.Get("json"), ",")
-		if tag == "" && !(member.Anonymous && pointee(member.Type).Kind() == reflect.Struct) {
+		if tag == "" && (!member.Anonymous || pointee(member.Type).Kind() != reflect.Struct) {
 			tag = snakeCase(member.Name)
 		}
 		if tag = strings.ToLower(tag); member.IsExported() && tag != "-" {

@@ -65,7 +65,7 @@ func (s *Shape) ways(f *field) (ways []Way) {
 		}
 	}
 	// A nil in a list is no message that a peer could send, and would only make its reader panic.
-	if f.whole && !(f.element && f.typ.Kind() == reflect.Pointer) {
+	if f.whole && (!f.element || f.typ.Kind() != reflect.Pointer) {
 		ways = append(ways, Zero)
 	}
 	if f.whole {
