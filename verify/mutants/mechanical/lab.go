@@ -82,7 +82,7 @@ func (l *lab) prepare(ctx context.Context, sources map[string]string, fates []fa
 	}))
 }
 
-// tryAll fills in each fate.
+// tryAll fills in each fate, and prints each mutant that is not caught as soon as that is known.
 func (l *lab) tryAll(ctx context.Context, fates []fate) error {
 	return l.each(ctx, len(fates), func(w *worker, i int) error {
 		f := &fates[i]
@@ -96,6 +96,9 @@ func (l *lab) tryAll(ctx context.Context, fates []fate) error {
 		}
 		if l.tests && !f.outcome.changesBehaviour() && !l.passes(ctx, path.Dir(f.file), f.number) {
 			f.outcome = testsOnly
+		}
+		if f.outcome != caught && ctx.Err() == nil {
+			fmt.Printf("%-10s %s\n", f.outcome, f.mutant)
 		}
 		return ctx.Err()
 	})

@@ -72,7 +72,7 @@ func caughtIn(file string) (map[string]bool, error) {
 	return all, err
 }
 
-// report prints the mutants that were not caught, and the counts of each package.
+// report prints the counts of each package.
 func report(w io.Writer, o *options, fates []fate) error {
 	const total = "total"
 	counts := map[string]map[outcome]int{total: {}}
@@ -84,9 +84,6 @@ func report(w io.Writer, o *options, fates []fate) error {
 		}
 		counts[folder][f.outcome]++
 		counts[total][f.outcome]++
-		if f.outcome != caught {
-			fmt.Fprintf(w, "%-10s %s\n", f.outcome, f.mutant)
-		}
 		fmt.Fprintf(&rows, "%s\t%s\t%d\t%d\t%s\t%s\n", f.outcome, f.identity(), f.line, f.took.Milliseconds(), f.scenario, f.by)
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)

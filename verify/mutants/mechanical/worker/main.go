@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -15,6 +16,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"syscall"
@@ -23,7 +25,6 @@ import (
 	"github.com/morphsim/morphsim/internal/mutation"
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
-	"github.com/morphsim/morphsim/verify/internal/supervise"
 	"github.com/morphsim/morphsim/verify/judge"
 	"github.com/morphsim/morphsim/verify/mutants/internal/trial"
 	"github.com/morphsim/morphsim/verify/search"
@@ -62,7 +63,10 @@ func answer(all []*world.Scenario, request *trial.Request) (reply trial.Reply, e
 		}
 		among = append(among, scenario)
 	}
-	h := hunt{Request: request, began: processorTime()}
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	h := hunt{Request: request, ctx: ctx, began: processorTime()}
+	go stopAt(ctx, h.began+request.Time, stop)
 	switch {
 	case len(among) == 0:
 		for _, scenario := range all {
@@ -74,12 +78,17 @@ func answer(all []*world.Scenario, request *trial.Request) (reply trial.Reply, e
 		err = h.try(among)
 	}
 	h.reply.Took = processorTime() - h.began
+	if h.reply.Spent = stillRunning(); h.reply.Spent { // check would say so after ten seconds
+		h.reply.By = cmp.Or(h.reply.By, "no verdict: a step does not return")
+	}
 	return h.reply, err
 }
 
 // A hunt is one request being answered.
 type hunt struct {
 	*trial.Request
+	// ctx ends once the request's time is spent, even in the middle of a run.
+	ctx   context.Context
 	began time.Duration
 	reply trial.Reply
 }
@@ -105,31 +114,35 @@ func (h *hunt) survey(scenario *world.Scenario) error {
 func (h *hunt) try(among []*world.Scenario) error {
 	mutation.On = h.Mutant
 	for _, scenario := range among {
-		if h.search(scenario, 1, func(*judge.Run) {}) {
-			return nil
+		if failed, err := h.compare(scenario, 1); failed || err != nil {
+			return err
 		}
 	}
 	for i, scenario := range among {
-		clean, err := os.ReadFile(h.digests(scenario))
-		if err != nil {
-			return err
-		}
-		compare := func(run *judge.Run) {
-			if !h.reply.Changed && len(clean) > 0 {
-				h.reply.Changed, clean = digestOf(run) != binary.LittleEndian.Uint64(clean), clean[8:]
-			}
-		}
 		left := h.Time - (processorTime() - h.began)
-		if left <= 0 || h.search(scenario, left/time.Duration(len(among)-i), compare) {
-			break
+		if failed, err := h.compare(scenario, left/time.Duration(len(among)-i)); failed || err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
+// compare is search, and notes a trace that is not the survey's.
+func (h *hunt) compare(scenario *world.Scenario, limit time.Duration) (failed bool, err error) {
+	clean, err := os.ReadFile(h.digests(scenario))
+	return err == nil && h.search(scenario, limit, func(run *judge.Run) {
+		if !h.reply.Changed && len(clean) > 0 {
+			h.reply.Changed, clean = digestOf(run) != binary.LittleEndian.Uint64(clean), clean[8:]
+		}
+	}), err
+}
+
 // search makes whole blocks of runs until its time is spent, shows each to watch, and reports whether one failed.
 func (h *hunt) search(scenario *world.Scenario, limit time.Duration, watch func(*judge.Run)) bool {
-	ctx, stop := context.WithCancel(context.Background())
+	if h.ctx.Err() != nil {
+		return false
+	}
+	ctx, stop := context.WithCancel(h.ctx)
 	defer stop()
 	watched, end := *scenario, processorTime()+limit
 	watched.Judges = append(slices.Clip(scenario.Judges), judge.Judge{Read: watch})
@@ -144,14 +157,31 @@ func (h *hunt) search(scenario *world.Scenario, limit time.Duration, watch func(
 	switch {
 	case result != nil && len(result.Violated) > 0:
 		h.reply.By = string(result.Violated[0])
-	case err != nil:
+	case err != nil && ctx.Err() == nil:
 		h.reply.By, _, _ = strings.Cut("no verdict: "+err.Error(), "\n")
 	default:
 		return false
 	}
-	_, h.reply.Spent = errors.AsType[*supervise.Hang](err)
 	h.reply.Scenario = scenario.Name
 	return true
+}
+
+// stillRunning reports whether a step that never returns has been left behind, and is using the processor.
+func stillRunning() bool {
+	runnable := []metrics.Sample{{Name: "/sched/goroutines/runnable:goroutines"}}
+	for end := processorTime() + time.Second; processorTime() < end; runtime.Gosched() {
+		if metrics.Read(runnable); runnable[0].Value.Uint64() == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func stopAt(ctx context.Context, end time.Duration, stop func()) {
+	for ctx.Err() == nil && processorTime() < end {
+		time.Sleep(20 * time.Millisecond)
+	}
+	stop()
 }
 
 func processorTime() time.Duration {
