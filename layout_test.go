@@ -40,7 +40,7 @@ var layers = []struct {
 }
 
 // pure are the folders whose code decides what happens in a run, or what is said of it.
-var pure = []string{"internal/decoded", "kernel", "sim", "faults", "scenarios/internal", "scenarios/fixture", "scenarios/baseline", "scenarios/story", "scenarios/world", "verify/judge", "verify/oracle"}
+var pure = []string{"kernel", "sim", "faults", "scenarios/internal", "scenarios/fixture", "scenarios/baseline", "scenarios/story", "scenarios/world", "verify/judge", "verify/oracle"}
 
 // impure are the parts of the standard library that reach a clock, a random source or the machine.
 var impure = []string{"os", "time", "net", "syscall", "runtime", "unsafe", "log", "database", "math/rand", "crypto/rand", "io/ioutil"}
@@ -90,9 +90,6 @@ func mayImport(path, imported string) bool {
 	if !ours {
 		host, _, _ := strings.Cut(imported, "/")
 		return !isPure(path) || !strings.Contains(host, ".") && !within(imported, impure...)
-	}
-	if own == "internal/decoded" { // it stands in for json.Unmarshal
-		return within(path, "kernel", "verify/judge")
 	}
 	if within(path, "kernel") && isPure(path) && !isPure(own) {
 		return false

@@ -3,8 +3,6 @@ package kernel
 import (
 	"encoding/json"
 	"fmt"
-
-	"github.com/morphsim/morphsim/internal/decoded"
 )
 
 // A JournalID names one journal.
@@ -94,7 +92,11 @@ func Encode[T any](value T) Payload {
 }
 
 // Decode reads a payload.
-func Decode[T any](payload Payload) (T, error) { return decoded.JSON[T](string(payload)) }
+func Decode[T any](payload Payload) (T, error) {
+	var value T
+	err := json.Unmarshal([]byte(payload), &value)
+	return value, err
+}
 
 // Digest returns what a plan names as an effect's Input: zero for no payload.
 func (p Payload) Digest() Digest {

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/morphsim/morphsim/internal/decoded"
 	"github.com/morphsim/morphsim/sim/trace"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -111,7 +110,3 @@ func (r *Run) report(v *verdict.Verdict) error {
 	}
 	return nil
 }
-
-// Decode reads the JSON that an event carries, such as a record's data. It returns what
-// json.Unmarshal would, and sooner for a text that it has lately read. The value is the caller's own.
-func Decode[T any](text string) (T, error) { return decoded.JSON[T](text) }

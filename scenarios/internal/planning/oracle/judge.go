@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/morphsim/morphsim/sim/trace"
-	"github.com/morphsim/morphsim/verify/judge"
 	"github.com/morphsim/morphsim/verify/judge/approval"
 	"github.com/morphsim/morphsim/verify/judge/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
@@ -194,13 +193,13 @@ func (j *Observer) record(record *trace.Append) {
 	}
 }
 
-func read[T any](j *Observer, record *trace.Append, check func(*T)) {
-	data, err := judge.Decode[T](record.Data)
-	if err != nil {
+func read[T any](j *Observer, record *trace.Append, judge func(*T)) {
+	data := new(T)
+	if err := json.Unmarshal([]byte(record.Data), data); err != nil {
 		j.Violate(verdict.TrueRecord, "a %s record cannot be read: %v", record.Type, err)
 		return
 	}
-	check(&data)
+	judge(data)
 }
 
 // digest recomputes a digest of the plan protocol, after the form in docs/plans.md.

@@ -4,6 +4,7 @@
 package oracle
 
 import (
+	"encoding/json"
 	"slices"
 
 	inventory "github.com/morphsim/morphsim/scenarios/internal/inventory/oracle"
@@ -11,7 +12,6 @@ import (
 	workgraph "github.com/morphsim/morphsim/scenarios/internal/workgraph/oracle"
 	capability "github.com/morphsim/morphsim/scenarios/internal/workshop/oracle"
 	"github.com/morphsim/morphsim/sim/trace"
-	"github.com/morphsim/morphsim/verify/judge"
 	"github.com/morphsim/morphsim/verify/judge/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -112,6 +112,7 @@ func ended(c *ledger.Coordinator) bool   { return c.Stage == trace.Ended }
 func running(c *ledger.Coordinator) bool { return !ended(c) }
 
 func (j *observer) record(record *trace.Append) {
+	var revision trace.WorkRevision
 	switch {
 	case record.Ending == trace.Superseded:
 		j.superseded++
@@ -119,11 +120,7 @@ func (j *observer) record(record *trace.Append) {
 		j.done, j.launched = map[requirement]bool{}, len(j.Coordinators)
 	case record.Type == "inventory_verdict":
 		j.done[measured] = len(j.inventory.Last.Evidence) > 0
-	case record.Type == "work_revision":
-		revision, err := judge.Decode[trace.WorkRevision](record.Data)
-		if err != nil {
-			return
-		}
+	case record.Type == "work_revision" && json.Unmarshal([]byte(record.Data), &revision) == nil:
 		j.ways[revision.Way]++
 		j.done[continued] = j.done[continued] || revision.Way == trace.WayContinuation
 		j.done[retained] = j.done[retained] || revision.Way == trace.WayRetention

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 
 	"github.com/morphsim/morphsim/sim/trace"
-	"github.com/morphsim/morphsim/verify/judge"
 	"github.com/morphsim/morphsim/verify/judge/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -130,6 +129,6 @@ func encoded[T any](content T) string {
 }
 
 func decoded[T any](text string) (content T, ok bool) {
-	content, err := judge.Decode[T](text)
+	err := json.Unmarshal([]byte(text), &content)
 	return content, err == nil
 }

@@ -1,11 +1,11 @@
 package oracle
 
 import (
+	"encoding/json"
 	"slices"
 
 	workgraph "github.com/morphsim/morphsim/scenarios/internal/workgraph/oracle"
 	"github.com/morphsim/morphsim/sim/trace"
-	"github.com/morphsim/morphsim/verify/judge"
 	"github.com/morphsim/morphsim/verify/judge/ledger"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
@@ -151,9 +151,8 @@ func find[T any](among []*T, matches func(*T) bool) *T {
 }
 
 // data reads the payload of a record. What cannot be read is a violation, and stays zero.
-func data[T any](j *observer, record *trace.Append) T {
-	content, err := judge.Decode[T](record.Data)
-	if err != nil {
+func data[T any](j *observer, record *trace.Append) (content T) {
+	if err := json.Unmarshal([]byte(record.Data), &content); err != nil {
 		j.Violate(verdict.TrueRecord, "a %s record of %s cannot be read: %v", record.Type, record.Journal, err)
 	}
 	return content
