@@ -98,7 +98,7 @@ func TestTheKernelsRulesNameEveryMutantAndOnlyTestsThatExist(t *testing.T) {
 			mutants = append(mutants, strings.TrimSuffix(file, ".yaml"))
 		}
 	}
-	assert.ElementsMatch(t, mutants, matchesIn(t, "`((?:kernel|transition)-[a-z-]+)`", page))
+	assert.ElementsMatch(t, mutants, matchesIn(t, "`((?:kernel|transition)-[a-z0-9-]+)`", page))
 	assert.Subset(t, matchesIn(t, `func (Test\w+)`, "kernel/*_test.go", "kernel/transition/*_test.go"), matchesIn(t, "`(Test\\w+)`", page))
 }
 

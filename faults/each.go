@@ -33,7 +33,7 @@ func (s *Surface) Each(at Offer) (rules []Rule) {
 		switch onProcess := a.target == aCoordinator || a.target == anOwner; {
 		case onProcess && !s.aim(&r, a):
 		case a.name == Bend:
-			for _, field := range s.fieldsAt(r.What) {
+			for _, field := range s.fieldsAt(r.What, r.Op) {
 				vary(func(r *Rule) { r.Bending.Field = field })
 			}
 		case a.name == trace.Skew:
@@ -80,10 +80,16 @@ func (s *Surface) lasting(length sim.Time) func(*Rule) {
 	}
 }
 
-func (s *Surface) fieldsAt(what trace.What) (fields []string) {
+// fieldsAt lists the fields that can be bent at a point, which those that only hold others cannot.
+func (s *Surface) fieldsAt(what trace.What, op trace.Op) (fields []string) {
 	for _, point := range s.Bends {
-		if point.Shape.What() == what {
-			fields = append(fields, point.Shape.Fields()...)
+		if point.Shape.What() != what || op != "" && !slices.Contains(point.Ops, op) {
+			continue
+		}
+		for _, field := range point.Shape.Fields() {
+			if point.Shape.Check(sim.Bending{Field: field}) == nil {
+				fields = append(fields, field)
+			}
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(fields)))

@@ -106,7 +106,7 @@ func (c *check) searches(args []string) ([]search.Options, error) {
 }
 
 func (c *check) options(scenario *world.Scenario) (options search.Options, err error) {
-	options = search.Options{Scenario: scenario, Break: world.Assumption(c.broken), Seed: uint64(c.seed), Runs: c.runs, Jobs: c.jobs.count, Independent: c.independent}
+	options = search.Options{Scenario: scenario, Break: world.Assumption(c.broken), Seed: uint64(c.seed), Runs: c.runs, Time: c.time, Jobs: c.jobs.count, Independent: c.independent}
 	options.Shard, options.Shards = c.part.Part()
 	if c.controller != "" {
 		if options.Controller, err = c.catalogue.Controller(scenario, c.controller); err != nil {

@@ -36,7 +36,7 @@ func tried(made, all, faults int) string {
 	if made == all {
 		return fmt.Sprintf("every %d-fault schedule was tried (%d)", faults, all)
 	}
-	return fmt.Sprintf("%d of the %d %d-fault schedules were tried", made, all, faults)
+	return fmt.Sprintf("it tried %d of the %d %d-fault schedules", made, all, faults)
 }
 
 // printActions has a line for each spec, whose actions come together.

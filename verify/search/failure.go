@@ -109,7 +109,28 @@ func (f *Failure) setup(catalogue scenarios.Catalogue) (*world.Scenario, world.S
 	if err := errors.Join(demandErr, caseErr); err != nil {
 		return nil, setup, err
 	}
-	return scenario, setup, scenario.Check(setup)
+	if err = scenario.Check(setup); err != nil && f.firesAnyway(scenario, setup) {
+		err = nil
+	}
+	return scenario, setup, err
+}
+
+// firesAnyway reports whether each fault fires, and all that is unknown in them is processes and ops.
+// A run may make those up as it goes, which no surface can list.
+func (f *Failure) firesAnyway(scenario *world.Scenario, setup world.Setup) bool {
+	nameless := setup
+	nameless.Rules = slices.Clone(setup.Rules)
+	for i := range nameless.Rules {
+		r := &nameless.Rules[i]
+		r.From, r.To, r.Op = "", "", ""
+	}
+	if inexact(setup.Controller) || scenario.Check(nameless) != nil {
+		return false
+	}
+	var fired []faults.Rule
+	setup.Departures, setup.Choices = &fired, f.Choices
+	_, err := judge(context.Background(), scenario, setup)
+	return !timedOut(err) && len(f.unfired(fired)) == 0
 }
 
 // rule returns the invariant that the failure violated, if a scenario has it.

@@ -115,7 +115,7 @@ type Novelty struct {
 func (g *guide) report(r *Result) {
 	r.Swept, r.Varied = g.sweep.swept(), g.varied
 	if len(g.novel) > 0 {
-		earlier, _ := slices.BinarySearch(g.novel, r.Runs-r.Runs/10+1)
+		earlier, _ := slices.BinarySearch(g.novel, r.Runs-(r.Runs-1)/10)
 		r.Novelty = &Novelty{Reached: len(g.known), Runs: len(g.novel), LastRun: g.novel[len(g.novel)-1], Lately: len(g.novel) - earlier}
 	}
 }

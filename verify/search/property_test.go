@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"flag"
 	"os"
 	"strconv"
@@ -93,4 +94,23 @@ func TestAnyRunWrittenOutIsTheSameRun(t *testing.T) {
 		at, differ := trace.FirstDifference(random, written)
 		require.False(t, differ, "event %d differs in\n%s", at+1, failure.Marshal())
 	})
+}
+
+func TestEachFaultOfASweepIsOneThatAFileCanHold(t *testing.T) {
+	for _, scenario := range scenarios.All() {
+		s := sweep{options: &Options{Scenario: scenario, Seed: DefaultSeed}}
+		for s.Singles == 0 {
+			clean, ready := s.next()
+			require.True(t, ready, "%s has nothing to sweep", scenario.Name)
+			setup, err := clean.setup()
+			require.NoError(t, err)
+			setup.Offers = new([]faults.Offer)
+			_, err = scenario.Simulate(setup)
+			require.NoError(t, err)
+			clean.made(*setup.Offers)
+		}
+		for _, single := range s.singles {
+			require.NoError(t, cmp.Or(single.rule.Validate(), s.surface.Check(single.rule)), scenario.Name)
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/scenarios/fixture"
 	"github.com/morphsim/morphsim/scenarios/internal/saga/oracle"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim"
@@ -114,6 +115,8 @@ func Scenario() *world.Scenario {
 	s.Judges, s.ShrinkAll = append(s.Judges, oracle.Reasons), false
 	s.Fixtures = []string{"The owners, the store and the network are simulated, and keep exactly the promises that the params give them."}
 	s.Caveats = []string{"The promises and the bounds are made up. They exercise the protocol, and model no real service."}
+	// A controller that knows only heads and jobs must still pass `check all`. A world file tries any other.
+	s.Controllers, s.Pluggable = []world.Controller{fixture.Kernel()}, false
 	return s
 }
 
