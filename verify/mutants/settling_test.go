@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// With every invariant waived, the spec alone catches these bugs of kernel/settle.go.
+// With every invariant waived, conformance alone catches these bugs of kernel/settle.go.
 func TestSettlingCatchesMutants(t *testing.T) {
 	t.Chdir("../..")
 	const invariants = "stable-effect,no-orphans,true-ending,eventually-closed,valid-completes,heeds-throttling"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/morphsim/morphsim/faults"
 	"github.com/morphsim/morphsim/kernel"
+	"github.com/morphsim/morphsim/scenarios/internal/saga/oracle"
 	"github.com/morphsim/morphsim/scenarios/internal/saga/oracle/event"
 	"github.com/morphsim/morphsim/sim"
 	"github.com/morphsim/morphsim/sim/trace"
@@ -29,6 +30,7 @@ type Layout struct {
 	numbers map[trace.Actor]event.Saga
 
 	proposals proposals
+	timing    *oracle.Timing
 }
 
 // Reserved reports whether an owner cannot have a name, in a world whose sagas go by a noun.
@@ -54,7 +56,7 @@ func NewLayout(told, kept *World) *Layout {
 	}
 	l.name()
 	l.Surface = l.surface()
-	l.proposals = newProposals(l)
+	l.proposals, l.timing = newProposals(l), newTiming(l)
 	return l
 }
 

@@ -110,7 +110,7 @@ func endingOf(output kernel.Payload) (ending event.Ending, keys []event.Key) {
 
 func (d *driver) send(ctx *sim.Context, request *kernel.Request) error {
 	if request.To == kernel.Store {
-		ctx.Send(d.store, fixture.Request{Request: request})
+		ctx.Send(d.store, storeRequest{fixture.Request{Request: request}, ctx.Clock()})
 		return nil
 	}
 	steps := d.site.Real.Plans[d.saga.Plan].Steps

@@ -96,7 +96,7 @@ func (s *Source) Scenario(cast Cast) *world.Scenario {
 		Caveats:  []string{"The results hold for real services only as far as the world file is true of them."},
 		Events:   event.Kinds, Narrator: Narrator, Milliseconds: true, ShrinkAll: true,
 		Judges: judge.Panel{oracle.Judge(plain.Races, plain.Discipline)},
-		Specs:  []world.Spec{settlingSpec(sharedSettling, layout)},
+		Specs:  []world.Spec{settlingSpec(sharedSettling, layout), timingSpec(layout)},
 		Essential: func(setup *world.Setup) []verdict.Situation {
 			if !layout(setup).Real.completable() {
 				return nil

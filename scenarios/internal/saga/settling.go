@@ -23,15 +23,18 @@ func settlingSteps(spec tla.Source) *conformance.Steps[settling] {
 
 var sharedSettling = settlingSteps(tla.Settling())
 
-// settlingSpec describes the kernel's runs, in a world that is as the kernel is told.
-func settlingSpec(spec *conformance.Steps[settling], layout func(*world.Setup) *Layout) world.Spec {
+// kernelIsTold picks the kernel's runs, in a world that is as the kernel is told.
+func kernelIsTold() func(*world.Setup) bool {
 	kernelName := fixture.Kernel().Name
+	return func(setup *world.Setup) bool {
+		told := setup.Break == "" || strings.HasPrefix(string(setup.Break), world.Telling)
+		return told && setup.Controller.Name == kernelName && setup.Controller.Host == nil
+	}
+}
+
+func settlingSpec(spec *conformance.Steps[settling], layout func(*world.Setup) *Layout) world.Spec {
 	return world.Spec{
-		Name: tla.Settling().Name, Actions: spec.Actions,
-		Applies: func(setup *world.Setup) bool {
-			told := setup.Break == "" || strings.HasPrefix(string(setup.Break), world.Telling)
-			return told && setup.Controller.Name == kernelName && setup.Controller.Host == nil
-		},
+		Name: tla.Settling().Name, Actions: spec.Actions, Applies: kernelIsTold(),
 		Check: func(setup *world.Setup, run trace.Trace) (*verdict.Violation, error) {
 			return layout(setup).holdToSettling(spec, run, setup.Took)
 		},

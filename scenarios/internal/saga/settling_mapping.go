@@ -12,7 +12,7 @@ import (
 	"github.com/morphsim/morphsim/verify/conformance"
 )
 
-// This file is the mapping to Settling.tla. A trace has the true time of each event, and not
+// This file is the mapping to Settling.tla. It goes by the true time of each event, and not by
 // the deadlines that the kernel wrote, so an intent's leave lapses at the last request under it.
 
 // A settling is a state of the spec, which says what each field means.

@@ -18,6 +18,12 @@ type store struct {
 	backend host.Store
 }
 
+// A storeRequest has the time on its sender's clock, which is only for the trace.
+type storeRequest struct {
+	fixture.Request
+	sent sim.Time `sim:"-"`
+}
+
 func addStore(site *Site, backend host.Store) sim.ID {
 	if backend == nil {
 		backend = new(host.Memory)
@@ -26,10 +32,11 @@ func addStore(site *Site, backend host.Store) sim.ID {
 }
 
 func (s *store) Step(ctx *sim.Context, in *sim.Input) {
-	request, asked := in.Message.(fixture.Request)
+	message, asked := in.Message.(storeRequest)
 	if !asked {
 		return
 	}
+	request := message.Request
 	reply, err := host.Serve(context.Background(), s.backend, request.Request)
 	if err != nil {
 		ctx.Fail(fmt.Errorf("store: %w", err))
@@ -37,7 +44,13 @@ func (s *store) Step(ctx *sim.Context, in *sim.Input) {
 	}
 	saga := s.site.outages.sagaOf(ctx.Name(in.From))
 	if record := request.Record; request.Op == kernel.Append && reply.Outcome == kernel.Applied {
-		ctx.Record(&event.Journalled{Saga: saga, Type: trace.RecordType(record.Type), Key: event.Key(record.Operation), Reason: string(record.Reason)})
+		journalled := &event.Journalled{
+			Saga: saga, Type: trace.RecordType(record.Type), Key: event.Key(record.Operation), Reason: string(record.Reason), By: ctx.Name(in.From), At: message.sent,
+		}
+		if record.Attempt != nil && record.Attempt.Deadline < kernel.Never {
+			journalled.Deadline = sim.Time(record.Attempt.Deadline)
+		}
+		ctx.Record(journalled)
 	}
 	s.site.outages.relieve(ctx.Now(), saga, trace.Actor(kernel.Store))
 	ctx.Send(in.From, fixture.Reply{Reply: reply})

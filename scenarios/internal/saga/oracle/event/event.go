@@ -160,12 +160,17 @@ type Timeout struct {
 	Closed bool `json:"closed,omitempty"`
 }
 
-// Journalled is a record of a saga's becoming durable. Only rules of discipline and timelines read it.
+// Journalled is a record of a saga's becoming durable. Only rules of discipline, specs and timelines read it.
 type Journalled struct {
 	Saga   Saga             `json:"saga"`
 	Type   trace.RecordType `json:"type"`
 	Key    Key              `json:"key,omitempty"`
 	Reason string           `json:"reason,omitempty"`
+	// By is the machine that wrote it, and At the time on its clock when it did.
+	By trace.Actor `json:"by,omitempty" sim:"-"`
+	At trace.Time  `json:"at,omitempty" sim:"-"`
+	// Deadline is the time from which nothing is to be sent under an intent, or 0 if there is none.
+	Deadline trace.Time `json:"deadline,omitempty" sim:"-"`
 }
 
 // Cancel is a saga being told to stop and undo.
