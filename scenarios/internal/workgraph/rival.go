@@ -20,43 +20,20 @@ type Rival struct {
 	After sim.Time
 	// Forge returns the record, or nil to try again later. The journal has begun and not ended.
 	Forge func(kernel.Journal) *kernel.Record
-
-	journal kernel.JournalID
-	tries   int
-	sent    []*kernel.Record
 }
-
-const rivalTries = 6
 
 // Start sets the rival on a task, which may then halt.
 func (r *Rival) Start(ctx *sim.Context, task work.TaskID, member *fixture.Member) {
-	r.journal, member.MayHalt = work.JournalOf(task), true
-	ctx.Spawn(sim.Spec{Name: RivalName, Durable: r})
-}
-
-// Step implements sim.Process.
-func (r *Rival) Step(ctx *sim.Context, in *sim.Input) {
-	store, _ := ctx.Lookup(trace.Actor(kernel.Store))
-	switch reply, replied := in.Message.(fixture.Reply); {
-	case in.Kind == sim.Started:
-		ctx.SetTimer(0, r.After)
-	case in.Kind == sim.TimedOut && r.tries < rivalTries:
-		r.tries++
-		ctx.Send(store, fixture.Request{Request: &kernel.Request{To: kernel.Store, Op: kernel.Load, Journal: r.journal}})
-		ctx.SetTimer(0, 4*latency+1)
-	case replied && reply.Request.Op == kernel.Append && reply.Outcome == kernel.Applied:
-		ctx.CancelTimer(0)
-	case replied && len(reply.Journal) > 0 && reply.Journal[len(reply.Journal)-1].Type != work.EndRecord:
-		if slices.ContainsFunc(reply.Journal, func(record *kernel.Record) bool { return slices.Contains(r.sent, record) }) {
-			return // the answer to its append was lost
-		}
-		if record := r.Forge(reply.Journal); record != nil {
-			r.sent = append(r.sent, record)
-			ctx.Send(store, fixture.Request{Request: &kernel.Request{
-				To: kernel.Store, Op: kernel.Append, Journal: r.journal, Revision: len(reply.Journal), Record: record,
-			}})
-		}
-	}
+	member.MayHalt = true
+	ctx.Spawn(sim.Spec{Name: RivalName, Durable: &fixture.Intruder{
+		Journal: work.JournalOf(task), After: r.After, Every: 4*latency + 1,
+		Forge: func(journal kernel.Journal) *kernel.Record {
+			if len(journal) == 0 || journal[len(journal)-1].Type == work.EndRecord {
+				return nil
+			}
+			return r.Forge(journal)
+		},
+	}})
 }
 
 var taskRecords = []kernel.RecordType{
