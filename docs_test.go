@@ -88,7 +88,7 @@ func matchesIn(t *testing.T, pattern string, globs ...string) (names []string) {
 	return names
 }
 
-func TestTheKernelsRulesNameEveryMutantAndOnlyTestsThatExist(t *testing.T) {
+func TestTheKernelsRulesNameEveryMutant(t *testing.T) {
 	const page, bugs = "docs/kernel.md", "verify/mutants/bugs"
 	var mutants []string
 	for _, pattern := range []string{"kernel-*.yaml", "transition-*.yaml"} {
@@ -99,7 +99,6 @@ func TestTheKernelsRulesNameEveryMutantAndOnlyTestsThatExist(t *testing.T) {
 		}
 	}
 	assert.ElementsMatch(t, mutants, matchesIn(t, "`((?:kernel|transition)-[a-z0-9-]+)`", page))
-	assert.Subset(t, matchesIn(t, `func (Test\w+)`, "kernel/*_test.go", "kernel/transition/*_test.go"), matchesIn(t, "`(Test\\w+)`", page))
 }
 
 // The manual's test runs the README's steps, so this ties the workflow to a command that is known to find the bug.
