@@ -120,6 +120,10 @@ func Scenario() *world.Scenario {
 	return s
 }
 
+// A search draws at most fewEffects, and its longest runs have a tenth of eventsOfFew. Each step of the kernel
+// reads its whole journal, so one that wrote without end would take hours to reach the engine's own limit.
+const fewEffects, eventsOfFew = 16, 40_000
+
 func drawnWorld(p world.Params) *World {
 	w := &World{
 		Name: "sagas", Description: "sagas across two owners that keep only some promises", Noun: "saga", Plans: []Plan{{Name: "plan"}},
@@ -160,6 +164,9 @@ func drawnWorld(p world.Params) *World {
 	}
 	if len(w.Owners) > 1 {
 		w.Owners[1].RateLimit = int(p[rateParam])
+	}
+	if w.Sagas()*steps <= fewEffects {
+		w.mostEvents = eventsOfFew
 	}
 	return w
 }

@@ -100,7 +100,9 @@ func (l *Layout) Build(setup *world.Setup, cast Cast) *sim.World {
 	s.outages.site = s
 	s.drawStarts()
 	size := len(s.sagas) * int(l.Real.longestPlan()+1) * eventsPerStep
-	options := sim.Options{Latency: Transit, Grace: l.terms.Patience + 1, Bound: &s.outages, Steps: sim.MaxSteps + size, Events: sim.MaxEvents + size}
+	options := sim.Options{
+		Latency: Transit, Grace: l.terms.Patience + 1, Bound: &s.outages, Steps: sim.MaxSteps + size, Events: cmp.Or(l.Real.mostEvents, sim.MaxEvents+size),
+	}
 	s.Sim = setup.NewWorld(options, trace.Second)
 	d := &director{site: s, sagas: s.sagas}
 	s.Sim.Add(sim.Spec{Name: directorName, Durable: d})

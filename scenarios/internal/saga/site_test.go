@@ -121,3 +121,17 @@ func TestNoRuleOutlastsTheTwoBounds(t *testing.T) {
 	}
 	assert.Greater(t, longest, outage-10*trace.Second, "the bound is also reached")
 }
+
+// A rereader loads its journal again as soon as it has it.
+type rereader struct{}
+
+func (rereader) Step(_ kernel.Input, out *kernel.Commands) {
+	out.Send(&kernel.Request{To: kernel.Store, Op: kernel.Load, Journal: "journal"})
+}
+
+func TestARunawayInASmallDrawnWorldIsCutShort(t *testing.T) {
+	runaway := world.Controller{Name: "runaway", New: func(world.Assignment) kernel.Machine { return rereader{} }}
+	_, err := saga.Scenario().Simulate(world.Setup{Controller: runaway})
+	require.ErrorIs(t, err, sim.ErrTooLong)
+	assert.ErrorContains(t, err, "40000 events")
+}

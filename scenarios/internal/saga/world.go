@@ -57,6 +57,9 @@ type World struct {
 	Faults     []trace.Action
 	InDoubt    bool
 	Discipline []verdict.Invariant
+
+	// mostEvents replaces the engine's limit, if it is not 0.
+	mostEvents int
 }
 
 // An Owner is one service.

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/morphsim/morphsim/kernel"
 	"github.com/morphsim/morphsim/verify/search"
 )
 
@@ -55,6 +56,9 @@ func TestCheckAllReachesTheKernel(t *testing.T) {
 	reasons := 0
 	for _, file := range slices.Sorted(maps.Keys(machines)) {
 		for _, declared := range reasonDeclared.FindAllStringSubmatch(machines[file], -1) {
+			if file == "kernel/reason.go" && declared[1] == string(kernel.Unsupported) {
+				continue // it refuses nothing, and answers only a call that was not promised, which the kernel never makes
+			}
 			reasons++
 			assert.Positive(t, reached["refused: "+declared[1]], "%s of %s is never reached", declared[1], file)
 		}

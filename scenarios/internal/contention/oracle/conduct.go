@@ -48,6 +48,8 @@ type message struct {
 	bent    bool
 	// stop is why its sender should have begun no effect.
 	stop string
+	// outrun says that every lineage which its sender had read showed a rival's win.
+	outrun bool
 }
 
 // A charge is what a coordinator was launched to do.
@@ -95,6 +97,9 @@ func (c *conduct) enter(event *trace.Event) string {
 		}
 	case *trace.Append:
 		request := &c.messages[c.delivered]
+		if request.outrun && body.Type == trace.RecordAdmitted {
+			return fmt.Sprintf("%s was admitted after it had read that a rival had won", request.caller.Coordinator)
+		}
 		if request.stop != "" && body.Type == trace.RecordIntent && slices.ContainsFunc(request.caller.proposal.Plan, func(s trace.Step) bool { return s.Verb == body.Verb }) {
 			return fmt.Sprintf("%s began %s after %s", request.caller.Coordinator, body.Operation, request.stop)
 		}
@@ -163,6 +168,7 @@ func (c *conduct) send(event *trace.Event, sent *trace.Send) (detail string) {
 			detail = fmt.Sprintf("%s sent %s to %s %s", event.Actor, sent.Op, sent.To, fault)
 		}
 		p.last, p.sent, p.answered, p.leave, p.putOff = sent, event.Time, false, false, false
+		m.outrun = !p.liedTo && p.beaten != never && p.lineage > p.beatenAfter
 		switch {
 		case event.Time >= p.expires:
 			m.stop = "its grant had lapsed"

@@ -170,6 +170,8 @@ func (k *timekeeper) count(record *event.Journalled) string {
 		}
 	case record.Type == trace.RecordIntent && k.inVain[step] >= mostInVain:
 		return about(record.By, record.Key, fmt.Sprintf("goes on after %d identities were sent in vain", mostInVain))
+	case record.Type == trace.RecordAbort && (record.Reason == "sealed" || record.Reason == "never_arrived" || record.Reason == "unsent"):
+		return fmt.Sprintf("%s gives up because an identity is %s, and could try another", record.By, record.Reason)
 	case record.Type == trace.RecordAbort && record.Reason == "unavailable" && !k.exhausted[record.Saga]:
 		return fmt.Sprintf("%s calls an owner unavailable before %d identities were sent in vain", record.By, mostInVain)
 	}

@@ -62,6 +62,9 @@ func TestTimingIsExact(t *testing.T) {
 		"goes on after": func(s *script, off trace.Time) {
 			s.inVain(7 + off).write(event.Journalled{Type: trace.RecordIntent, Key: "d#9"})
 		},
+		"could try another": func(s *script, off trace.Time) {
+			s.write(event.Journalled{Type: trace.RecordAbort, Reason: []string{"withdrawn", "unsent"}[off]})
+		},
 		"unavailable": func(s *script, off trace.Time) {
 			s.inVain(8 - off).write(event.Journalled{Type: trace.RecordAbort, Reason: "unavailable"})
 		},

@@ -33,6 +33,9 @@ import (
 // mostMemory ends a worker whose mutant allocates without end.
 const mostMemory = 4 << 30
 
+// longestRun is more processor time than any run of the unchanged kernel takes.
+const longestRun = time.Second
+
 func main() {
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(400)
@@ -76,6 +79,8 @@ func answer(all []*world.Scenario, request *trial.Request) (reply trial.Reply, e
 		err = h.survey(among[0])
 	default:
 		err = h.try(among)
+		// Time ran out in a run that was far longer than any of the survey's, so its trace would have differed.
+		h.reply.Changed = h.reply.Changed || processorTime()-max(h.began, h.judged) > longestRun
 	}
 	h.reply.Took = processorTime() - h.began
 	if h.reply.Spent = stillRunning(); h.reply.Spent { // check would say so after ten seconds
@@ -88,9 +93,10 @@ func answer(all []*world.Scenario, request *trial.Request) (reply trial.Reply, e
 type hunt struct {
 	*trial.Request
 	// ctx ends once the request's time is spent, even in the middle of a run.
-	ctx   context.Context
-	began time.Duration
-	reply trial.Reply
+	ctx context.Context
+	// began is the processor time at its start, and judged that at the end of the latest run.
+	began, judged time.Duration
+	reply         trial.Reply
 }
 
 func (h *hunt) digests(scenario *world.Scenario) string {
@@ -131,6 +137,7 @@ func (h *hunt) try(among []*world.Scenario) error {
 func (h *hunt) compare(scenario *world.Scenario, limit time.Duration) (failed bool, err error) {
 	clean, err := os.ReadFile(h.digests(scenario))
 	return err == nil && h.search(scenario, limit, func(run *judge.Run) {
+		h.judged = processorTime()
 		if !h.reply.Changed && len(clean) > 0 {
 			h.reply.Changed, clean = digestOf(run) != binary.LittleEndian.Uint64(clean), clean[8:]
 		}
