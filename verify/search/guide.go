@@ -10,8 +10,9 @@ import (
 
 // An order says how to make one run. setup is called by the job that makes it.
 type order struct {
-	setup  func() (world.Setup, error)
-	varied bool
+	setup func() (world.Setup, error)
+	// A run that is neither varied nor drawn is the sweep's.
+	varied, drawn bool
 	// made, if set, is called once the run counts, with its offers if listing asks for them.
 	made    func([]faults.Offer)
 	listing bool
@@ -28,6 +29,9 @@ type guide struct {
 	sweep   sweep
 	kept    []*kept
 	varied  int
+	// draws counts the drawn runs, and fruitful lists those among them that reached something new.
+	draws    int
+	fruitful []int
 	// novel lists the runs that reached something new.
 	novel []int
 }
@@ -45,7 +49,7 @@ func newGuide(o *Options) *guide {
 	return &guide{options: o, known: map[feature]bool{}, sweep: sweep{options: o}}
 }
 
-// order gives every other run to the sweep while it lasts, and varies a kept run in half of the rest.
+// order gives every other run to the sweep while it lasts, and varies a kept run in some of the rest.
 func (g *guide) order(run int) order {
 	o := g.options
 	source := o.source(run)
@@ -55,13 +59,23 @@ func (g *guide) order(run int) order {
 				return next
 			}
 		}
-		if draws := source.Stream("guide"); len(g.kept) > 0 && sim.OneIn(draws, 2) {
+		if draws := source.Stream("guide"); len(g.kept) > 0 && sim.OneIn(draws, g.varyOneIn()) {
 			parent := g.kept[g.pick(draws, func(a, b *kept) bool { return a.spent < b.spent })]
 			parent.spent += parent.events
 			return order{setup: func() (world.Setup, error) { return o.vary(parent, source), nil }, varied: true}
 		}
 	}
-	return order{setup: func() (world.Setup, error) { return o.drawFrom(source) }}
+	return order{setup: func() (world.Setup, error) { return o.drawFrom(source) }, drawn: true}
+}
+
+// varyOneIn leaves nearly all runs to drawing while that still reaches new ground. Most bugs need
+// an input that no earlier run had, which a draw gives and a variation seldom does.
+func (g *guide) varyOneIn() uint64 {
+	const lately, enough = 500, 10
+	if earlier, _ := slices.BinarySearch(g.fruitful, g.draws-lately+1); g.draws < lately || len(g.fruitful)-earlier >= enough {
+		return 16
+	}
+	return 2
 }
 
 // pick returns the position of the best of a few kept runs.
@@ -88,6 +102,12 @@ func (g *guide) learn(ordered order, run *summary) {
 	for _, seen := range run.fresh {
 		if !g.known[seen.feature] {
 			g.known[seen.feature], moments = true, append(moments, seen.at)
+		}
+	}
+	if ordered.drawn {
+		g.draws++
+		if len(moments) > 0 {
+			g.fruitful = append(g.fruitful, g.draws)
 		}
 	}
 	if len(moments) == 0 {

@@ -177,13 +177,22 @@ func TestKeptRunsLeadWhereChanceDoesNot(t *testing.T) {
 					run.Violate("needle", "")
 				}
 			})
-			o.Seed, o.Runs, o.Independent, o.Detect = seed, 6000, independent, true
+			o.Seed, o.Runs, o.Independent, o.Detect = seed, 8000, independent, true
 			times += len(run(t, o).Violated)
 		}
 		return times
 	}
 	assert.Equal(t, 5, found(false))
 	assert.Zero(t, found(true))
+}
+
+func TestRunsAreVariedMostlyOnceDrawingFindsLittle(t *testing.T) {
+	fertile := options(t, "contention", "")
+	fertile.Runs = 2000
+	assert.InDelta(t, 1000/16, run(t, fertile).Varied, 30)
+
+	barren, _ := schedules(t, 3, func(o *search.Options) { o.Runs = 2000 })
+	assert.Greater(t, barren.Varied, 500)
 }
 
 func TestASearchSaysWhetherNewGroundIsStillComing(t *testing.T) {

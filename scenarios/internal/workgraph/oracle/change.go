@@ -15,6 +15,8 @@ type request struct {
 	*trace.WorkChange
 	at       trace.Time
 	answered bool
+	// overtakes says that it may have been heard before an older one.
+	overtakes bool
 }
 
 func (r *request) open() bool { return !r.answered }
@@ -25,14 +27,19 @@ func (t *task) ask(change *trace.WorkChange) {
 	if change.ID != "" && slices.ContainsFunc(t.requests, func(r *request) bool { return r.ID == change.ID }) {
 		t.Reach(idReused)
 	}
-	t.requests = append(t.requests, &request{WorkChange: change, at: t.Now(), answered: answered})
+	t.requests = append(t.requests, &request{WorkChange: change, at: t.Now(), answered: answered, overtakes: t.restarted})
 }
 
 // answer returns the request that a record is the verdict on, or nil if there is none such.
-// Of requests with one id it is the first. One with no id gets a new one, and has no way.
-func (t *task) answer(given trace.WorkVerdict) *request {
+// Of requests with one id it is the first, or one that fits and may have overtaken it. One with no id gets a new one, and has no way.
+func (t *task) answer(given trace.WorkVerdict, fits func(*request) bool) *request {
 	named := func(r *request) bool { return r.ID == given.Change }
 	at := slices.IndexFunc(t.requests, named)
+	if later := slices.IndexFunc(t.requests[at+1:], func(r *request) bool { return named(r) && r.overtakes && r.Way == given.Way && fits(r) }); later >= 0 {
+		if first := t.requests[at]; first.Way != given.Way || !fits(first) {
+			at += 1 + later
+		}
+	}
 	if at < 0 && given.Way == "" {
 		at = slices.IndexFunc(t.requests, func(r *request) bool { return r.ID == "" })
 		if at >= 0 {
@@ -98,11 +105,12 @@ func (t *task) numberFor(r *ruling) int {
 }
 
 func (t *task) checkVerdict(v *trace.WorkVerdict) {
-	asked := t.answer(*v)
+	allows := func(r *ruling) bool { return v.Refusal != nil && r.allows(v.Refusal) }
+	asked := t.answer(*v, func(r *request) bool { return t.graph != nil && allows(t.rule(r, allows)) })
 	if asked == nil {
 		return
 	}
-	r := t.rule(asked, func(r *ruling) bool { return v.Refusal != nil && r.allows(v.Refusal) })
+	r := t.rule(asked, allows)
 	switch {
 	case v.Refusal != nil:
 		t.countRefusal(v)
@@ -136,7 +144,7 @@ func (t *task) revise(revision *trace.WorkRevision) {
 		t.adopt(revision)
 		return
 	}
-	asked := t.answer(trace.WorkVerdict{Change: revision.Change, Way: revision.Way})
+	asked := t.answer(trace.WorkVerdict{Change: revision.Change, Way: revision.Way}, func(r *request) bool { return r.Cause == revision.Cause })
 	if asked == nil {
 		return
 	}

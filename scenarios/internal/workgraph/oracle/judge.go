@@ -41,6 +41,8 @@ func (j *Observer) Observe(event *trace.Event) {
 		if body.Do == trace.Pause {
 			j.runBy(event.Actor, func(t *task) { t.lagging = true })
 		}
+	case *trace.Restart, *trace.Replacement:
+		j.runBy(event.Actor, func(t *task) { t.restarted = true })
 	case *Answer:
 		j.about(body.Task, func(t *task) {
 			if body.Change != "" {

@@ -43,6 +43,8 @@ type task struct {
 	spoiled bool
 	// lagging says that it has been paused, and so may have heard of a change late.
 	lagging bool
+	// restarted says that a process of it has begun anew, and so may hear of a change before older ones are repeated to it.
+	restarted bool
 	// abandoned says that its journal can no longer be followed.
 	abandoned bool
 
