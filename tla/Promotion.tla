@@ -24,7 +24,7 @@ CONSTANTS
 
 ASSUME Falsehoods \subseteq {"replayed", "forged", "second"}
 ASSUME Weakening \in {"none", "one approval", "any offer", "any signer", "blind swap",
-                      "no lineage", "early stamp", "no overtaking"}
+                      "no lineage", "early stamp", "no overtaking", "early archive", "second thoughts"}
 
 VARIABLES
     journal,    \* the gate's stage, the version that it builds on, and the rulings that count
@@ -93,8 +93,8 @@ Offer == Stage = "verified" /\ Reach("offered")
 Count ==
     /\ Stage = "offered"
     /\ \E r \in rulings :
-          /\ Counts(r) /\ ~Counted(r.subject)
-          /\ Write([journal EXCEPT !.counted = @ \cup {r}])
+          /\ (Counts(r) /\ ~Counted(r.subject)) \/ (r.kind = "second" /\ Weakening = "second thoughts")
+          /\ Write([journal EXCEPT !.counted = {c \in @ : c.subject # r.subject} \cup {r}])
 
 \* Both have ruled, and not both with a plain approval. The plan ends.
 Withhold == Stage = "offered" /\ Decided /\ ~Approved /\ Reach("withheld")
@@ -145,7 +145,7 @@ Rival == Len(lineage) < MaxHeads /\ Accept("rival")
 
 \* The archive takes the version and the summary, each under an identity that it answers once.
 Keep ==
-    /\ Stage = "swapped"
+    /\ Stage = "swapped" \/ (Stage = "offered" /\ Approved /\ Weakening = "early archive")
     /\ \E item \in Items : archive[item] = 0 /\ archive' = [archive EXCEPT ![item] = 1]
     /\ UNCHANGED <<journal, rulings, lineage>>
 

@@ -19,7 +19,8 @@ EXTENDS Naturals
 
 CONSTANT Weakening   \* "none", or the one safeguard that a configuration takes away
 
-ASSUME Weakening \in {"none", "late repeat", "no deadline", "no delay", "no lookup age", "no lookup", "no doubt", "any answer"}
+ASSUME Weakening \in {"none", "late repeat", "no deadline", "no delay", "no lookup age", "no lookup", "no repeat", "no doubt",
+                      "any answer"}
 
 VARIABLES
     promises,   \* what the owner and the network guarantee; never changed
@@ -134,7 +135,7 @@ BelieveAbsent ==
     /\ Provable
     /\ \/ owner.absent = "age"
        \/ owner.absent = "delay" /\ Weakening = "no lookup age"
-       \/ owner.absent = "early" /\ ~clock.leave /\ Weakening = "no delay"
+       \/ owner.absent = "early" /\ ~clock.leave /\ promises.lookup = "exact" /\ Weakening = "no delay"
     /\ Outcome("dead")
 
 \* Nothing can settle it. Where there is a longest delay, no request can still take effect.
@@ -142,7 +143,7 @@ Doubt ==
     /\ Weakening # "no doubt"
     /\ Timed /\ ~clock.leave
     /\ Provable => Weakening = "no lookup"
-    /\ clock.young => promises.keepsErrors
+    /\ clock.young => promises.keepsErrors \/ Weakening = "no repeat"
     /\ promises.longestDelay => clock.waited # "nothing"
     /\ Outcome("doubt")
 
@@ -205,16 +206,17 @@ Fate == CASE owner.made                   -> "applied"
           [] ~owner.made /\ owner.refused -> "refused"
           [] OTHER                        -> IF owner.sealed THEN "sealed" ELSE "nothing"
 
+Willing == New /\ ~owner.refused /\ ~owner.sealed
+
 Make(record) ==
-    /\ New /\ ~owner.refused /\ ~owner.sealed
     /\ Arrive([record EXCEPT !.made = TRUE])
     /\ effects' = [effects EXCEPT !.inForce = More(@)]
 
 \* It makes the effect, and says so.
-Apply == Make([owner EXCEPT !.said = "applied"])
+Apply == Willing /\ Make([owner EXCEPT !.said = "applied"])
 
 \* It makes the effect, and gives no answer or an error, which it may store.
-ApplyUnanswered == Make(owner) \/ (promises.keepsErrors /\ Make([owner EXCEPT !.erred = TRUE]))
+ApplyUnanswered == Willing /\ (Make(owner) \/ (promises.keepsErrors /\ Make([owner EXCEPT !.erred = TRUE])))
 
 \* It stores an error, with no effect. An error that is not stored is as good as a lost request.
 KeepError == promises.keepsErrors /\ Arrive([owner EXCEPT !.erred = TRUE]) /\ UNCHANGED effects
@@ -323,7 +325,8 @@ TrueEnding ==
     /\ journal.stage = "in doubt" <=> Ended /\ journal.identity = "doubt"
 
 \* A step is left in doubt only if no promise can settle it.
-DoubtIsLastResort == journal.identity = "doubt" => ~promises.sealing /\ ~Timeless /\ ~Provable
+DoubtIsLastResort ==
+    journal.identity = "doubt" => ~promises.sealing /\ ~Timeless /\ ~Provable /\ (clock.young => promises.keepsErrors)
 
 \* With a longest delay nothing changes after the ending, so a person may look at once.
 EndingIsFinal == [][Ended /\ promises.longestDelay => effects' = effects]_vars

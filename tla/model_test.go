@@ -184,3 +184,9 @@ func FuzzCompile(f *testing.F) {
 		assert.LessOrEqual(t, fault.Pos.Line, 1+strings.Count(text, "\n"))
 	})
 }
+
+func TestActionsAreAllTheNamesThatAStepCanHave(t *testing.T) {
+	model, err := Compile(small(`Up == x' = x + 1  Some == Up \/ x' = 0  All == Some \/ Stay  Next == All \/ \E n \in 1..2 : x' = n`, "INIT Init NEXT Next"))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"Up", "Some", "Stay", "Next"}, model.Actions())
+}

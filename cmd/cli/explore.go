@@ -112,6 +112,13 @@ func (f *exploreFlags) find(cmd *cobra.Command, args []string, options *explore.
 	if options.Params, err = paramsOf(scenario, f.params); err == nil && f.controller != "" {
 		options.Controller, err = catalogue.Controller(scenario, f.controller)
 	}
+	for _, pair := range [][2]string{
+		{"proposals", "proposals"}, {"epochs", "epochs"}, {"irreversible", "irreversible"}, {"notices", "notices"}, {"withdrawals", "withdraws"}, {"late-jobs", "late_jobs"},
+	} {
+		if _, given := options.Params[world.ParamName(pair[1])]; given && cmd.Flags().Changed(pair[0]) {
+			return fmt.Errorf("--%s and --param %s set the same thing; give one", pair[0], pair[1])
+		}
+	}
 	return err
 }
 

@@ -103,6 +103,9 @@ func describeScenario(s *world.Scenario) listing {
 		}),
 		sectionOf("invariants", s.Rubric().Invariants, func(r verdict.Rule) listItem { return listItem{Name: string(r.Name), Summary: r.HoldsWhen} }),
 		sectionOf("rules: do", surface.Actions, func(a trace.Action) listItem { return listItem{Name: string(a), Summary: faults.Summary(a)} }),
+		sectionOf("rules: what and field, for bend", distinctPoints(surface.Bends), func(p faults.BendPoint) listItem {
+			return listItem{Name: string(p.Shape.What()), Summary: strings.Join(p.Shape.Fields(), ", ")}
+		}),
 		sectionOf("rules: op", surface.Ops, bareItem),
 		sectionOf("rules: who, from, to", slices.Concat(firstAndLast(surface.Coordinators), surface.Owners, surface.Others), bareItem),
 		sectionOf("check --break", s.Assumptions, bareItem),
@@ -111,6 +114,15 @@ func describeScenario(s *world.Scenario) listing {
 		all = append(all, sectionOf("check --break PROMISE=VALUE", s.Promises(&setup), func(p world.Promise) listItem { return listItem{Name: p.Key(), Detail: p.Value} }))
 	}
 	return slices.DeleteFunc(all, func(section listSection) bool { return len(section.Items) == 0 })
+}
+
+func distinctPoints(points []faults.BendPoint) (distinct []faults.BendPoint) {
+	for _, point := range points {
+		if !slices.ContainsFunc(distinct, func(p faults.BendPoint) bool { return p.Shape == point.Shape }) {
+			distinct = append(distinct, point)
+		}
+	}
+	return distinct
 }
 
 // firstAndLast leaves out the middle of a long run of numbered names.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -69,8 +71,11 @@ func (f modelFlags) run(cmd *cobra.Command, args []string) error {
 	if len(args) == 1 && filepath.Ext(args[0]) == ".cfg" {
 		return fmt.Errorf("%s is a configuration; name its spec, and give this with --config", args[0])
 	}
+	if extension := filepath.Ext(f.itf); strings.EqualFold(extension, ".tla") || strings.EqualFold(extension, ".cfg") {
+		return fmt.Errorf("--itf %s would be written over; give a name such as trace.itf.json", f.itf)
+	}
 	check, err := f.checker(cmd)
-	if err != nil {
+	if err = cmp.Or(err, destination("--itf", f.itf, false)); err != nil {
 		return err
 	}
 	if len(args) == 0 {
@@ -88,19 +93,34 @@ func (f modelFlags) run(cmd *cobra.Command, args []string) error {
 	if result.Violated == tla.Holds && result.Distinct == 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "morphsim: warning: %s has no initial state under %s, so only its assumptions were checked\n", files.Spec.Name, files.Config.Name)
 	}
-	if err := printResult(cmd, result, func(w io.Writer) { printModelResult(w, files, result) }); err != nil || result.Violated == tla.Holds {
+	if err := printResult(cmd, result, func(w io.Writer) { printModelResult(w, files, result) }); err != nil {
 		return err
 	}
-	if f.itf != "" {
-		trace, err := result.ITF(files.Spec.Name)
-		if err == nil {
-			err = os.WriteFile(f.itf, trace, 0o644)
-		}
-		if err != nil {
-			return fmt.Errorf("--itf: %w", err)
-		}
+	if err := f.writeITF(files.Spec.Name, result); err != nil {
+		return noVerdict(fmt.Errorf("--itf: %w", err))
+	}
+	if result.Violated == tla.Holds {
+		return nil
 	}
 	return errFinding
+}
+
+// writeITF leaves no earlier counterexample in place of a spec that holds.
+func (f modelFlags) writeITF(spec string, result tla.Result) error {
+	if f.itf == "" {
+		return nil
+	}
+	if result.Violated == tla.Holds {
+		if info, err := os.Lstat(f.itf); err == nil && info.Mode().IsRegular() {
+			return os.Remove(f.itf)
+		}
+		return nil
+	}
+	trace, err := result.ITF(spec)
+	if err = cmp.Or(err, os.MkdirAll(filepath.Dir(f.itf), 0o777)); err != nil {
+		return err
+	}
+	return os.WriteFile(f.itf, trace, 0o666)
 }
 
 func (f modelFlags) checker(cmd *cobra.Command) (modelChecker, error) {

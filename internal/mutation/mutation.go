@@ -16,8 +16,8 @@ const Variable = "MORPHSIM_MUTANT"
 var (
 	// On is the mutant in force, or 0.
 	On, _ = strconv.Atoi(os.Getenv(Variable))
-	// Differed, if it is not nil, counts for each mutant how often it would have
-	// given its condition another value, or dropped its statement.
+	// Differed counts for each mutant how often it would have given its condition
+	// another value, or dropped its statement. It may be nil.
 	Differed []int
 )
 

@@ -89,7 +89,11 @@ func printSearch(w io.Writer, r *search.Result) {
 	case r.Interrupted:
 		outcome = "interrupted, with no violation in"
 	}
-	fmt.Fprintf(w, "%s, seed %d: %s %s\n", subject(r), r.Seed, outcome, count(r.Runs, "run"))
+	noun := "run"
+	if r.Independent {
+		noun = "independent run"
+	}
+	fmt.Fprintf(w, "%s, seed %d: %s %s\n", subject(r), r.Seed, outcome, count(r.Runs, noun))
 	if r.Runs == 0 {
 		return
 	}

@@ -26,6 +26,11 @@ func printThoroughness(w io.Writer, r *search.Result) {
 	} else if n != nil {
 		fmt.Fprintf(w, "  no new ground after run %d: %s reached some\n", n.LastRun, count(n.Runs, "run"))
 	}
+	for _, spec := range r.Specs {
+		if spec.Runs < r.Runs {
+			fmt.Fprintf(w, "  held to %s in %d of the runs: the others took no step that it describes\n", spec.Name, spec.Runs)
+		}
+	}
 	printActions(w, r.Actions)
 	if len(r.Situations) > 0 {
 		printSituations(w, r)

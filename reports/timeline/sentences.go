@@ -82,7 +82,7 @@ func bent(fault *trace.Fault) string {
 		return "is " + fault.With
 	default:
 		return map[sim.Way]string{
-			sim.Zero: "is empty", sim.More: "is one more", sim.Less: "is one less", sim.Most: "is the greatest there is",
+			sim.Zero: "is empty", sim.More: "is one more, or longer", sim.Less: "is one less, or shorter", sim.Most: "is the greatest there is",
 			sim.Least: "is the least there is", sim.Flip: "is flipped", sim.Omit: "is left out", sim.Repeat: "comes twice",
 			sim.Swap: "changes places with the one before", sim.Another: "is another's",
 		}[way]

@@ -198,6 +198,11 @@ func (s *Scenario) Check(setup Setup) error {
 	surface := s.Surface(&setup)
 	for i, rule := range setup.Rules {
 		if err := surface.Check(rule); err != nil {
+			if wary := setup; rule.Do == faults.Bend && len(surface.Bends) == 0 {
+				if wary.Controller.Wary = true; len(s.Surface(&wary).Bends) > 0 {
+					err = fmt.Errorf("nothing is bent for the controller %s, which does not check what it is handed; name only one that does, such as the kernel", setup.Controller.Name)
+				}
+			}
 			return &RuleError{Index: i, Rule: rule, Err: err}
 		}
 	}

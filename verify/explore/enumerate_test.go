@@ -139,7 +139,7 @@ func TestAnInvariantAddedToRivalsIsHeldToWholeRuns(t *testing.T) {
 			}
 		}
 	}})
-	require.ErrorContains(t, (&Options{Scenario: &scenario, Bounds: Paper()}).Validate(), "rivals with its own judge")
+	require.ErrorContains(t, (&Options{Scenario: &scenario, Bounds: Paper()}).Validate(), "for the built-in rivals")
 	found := violation(t, Options{Scenario: &scenario, Params: world.Params{"proposals": 1}, Bounds: Bounds{Losses: 1}})
 	assert.EqualValues(t, "loads-arrive", found.Invariant)
 }

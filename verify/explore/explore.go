@@ -163,7 +163,7 @@ func (o Options) completed() (_ Options, err error) {
 	}
 	if b := o.Bounds; !o.Scenario.Reduces() {
 		if b != (Bounds{Losses: b.Losses, Duplicates: b.Duplicates, Crashes: b.Crashes, EarlyTimeouts: b.EarlyTimeouts}) || o.Transition.Text+o.Supersession.Text != "" {
-			err = fmt.Errorf("the bounds of %s are losses, duplicates, crashes and early timeouts, and its params shape its world: the others are for rivals with its own judge", o.Scenario.Name)
+			err = fmt.Errorf("the bounds of %s are losses, duplicates, crashes and early timeouts, and its params shape its world, as in --param epochs=2; the other bounds are for the built-in rivals", o.Scenario.Name)
 		}
 		return o, err
 	}

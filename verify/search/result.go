@@ -21,7 +21,8 @@ type Result struct {
 	Sought verdict.Invariant `json:"sought,omitempty"`
 	Seed   uint64            `json:"seed,string"`
 	// Shard is "I/N" if this is one part of a search.
-	Shard string `json:"shard,omitempty"`
+	Shard       string `json:"shard,omitempty"`
+	Independent bool   `json:"independent,omitempty"`
 
 	// Runs counts the runs really made, of which Repeated were made twice. Events
 	// and Faults are their totals.
@@ -44,6 +45,8 @@ type Result struct {
 	Checks       []Check             `json:"invariants"`
 	Situations   []Count             `json:"situations"`
 	NeverReached []verdict.Situation `json:"never_reached"`
+	// Specs has each TLA+ spec of the scenario, unless no run was held to conformance at all.
+	Specs []SpecCount `json:"specs,omitempty"`
 	// Actions has each action of the specs that the runs were held to, taken or not.
 	Actions []ActionCount `json:"actions,omitempty"`
 	Novelty *Novelty      `json:"novelty,omitempty"`
@@ -89,6 +92,12 @@ type Check struct {
 type Count struct {
 	Situation verdict.Situation `json:"name"`
 	Runs      int               `json:"runs"`
+}
+
+// A SpecCount is how many runs took a step of a spec. It says nothing of the others.
+type SpecCount struct {
+	Name string `json:"name"`
+	Runs int    `json:"runs"`
 }
 
 // An ActionCount is how many runs took an action of a spec.

@@ -135,6 +135,7 @@ type tally struct {
 	divergence                              *Divergence
 	reached                                 map[verdict.Situation]int
 	taken                                   map[action]int
+	heldTo                                  map[string]int
 	skipped, violating, first               map[verdict.Invariant]int
 	aimed, spared                           int
 	acted                                   bool
@@ -149,7 +150,7 @@ func newTally(options *Options) *tally {
 	return &tally{
 		options: options, rubric: rubricOf(options.Scenario), sought: sought, reached: map[verdict.Situation]int{}, shortest: map[verdict.Invariant][]summary{},
 		skipped: map[verdict.Invariant]int{}, violating: map[verdict.Invariant]int{}, first: map[verdict.Invariant]int{},
-		details: map[verdict.Invariant]string{}, taken: map[action]int{},
+		details: map[verdict.Invariant]string{}, taken: map[action]int{}, heldTo: map[string]int{},
 	}
 }
 
@@ -173,8 +174,10 @@ func (t *tally) add(run summary) {
 	for _, situation := range run.verdict.Situations {
 		t.reached[situation]++
 	}
-	for _, taken := range run.actions {
-		t.taken[taken]++
+	for i, taken := range run.actions {
+		if t.taken[taken]++; i == 0 || run.actions[i-1].spec != taken.spec { // a run is held to one spec after another
+			t.heldTo[taken.spec]++
+		}
 	}
 	for _, invariant := range run.verdict.Skipped {
 		t.skipped[invariant]++
@@ -243,7 +246,7 @@ func (t *tally) result() *Result {
 	o := t.options
 	r := &Result{
 		Scenario: o.Scenario.Name, Controller: o.controllerName(), Policy: o.Policy.Name,
-		Break: o.Break, Sought: t.sought, Seed: o.Seed,
+		Break: o.Break, Sought: t.sought, Seed: o.Seed, Independent: o.Independent,
 		Runs: t.runs, Repeated: t.repeated, Inexact: t.inexact, AskedOnce: t.spared, Events: t.events, Faults: t.faults, Nondeterminism: t.divergence,
 		Violated: []verdict.Invariant{}, Situations: []Count{}, NeverReached: []verdict.Situation{},
 	}
@@ -268,6 +271,11 @@ func (t *tally) result() *Result {
 		r.Situations = append(r.Situations, Count{Situation: situation, Runs: t.reached[situation]})
 		if t.reached[situation] == 0 {
 			r.NeverReached = append(r.NeverReached, situation)
+		}
+	}
+	for _, spec := range o.Scenario.Specs {
+		if spec.Actions != nil && t.skipped[world.Conformance] < t.runs && !slices.Contains(o.Scenario.Waived, world.Conformance) {
+			r.Specs = append(r.Specs, SpecCount{spec.Name, t.heldTo[spec.Name]})
 		}
 	}
 	if r.Actions = t.actions(); o.Shards > 1 {

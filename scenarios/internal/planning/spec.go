@@ -90,7 +90,11 @@ func (p *promotion) apply(event trace.Event) {
 	case *trace.PlanSummary:
 		p.Archive.Summary++
 	case *trace.Append:
+		stage, counted := p.Journal.Stage, len(p.Journal.Counted)
 		p.record(body.Type, kernel.Payload(body.Data))
+		if ofAnyRow := body.Type == "plan_entry" || body.Type == "plan_exit"; !ofAnyRow && p.Journal.Stage == stage && len(p.Journal.Counted) == counted {
+			p.Journal.Stage = "a record twice" // the spec would allow a step that changes nothing
+		}
 	}
 }
 

@@ -60,7 +60,7 @@ func TestTheKernelFollowsPromotionAndNeedsEveryAction(t *testing.T) {
 }
 
 // A step that was allowed once must not let another through, so the same spec sees the true run first.
-func TestNoStepOfAPromotionCanBeLeftOut(t *testing.T) {
+func TestNoStepOfAPromotionCanBeLeftOutOrRepeated(t *testing.T) {
 	run, err := Scenario().Simulate(world.Setup{Params: world.Params{rowCount: 2, gateEvery: 1}})
 	require.NoError(t, err)
 	spec, tried := Spec(tla.Promotion()), 0
@@ -70,7 +70,11 @@ func TestNoStepOfAPromotionCanBeLeftOut(t *testing.T) {
 			tried++
 			assert.NotNil(t, firstDeparture(t, spec, slices.Delete(slices.Clone(run), i, i+1)), "%+v", event.Body)
 		}
-		if record, ok := event.Body.(*trace.Append); ok && record.Type == "plan_stamp" {
+		record, ok := event.Body.(*trace.Append)
+		if ok && slices.Contains([]trace.RecordType{"plan_offer", "plan_ruling", "plan_swapped", "plan_stamp"}, record.Type) {
+			assert.NotNil(t, firstDeparture(t, spec, slices.Insert(slices.Clone(run), i, event)), "%s twice", record.Type)
+		}
+		if ok && record.Type == "plan_stamp" {
 			break
 		}
 	}

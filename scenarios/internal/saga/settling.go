@@ -34,7 +34,10 @@ func kernelIsTold() func(*world.Setup) bool {
 
 func settlingSpec(spec *conformance.Steps[settling], layout func(*world.Setup) *Layout) world.Spec {
 	return world.Spec{
-		Name: tla.Settling().Name, Actions: spec.Actions, Applies: kernelIsTold(),
+		Name: tla.Settling().Name, Applies: kernelIsTold(),
+		Actions: func(setup *world.Setup) []string {
+			return slices.DeleteFunc(spec.Actions(setup), func(name string) bool { return name == "Stray" }) // only a weakening enables it
+		},
 		Check: func(setup *world.Setup, run trace.Trace) (*verdict.Violation, error) {
 			return layout(setup).holdToSettling(spec, run, setup.Took)
 		},

@@ -25,6 +25,9 @@ func (c *compiler) action(e *syntax.Expr, sc *scope, naming bool, then func()) f
 	if x, ok := c.expand(e, sc); ok {
 		return c.definedAction(e, sc, x, naming, then)
 	}
+	if naming && e.Op != syntax.Or && e.Op != syntax.Exists && e.Op != syntax.Stutter && e.Op != syntax.Change {
+		c.unnamed++
+	}
 	switch e.Op {
 	case syntax.And:
 		for _, conjunct := range slices.Backward(e.Args[1:]) {
@@ -102,7 +105,7 @@ func (c *compiler) laterAction(e *syntax.Expr, sc *scope, then func()) func() {
 }
 
 func (c *compiler) definedAction(e *syntax.Expr, sc *scope, x expansion, naming bool, then func()) func() {
-	labels := c.labels
+	unnamed := c.unnamed
 	body := c.action(x.body, x.scope, naming, then)
 	if forget := x.forgetter(); forget != nil {
 		body = c.inTurn(forget, body)
@@ -111,10 +114,10 @@ func (c *compiler) definedAction(e *syntax.Expr, sc *scope, x expansion, naming 
 		return body
 	}
 	named := &label{name: syntax.Plain(e.Text)}
-	if c.labels == labels && !slices.Contains(c.names, named.name) {
+	if c.unnamed > unnamed && !slices.Contains(c.names, named.name) {
 		c.names = append(c.names, named.name)
 	}
-	c.labels++
+	c.unnamed = unnamed
 	if c.measure(func() { named.args = c.values(e.Args, sc) }).level == actionLevel {
 		named.args = nil
 	}

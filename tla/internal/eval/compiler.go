@@ -35,9 +35,9 @@ type compiler struct {
 	slots []*value.Value
 	// label is the named action that is being tried.
 	label *label
-	// names lists the named actions that have none among their own alternatives, and labels counts all that are named.
-	names  []string
-	labels int
+	// names lists the actions that give their name to some alternative, and unnamed counts the alternatives that await one.
+	names   []string
+	unnamed int
 
 	// satisfied ends a search for one step, such as that of an ENABLED.
 	satisfied bool
