@@ -142,7 +142,7 @@ func (r *Result) explain(ctx context.Context, o *Options, starts map[verdict.Inv
 
 // abandon returns the error of a run that had no verdict, and shrinks that run unless a violation was found.
 func (r *Result) abandon(ctx context.Context, o *Options, run summary) error {
-	if _, repeatable := run.verdict.Violated(Finishes); repeatable && len(r.Violated) == 0 {
+	if _, repeatable := run.verdict.Violated(Finishes); repeatable && len(r.Violated) == 0 && !o.Detect {
 		r.Shrunk, _ = o.shrink(ctx, Finishes, []summary{run}, brief) // the run's own error is the one to report
 	}
 	return fmt.Errorf("%s, run %d of seed %d: %w", r.Scenario, run.number, r.Seed, run.err)

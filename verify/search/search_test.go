@@ -252,6 +252,11 @@ func TestARunWithNoVerdictIsShrunkAndFailsAgain(t *testing.T) {
 		again, err = failure.Replay(search.Plugins{})
 		require.NoError(t, err)
 		assert.Equal(t, search.Fixed, again.Status, again.Causes)
+
+		o.Detect = true
+		result, err = search.Run(t.Context(), o)
+		require.ErrorIs(t, err, cause)
+		assert.Nil(t, result.Shrunk, "it was asked only to detect")
 	}
 }
 
