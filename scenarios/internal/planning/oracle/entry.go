@@ -19,6 +19,7 @@ type entry struct {
 type steer struct {
 	*trace.PlanSteer
 	during int // the row that was open
+	at     trace.Time
 	// noted says that its note is recorded, and linked for which row, if this is the steer that brought it.
 	noted  bool
 	linked trace.RowID
@@ -26,7 +27,16 @@ type steer struct {
 
 func (j *Observer) hear(given *trace.PlanSteer) {
 	noted := slices.ContainsFunc(j.said, func(s steer) bool { return s.Note == given.Note && s.noted })
-	j.said = append(j.said, steer{PlanSteer: given, during: j.open, noted: noted})
+	j.said = append(j.said, steer{PlanSteer: given, during: j.open, at: j.Now(), noted: noted})
+}
+
+// heardBeforeAnswer counts the steers that reach the planner before an answer that is sent now.
+// One that is given in the same tick to a paused planner may queue up behind that answer.
+func (j *Observer) heardBeforeAnswer() int {
+	if at := slices.IndexFunc(j.said, func(s steer) bool { return s.at == j.Now() }); at >= 0 && j.Now() < j.wakes {
+		return at
+	}
+	return len(j.said)
 }
 
 // link lets any of the steers with one note stand for it, since a restart may hear them in another order.

@@ -66,7 +66,7 @@ func (j *Observer) submit(s *trace.PlanSubmission) {
 	case j.Now() < r.resumes:
 		j.Violate(planAdvances, "attempt %d at %s begins less than a timeout after the one before ended", s.Attempt, r.ID)
 	}
-	r.attempt = attempt{submission: s, held: s.Content, heard: len(j.said), asked: map[effect]trace.Time{}}
+	r.attempt = attempt{submission: s, held: s.Content, heard: j.heardBeforeAnswer(), asked: map[effect]trace.Time{}}
 }
 
 func (j *Observer) edit(edit *trace.PlanEdit) {

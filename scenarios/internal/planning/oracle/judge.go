@@ -32,6 +32,7 @@ type Observer struct {
 	open int // the row that is active, or next to be
 
 	said       []steer
+	wakes      trace.Time // when the last pause of the planner ends
 	live       stores
 	checkpoint trace.Digest
 	lessons    []trace.Digest
@@ -84,6 +85,9 @@ func (j *Observer) Observe(event *trace.Event) {
 	}
 	j.observePlan(event)
 	fault, isFault := event.Body.(*trace.Fault)
+	if isFault && fault.Do == trace.Pause && j.Coordinator(event.Actor) == j.planner {
+		j.wakes = max(j.wakes, j.Now()+fault.For)
+	}
 	j.ruledFalsely = isFault && fault.What == EffectRuling
 }
 
