@@ -101,6 +101,11 @@ func TestTheKernelsRulesNameEveryMutant(t *testing.T) {
 	assert.ElementsMatch(t, mutants, matchesIn(t, "`((?:kernel|transition)-[a-z0-9-]+)`", page))
 }
 
+func TestTheManualNamesOnlyTestsThatExist(t *testing.T) {
+	tests := matchesIn(t, `func (Test\w+)`, "kernel/*_test.go", "kernel/*/*_test.go")
+	assert.Subset(t, tests, matchesIn(t, "`(Test\\w+)`", "docs/*.md"))
+}
+
 // The manual's test runs the README's steps, so this ties the workflow to a command that is known to find the bug.
 func TestTheWorkflowForGoRunsTheCommandOfTheReadme(t *testing.T) {
 	assert.Equal(t, matchesIn(t, `(?m)^(go test .*?) +# exits 1$`, "README.md"), matchesIn(t, `- run: (.*)`, "examples/github-actions/go-test.yml"))
