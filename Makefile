@@ -31,6 +31,9 @@ test:
 	$(GO) test ./...
 
 # Downloads golangci-lint and actionlint on first use.
+# golangci-lint caches a finding with its file's absolute path, under a key that leaves the path out. With a
+# shared cache it would read nolint comments from another copy of the checkout, so each place has its own.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/lint-cache/$(CURDIR)
 lint:
 	$(GO) vet -tags '$(TAGS)' ./...
 	$(GO) run $(GOLANGCI_LINT) run --build-tags '$(TAGS)'
