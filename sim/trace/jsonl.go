@@ -21,7 +21,7 @@ func (e Event) MarshalJSON() ([]byte, error) { return e.AppendJSON(nil), nil }
 
 // UnmarshalJSON implements json.Unmarshaler, for the kinds that ParseLines reads.
 func (e *Event) UnmarshalJSON(line []byte) (err error) {
-	*e, err = released.parse(line)
+	*e, err = builtIn.parse(line)
 	return err
 }
 
@@ -35,10 +35,10 @@ func (t Trace) AppendLines(to []byte) []byte {
 	return to
 }
 
-// ParseLines reads what AppendLines wrote of a built-in scenario.
+// ParseLines reads what AppendLines wrote of a built-in scenario. An event whose type is not in this package is Opaque.
 //
 // Deprecated: Use the ParseLines of the scenario's Events.
-func ParseLines(lines []byte) (Trace, error) { return released.ParseLines(lines) }
+func ParseLines(lines []byte) (Trace, error) { return builtIn.ParseLines(lines) }
 
 // DigestLines returns the digest of a trace from its JSON Lines.
 func DigestLines(lines []byte) Digest { return sha256.Sum256(lines) }

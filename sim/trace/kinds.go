@@ -24,13 +24,27 @@ var commonKinds = slices.Concat(engineKinds, Kinds{
 	new(Append), new(Forget), new(Swap),
 })
 
-// released holds the other kinds of format 1, which are read with no scenario at hand.
+// released holds the other kinds whose types are in this package.
 var released = Kinds{
 	new(Mission), new(Phase), new(Task), new(Meter), new(Artifact), new(Report),
 	new(WorkTask), new(WorkChange), new(WorkAdvice), new(WorkRun), new(WorkPlayed), new(WorkLoss), new(WorkReport),
 	new(CapabilityTask), new(ModuleListing), new(ModuleSubmission), new(ModuleReview), new(ModuleReading), new(ModuleTrial), new(ModuleInstallation), new(ModuleCall), new(ModuleCatalogue),
 	new(Plan), new(PlanSteer), new(PlanLookup), new(PlanSubmission), new(PlanEdit), new(PlanCheck), new(PlanFreeze), new(PlanRefresh), new(PlanRuling), new(PlanDeposit), new(PlanSummary),
 	new(InventoryTree), new(InventoryChange), new(InventoryError), new(InventoryClaim), new(InventoryCount),
+}
+
+// builtIn holds the built-in scenarios' own kinds, which are read with no scenario at hand.
+var builtIn = slices.Concat(released, opaque(
+	"work_answer", "work_offer", "work_garbled", "work_account", "module_lie", "module_built", "module_remembered",
+	"plan_terms", "plan_brief", "plan_false_report", "inventory_jobs", "inventory_walk", "inventory_false_receipt",
+	"saga_terms", "saga_start", "saga_call", "saga_held", "saga_served", "saga_heard", "saga_timeout", "saga_journalled", "saga_cancel", "saga_ended",
+))
+
+func opaque(names ...Kind) (kinds Kinds) {
+	for _, name := range names {
+		kinds = append(kinds, &Opaque{Name: name})
+	}
+	return kinds
 }
 
 var commonByName = func() map[Kind]Body {

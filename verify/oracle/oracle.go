@@ -11,18 +11,17 @@ import (
 	"github.com/morphsim/morphsim/scenarios"
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/sim/trace"
-	"github.com/morphsim/morphsim/verify/judge"
 	"github.com/morphsim/morphsim/verify/oracle/verdict"
 )
 
 var builtIn = sync.OnceValue(scenarios.All)
 
-func judgesOf(scenario string) (judge.Panel, error) {
+func find(scenario string) (*world.Scenario, error) {
 	at := slices.IndexFunc(builtIn(), func(s *world.Scenario) bool { return s.Name == scenario })
 	if at < 0 {
 		return nil, fmt.Errorf("the oracle has no judge for the scenario %q", scenario)
 	}
-	return builtIn()[at].Judges, nil
+	return builtIn()[at], nil
 }
 
 // Judge returns the verdict on a run. An error means that the trace does not say
@@ -32,28 +31,39 @@ func Judge(run trace.Trace) (verdict.Verdict, error) {
 	if err != nil {
 		return verdict.Verdict{}, err
 	}
-	judges, err := judgesOf(begin.Scenario)
+	s, err := find(begin.Scenario)
+	if err == nil && slices.ContainsFunc(run, isOpaque) { // as trace.ParseLines leaves some
+		run, err = s.Events.ParseLines(run.AppendLines(nil))
+	}
 	if err != nil {
 		return verdict.Verdict{}, err
 	}
-	return judges.Judge(run)
+	return s.Judges.Judge(run)
+}
+
+func isOpaque(event trace.Event) bool {
+	_, opaque := event.Body.(*trace.Opaque)
+	return opaque
 }
 
 // Rubric returns what is measured and checked in a scenario.
 func Rubric(scenario string) (*verdict.Rubric, error) {
-	judges, err := judgesOf(scenario)
+	s, err := find(scenario)
 	if err != nil {
 		return nil, err
 	}
-	rubric := judges.Rubric()
+	rubric := s.Judges.Rubric()
 	rubric.Scenario = scenario
 	return &rubric, nil
 }
 
 // Skipped lists a scenario's invariants that are not judged for a controller which keeps only some records.
 func Skipped(scenario string, keeps []trace.Keeping) ([]verdict.Invariant, error) {
-	judges, err := judgesOf(scenario)
-	return judges.Skipped(keeps), err
+	s, err := find(scenario)
+	if err != nil {
+		return nil, err
+	}
+	return s.Judges.Skipped(keeps), nil
 }
 
 // Target returns the invariant that rests on an assumption, and so must be

@@ -27,6 +27,27 @@ func judge(t *testing.T, scenario string, setup world.Setup) verdict.Verdict {
 	return judged
 }
 
+func TestASearchedRunIsReadAndJudgedWithNoScenarioAtHand(t *testing.T) {
+	for _, s := range scenarios.All() {
+		for _, empty := range s.Events {
+			_, err := trace.ParseLines(trace.Trace{{Body: empty}}.AppendLines(nil)) //nolint:staticcheck // programs of a release call it
+			require.NoError(t, err, s.Name)
+		}
+		for seed := range uint32(5) {
+			run, err := s.Simulate(world.Setup{Searching: true, Seed: seed})
+			require.NoError(t, err)
+			want, err := s.Judge(run)
+			require.NoError(t, err)
+			read, err := trace.ParseLines(run.AppendLines(nil)) //nolint:staticcheck // the same
+			require.NoError(t, err)
+			assert.Equal(t, run.Digest(), read.Digest(), s.Name)
+			got, err := oracle.Judge(read)
+			require.NoError(t, err)
+			assert.Equal(t, want, got, s.Name)
+		}
+	}
+}
+
 func TestEveryScenarioHasARubricThatItsVerdictsFit(t *testing.T) {
 	for _, scenario := range scenarios.All() {
 		rubric, err := oracle.Rubric(scenario.Name)
