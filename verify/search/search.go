@@ -38,6 +38,8 @@ const (
 	// firstAudited is how many runs at the start of a search have an outside program repeat its answers.
 	// After them, only a repeated run and a failure do.
 	firstAudited = 25
+	// leastOvertime is how long a run in progress may go on once the time is up, if the search's own time is shorter.
+	leastOvertime = 30 * time.Second
 )
 
 // Options describe a search. Only Scenario is required.
@@ -51,7 +53,8 @@ type Options struct {
 	// invariant that rests on that promise is violated.
 	Break world.Assumption
 	Seed  uint64
-	// Runs and Time each end the search, if they are not 0. Shrinking comes on top.
+	// Runs and Time each end the search, if they are not 0. Shrinking comes on top. A run in
+	// progress may go on for as long again as Time, or 30 s if that is longer, and then has no verdict.
 	Runs int
 	Time time.Duration
 	// Jobs is how many runs are made at a time. 0 is one for each core.
@@ -105,6 +108,8 @@ func (o *Options) Validate() error {
 	return o.Scenario.Check(world.Setup{Controller: o.Controller, Policy: o.Policy, Break: o.Break})
 }
 
+func (o *Options) overtime() time.Duration { return max(o.Time, leastOvertime) }
+
 // limit returns how many runs the search, or its shard, makes at most.
 func (o *Options) limit() int {
 	if o.Runs == 0 && o.Time > 0 {
@@ -126,9 +131,11 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	began, searching, limit := time.Now(), ctx, options.limit()
+	began, running, searching, limit := time.Now(), ctx, ctx, options.limit()
 	if options.Time > 0 {
 		var cancel context.CancelFunc
+		running, cancel = context.WithDeadline(ctx, began.Add(options.Time).Add(options.overtime()))
+		defer cancel()
 		searching, cancel = context.WithTimeout(ctx, options.Time)
 		defer cancel()
 	}
@@ -140,9 +147,11 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		for i := range orders {
 			orders[i] = g.order(t.runs + i + 1)
 		}
-		for i, run := range options.block(ctx, searching, t.runs, orders, g.known) {
+		for i, run := range options.block(running, searching, t.runs, orders, g.known) {
 			if run.err != nil && ctx.Err() == nil {
-				unfinished = &run
+				if unfinished = &run; errors.Is(run.err, running.Err()) {
+					run.err = fmt.Errorf("it was still going %s after the search's time was up; if its runs are that long, give the search more time", options.overtime())
+				}
 			}
 			if run.err != nil {
 				break
