@@ -74,7 +74,7 @@ func (c *check) addSearch(cmd *cobra.Command) {
 	flags.StringVar(&c.policy, "policy", "", "the `NAME` of the policy (default: each run draws one)")
 	flags.StringSliceVar(&c.waive, "waive", nil, "hold no run to an `INVARIANT`; may be repeated")
 	flags.Var(&c.seed, "seed", "the seed from which every run follows")
-	c.jobs.add(cmd)
+	c.jobs.add(cmd, runsAtATime)
 	c.out.add(cmd)
 	c.addExec(cmd)
 }

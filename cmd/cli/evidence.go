@@ -27,7 +27,7 @@ func evidenceCommand() *cobra.Command {
 		RunE:    flags.run,
 	}
 	cmd.Flags().StringVar(&flags.out, "out", "out/evidence", "the `DIR` to write, which must be missing or empty")
-	flags.jobs.add(cmd)
+	flags.jobs.add(cmd, runsAtATime)
 	flags.addExec(cmd)
 	return cmd
 }

@@ -85,7 +85,7 @@ state limit.`,
 	flags.StringVar(&named.controller, "controller", "", "the `NAME` of the controller under test (default: the scenario's last)")
 	flags.StringArrayVar(&named.params, "param", nil, "give a param a value, as `NAME=N`; may be repeated")
 	flags.StringSliceVar(&named.waive, "waive", nil, "hold no run to an `INVARIANT`; may be repeated")
-	jobs.add(cmd)
+	jobs.add(cmd, runsAtATime)
 	out.add(cmd)
 	return cmd
 }

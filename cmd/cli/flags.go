@@ -48,13 +48,13 @@ func (s *seedFlag) Set(text string) error {
 	return nil
 }
 
-// A jobsFlag is --jobs, for the commands that make many runs. Left out, it is 0: one a core.
+// A jobsFlag is --jobs, for the commands that use several cores. Left out, it is 0: one a core.
 type jobsFlag struct{ count int }
 
-const maxJobs = 4096
+const maxJobs, runsAtATime = 4096, "runs to make at a time"
 
-func (j *jobsFlag) add(cmd *cobra.Command) {
-	cmd.Flags().Var((*decimalFlag)(&j.count), "jobs", "how many runs to make at a time (default: one a core)")
+func (j *jobsFlag) add(cmd *cobra.Command, howMany string) {
+	cmd.Flags().Var((*decimalFlag)(&j.count), "jobs", "how many "+howMany+" (default: one a core)")
 }
 
 func (j *jobsFlag) validate(cmd *cobra.Command) error {

@@ -19,12 +19,13 @@ import (
 )
 
 type modelFlags struct {
-	config, engine, itf        string
-	library                    []string
-	maxStates, maxMemory, jobs int
+	config, engine, itf  string
+	library              []string
+	maxStates, maxMemory int
+	jobs                 jobsFlag
 }
 
-const maxMebibytes, maxModelJobs = 1 << 20, 1024
+const maxMebibytes = 1 << 20
 
 type modelChecker func(context.Context, tla.Files) (tla.Result, error)
 
@@ -53,7 +54,7 @@ func modelCommand() *cobra.Command {
 	cmd.Flags().Var((*decimalFlag)(&flags.maxMemory), "max-memory", "give up, with no verdict, past this many MiB of values (embedded engine)")
 	cmd.Flags().StringArrayVar(&flags.library, "library", nil, "a `FOLDER` of modules, searched after the spec's own; may be repeated")
 	cmd.Flags().StringVar(&flags.itf, "itf", "", "write any counterexample to this `FILE`, as ITF JSON")
-	cmd.Flags().Var((*decimalFlag)(&flags.jobs), "jobs", "how many workers search, with the same result; 0 is one for each core (embedded engine)")
+	flags.jobs.add(cmd, "workers search, in the embedded engine")
 	return cmd
 }
 
@@ -124,6 +125,9 @@ func (f modelFlags) writeITF(spec string, result tla.Result) error {
 }
 
 func (f modelFlags) checker(cmd *cobra.Command) (modelChecker, error) {
+	if err := f.jobs.validate(cmd); err != nil {
+		return nil, err
+	}
 	switch {
 	case f.maxStates < 1:
 		return nil, errors.New("--max-states must be at least 1")
@@ -133,8 +137,6 @@ func (f modelFlags) checker(cmd *cobra.Command) (modelChecker, error) {
 		return nil, errors.New("--max-states is for the embedded engine; bound TLC with a CONSTRAINT")
 	case f.engine == "tlc" && cmd.Flags().Changed("max-memory"):
 		return nil, errors.New("--max-memory is for the embedded engine; bound TLC with a CONSTRAINT")
-	case f.jobs < 0 || f.jobs > maxModelJobs:
-		return nil, fmt.Errorf("--jobs must be from 0 to %d", maxModelJobs)
 	case f.engine == "tlc" && cmd.Flags().Changed("jobs"):
 		return nil, errors.New("--jobs is for the embedded engine; TLC runs with one worker")
 	case f.engine == "tlc":
@@ -153,7 +155,7 @@ func (f modelFlags) checkEmbedded(ctx context.Context, files tla.Files) (tla.Res
 	go func() {
 		model, err := tla.Compile(files)
 		if err == nil {
-			result, err = model.Check(ctx, tla.Options{MaxStates: f.maxStates, MaxMemory: int64(f.maxMemory) << 20, Workers: f.jobs})
+			result, err = model.Check(ctx, tla.Options{MaxStates: f.maxStates, MaxMemory: int64(f.maxMemory) << 20, Workers: f.jobs.count})
 		}
 		done <- err
 	}()

@@ -41,7 +41,7 @@ func runCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "check the study and count its cells and runs; write nothing")
 	cmd.Flags().BoolVar(&flags.force, "force", false, "replace the bundle in the folder")
 	cmd.Flags().StringVar(&flags.store, "store", "", "keep journals and heads at `URL`, sqlite:FILE or postgres://USER@HOST/DATABASE (default: in memory)")
-	flags.jobs.add(cmd)
+	flags.jobs.add(cmd, runsAtATime)
 	flags.addExec(cmd)
 	return cmd
 }

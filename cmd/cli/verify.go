@@ -32,7 +32,7 @@ func verifyCommand() *cobra.Command {
 			return verifyBundle(cmd, args[0], options)
 		},
 	}
-	flags.jobs.add(cmd)
+	flags.jobs.add(cmd, runsAtATime)
 	flags.addExec(cmd)
 	return cmd
 }
