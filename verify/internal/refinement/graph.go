@@ -87,11 +87,12 @@ func (g *graph) find(from nodeID, c change) stepID {
 	if from == unlaunched {
 		return g.launches[c.detail]
 	}
-	id := g.nodes[from].out
-	for id != noStep && g.changeOf(&g.steps[id]) != c {
-		id = g.steps[id].sibling
+	for id := g.nodes[from].out; id != noStep; id = g.steps[id].sibling {
+		if s := &g.steps[id]; s.kind == c.kind && s.op == c.op && (c.kind != endingRecord || g.details.list[s.detail] == c.detail) {
+			return id
+		}
 	}
-	return id
+	return noStep
 }
 
 // ask is called with the read lock held, and gives it up while the spec is evaluated.
@@ -134,7 +135,7 @@ func (g *graph) evaluate(from nodeID, c change, of *subject) (next *position, a 
 			return nil, a, fmt.Errorf("%s expects epoch %d, and conformance is checked up to epoch %d", of.Name, of.ExpectedEpoch, maxEpoch)
 		}
 		next = firstPosition(of)
-		next.evaluate(g.model, proposalValue(g.model, of))
+		next.values = [4]tla.Value{proposalValue(g.model, of), next.journal(g.model), next.owners(g.model), next.lineage(g.model)}
 		a.Refusal, err = InitialRefusal(g.name, g.model, next.values[:])
 		return next, a, err
 	}
@@ -143,7 +144,7 @@ func (g *graph) evaluate(from nodeID, c change, of *subject) (next *position, a 
 	if !next.apply(c) {
 		return nil, Answer{Refusal: g.name + " has no variable for this change"}, nil
 	}
-	switch next.evaluate(g.model, before[0]); {
+	switch next.evaluate(g.model, before, c.kind); {
 	case next.values == before: // the spec allows a step that changes nothing, but this is no such step
 		a.Refusal = g.name + " has no place for the same effect or record a second time"
 	case c.kind != overtaken: // that step is the rival's, and is held to the spec as such

@@ -104,25 +104,47 @@ func (p *position) countJob(step uint8, more int32) bool {
 	return step > 0
 }
 
-func (p *position) evaluate(m *tla.Model, proposal tla.Value) {
-	set := func(operations []operation) tla.Value {
-		return m.Set(valuesOf(operations, func(op operation) tla.Value {
-			return m.Tuple(tla.Int(int32(op.step)), m.String(verbNames[op.verb]))
-		})...)
+// evaluate gives a new value to the one variable in which a kind of change has its place.
+func (p *position) evaluate(m *tla.Model, before [4]tla.Value, changed changeKind) {
+	switch p.values = before; {
+	case changed >= otherRecord:
+		p.values[1] = p.journal(m)
+	case changed == swapped || changed == overtaken:
+		p.values[3] = p.lineage(m)
+	default:
+		p.values[2] = p.owners(m)
 	}
+}
+
+func (p *position) journal(m *tla.Model) tla.Value {
 	residual := valuesOf([]byte(p.residual), func(step byte) tla.Value { return tla.Int(int32(step)) })
-	p.values[0] = proposal
-	p.values[1] = recordOfP(m,
+	return recordOfP(m,
 		field{"stage", m.String(p.stage)}, field{"ending", m.String(string(p.ending))}, field{"residual", m.Set(residual...)},
-		field{"intents", set(p.intents)}, field{"receipts", set(p.receipts)}, field{"refusals", set(p.refusals)})
-	p.values[2] = recordOfP(m,
-		field{"applied", set(p.applied)}, field{"refused", set(p.refused)}, field{"sealed", set(p.sealed)},
+		field{"intents", setOf(m, p.intents)}, field{"receipts", setOf(m, p.receipts)}, field{"refusals", setOf(m, p.refusals)})
+}
+
+func (p *position) owners(m *tla.Model) tla.Value {
+	return recordOfP(m,
+		field{"applied", setOf(m, p.applied)}, field{"refused", setOf(m, p.refused)}, field{"sealed", setOf(m, p.sealed)},
 		field{"jobs", m.Tuple(valuesOf(p.jobs, tla.Int)...)})
+}
+
+func (p *position) lineage(m *tla.Model) tla.Value {
 	lineage := slices.Repeat([]tla.Value{m.ModelValue("rival")}, int(p.epochs))
 	if p.won > 0 {
 		lineage[p.won-1] = m.ModelValue("p")
 	}
-	p.values[3] = m.Tuple(lineage...)
+	return m.Tuple(lineage...)
+}
+
+func setOf(m *tla.Model, operations []operation) tla.Value {
+	var verbs [len(verbNames)]tla.Value
+	return m.Set(valuesOf(operations, func(op operation) tla.Value {
+		if verbs[op.verb] == 0 {
+			verbs[op.verb] = m.String(verbNames[op.verb])
+		}
+		return m.Tuple(tla.Int(int32(op.step)), verbs[op.verb])
+	})...)
 }
 
 type field struct {

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/morphsim/morphsim/scenarios/world"
 	"github.com/morphsim/morphsim/tla"
@@ -50,7 +51,7 @@ func ask(spec string, model *tla.Model, from, to tla.State, class string) (Answe
 		action, _, _ = strings.Cut(action, "(")
 		hash := fnv.New64a()
 		fmt.Fprintln(hash, spec, action, class)
-		return Answer{Step: world.SpecStep{Spec: spec, Action: action, Class: hash.Sum64()}}, err
+		return Answer{Step: world.SpecStep{Spec: spec, Action: unique.Make(action).Value(), Class: hash.Sum64()}}, err
 	}
 	before, after := model.Format(from), model.Format(to)
 	var changes []string
