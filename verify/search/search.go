@@ -54,7 +54,8 @@ type Options struct {
 	Break world.Assumption
 	Seed  uint64
 	// Runs and Time each end the search, if they are not 0. Shrinking comes on top. A run in
-	// progress may go on for as long again as Time, or 30 s if that is longer, and then has no verdict.
+	// progress, with its repeat, may go on for as long again as Time, or 30 s if that is longer,
+	// and then has no verdict.
 	Runs int
 	Time time.Duration
 	// Jobs is how many runs are made at a time. 0 is one for each core.
@@ -147,10 +148,12 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		for i := range orders {
 			orders[i] = g.order(t.runs + i + 1)
 		}
-		for i, run := range options.block(running, searching, t.runs, orders, g.known) {
+		runs := options.block(running, searching, t.runs, orders, g.known)
+		for i, run := range runs {
 			if run.err != nil && ctx.Err() == nil {
 				if unfinished = &run; errors.Is(run.err, running.Err()) {
-					run.err = fmt.Errorf("it was still going %s after the search's time was up; if its runs are that long, give the search more time", options.overtime())
+					run.err = fmt.Errorf("it or its repeat was still going %s after the search's time was up; if runs are that long, give the search more time", options.overtime())
+					t.salvage(runs[i:])
 				}
 			}
 			if run.err != nil {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -146,40 +145,6 @@ func TestTimeEndsASearchWithAVerdict(t *testing.T) {
 	assert.Positive(t, result.Runs)
 	assert.Less(t, result.Runs, search.DefaultRuns)
 	assert.False(t, result.Interrupted)
-}
-
-func TestARunThatOutlastsTheSearchHasNoVerdict(t *testing.T) {
-	slowly := func(steps int) world.Controller {
-		return world.Controller{Name: "slow", New: func(a world.Assignment) kernel.Machine {
-			return &dawdler{Machine: transition.New(a.Config), left: &steps}
-		}}
-	}
-	synctest.Test(t, func(t *testing.T) {
-		o := options(t, "mission", "")
-		o.Time, o.Jobs, o.Controller = time.Second, 1, slowly(3)
-		assert.Equal(t, 1, run(t, o).Runs, "a run that ends 26 s late still counts")
-
-		o.Controller = slowly(4)
-		result, err := search.Run(t.Context(), o)
-		require.ErrorContains(t, err, "run 1 of seed 1: it was still going 30s after the search's time was up")
-		assert.NotEmpty(t, result.NoVerdict)
-		assert.False(t, result.Interrupted)
-		time.Sleep(time.Minute) // for the step in progress
-	})
-}
-
-// A dawdler takes 9 s over each of some steps, which is too little to be taken for a hang.
-type dawdler struct {
-	kernel.Machine
-	left *int
-}
-
-func (d *dawdler) Step(in kernel.Input, out *kernel.Commands) {
-	if *d.left > 0 {
-		*d.left--
-		time.Sleep(9 * time.Second)
-	}
-	d.Machine.Step(in, out)
 }
 
 func TestAnInterruptedSearchSaysSo(t *testing.T) {

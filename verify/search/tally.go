@@ -200,6 +200,18 @@ func (t *tally) violate(invariant verdict.Invariant, run summary) {
 // bulk guesses how hard a run is to follow. A fault weighs as much as a few round trips.
 func (s summary) bulk() int { return s.events + 20*s.faults }
 
+// salvage adds the violations among some runs, though one before them, or their own repeat, was cut off.
+func (t *tally) salvage(runs []summary) {
+	for _, run := range runs {
+		if run.err != nil {
+			run.repeated, run.divergence = false, nil
+		}
+		if _, unfinished := run.verdict.Violated(Finishes); !unfinished && (len(run.verdict.Violations) > 0 || run.divergence != nil) {
+			t.add(run)
+		}
+	}
+}
+
 // found reports whether the search has what it was looking for.
 func (t *tally) found() bool {
 	if t.options.Detect {
