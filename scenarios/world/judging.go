@@ -88,6 +88,10 @@ func (s *Scenario) Judge(run trace.Trace) (verdict.Verdict, error) {
 	if begin, err := run.Begin(); err == nil && begin.Scenario != s.Name {
 		return verdict.Verdict{}, fmt.Errorf("the trace is of the scenario %q, not of %s", begin.Scenario, s.Name)
 	}
+	run, err := s.typed(run)
+	if err != nil {
+		return verdict.Verdict{}, err
+	}
 	v, err := s.Judges.Judge(run)
 	if len(s.Waived) > 0 {
 		v.Waived = s.Waived
@@ -97,10 +101,22 @@ func (s *Scenario) Judge(run trace.Trace) (verdict.Verdict, error) {
 	return v, err
 }
 
+// typed reads again a trace that was read without the scenario's Events, and so has some that no judge could see into.
+func (s *Scenario) typed(run trace.Trace) (trace.Trace, error) {
+	if !slices.ContainsFunc(run, trace.Event.IsOpaque) {
+		return run, nil
+	}
+	return s.Events.ParseLines(run.AppendLines(nil))
+}
+
 // HoldToSpecs adds conformance to the verdict on a setup's run. It is skipped if the run took no step of a spec that describes it.
 func (s *Scenario) HoldToSpecs(setup Setup, run trace.Trace, v *verdict.Verdict) error {
 	if len(s.Specs) == 0 || slices.Contains(s.Waived, Conformance) {
 		return nil
+	}
+	run, err := s.typed(run)
+	if err != nil {
+		return err
 	}
 	setup, held := s.Resolve(setup), false
 	for i := range s.Specs {

@@ -12,6 +12,12 @@ type Opaque struct {
 	fields []byte // each after a comma
 }
 
+// IsOpaque reports whether the event's body is Opaque.
+func (e Event) IsOpaque() bool {
+	_, opaque := e.Body.(*Opaque)
+	return opaque
+}
+
 // Kind implements Body.
 func (o *Opaque) Kind() Kind { return o.Name }
 

@@ -90,6 +90,9 @@ func (p Panel) Judge(events trace.Trace) (verdict.Verdict, error) {
 	if len(p) == 0 {
 		return verdict.Verdict{}, errors.New("the scenario has no judge")
 	}
+	if at := slices.IndexFunc(events, trace.Event.IsOpaque); at >= 0 {
+		return verdict.Verdict{}, fmt.Errorf("event %d, a %s, was read without its type: read the trace with the scenario's Events", at+1, events[at].Body.Kind())
+	}
 	v := verdict.Verdict{Violations: []verdict.Violation{}, Skipped: []verdict.Invariant{}, Situations: []verdict.Situation{}}
 	p = p.whole()
 	for i := range p {

@@ -32,18 +32,10 @@ func Judge(run trace.Trace) (verdict.Verdict, error) {
 		return verdict.Verdict{}, err
 	}
 	s, err := find(begin.Scenario)
-	if err == nil && slices.ContainsFunc(run, isOpaque) { // as trace.ParseLines leaves some
-		run, err = s.Events.ParseLines(run.AppendLines(nil))
-	}
 	if err != nil {
 		return verdict.Verdict{}, err
 	}
-	return s.Judges.Judge(run)
-}
-
-func isOpaque(event trace.Event) bool {
-	_, opaque := event.Body.(*trace.Opaque)
-	return opaque
+	return s.Judge(run)
 }
 
 // Rubric returns what is measured and checked in a scenario.

@@ -1,6 +1,8 @@
 package oracle_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"slices"
 	"testing"
 
@@ -34,7 +36,8 @@ func TestASearchedRunIsReadAndJudgedWithNoScenarioAtHand(t *testing.T) {
 			require.NoError(t, err, s.Name)
 		}
 		for seed := range uint32(5) {
-			run, err := s.Simulate(world.Setup{Searching: true, Seed: seed})
+			setup := world.Setup{Searching: true, Seed: seed}
+			run, err := s.Simulate(setup)
 			require.NoError(t, err)
 			want, err := s.Judge(run)
 			require.NoError(t, err)
@@ -43,9 +46,36 @@ func TestASearchedRunIsReadAndJudgedWithNoScenarioAtHand(t *testing.T) {
 			assert.Equal(t, run.Digest(), read.Digest(), s.Name)
 			got, err := oracle.Judge(read)
 			require.NoError(t, err)
+			require.NoError(t, s.HoldToSpecs(setup, run, &want))
+			require.NoError(t, s.HoldToSpecs(setup, read, &got))
 			assert.Equal(t, want, got, s.Name)
 		}
 	}
+}
+
+func TestNoJudgePassesAnEventThatItCannotRead(t *testing.T) {
+	s, err := scenarios.Find("amendment")
+	require.NoError(t, err)
+	var run trace.Trace
+	at := -1
+	for seed := uint32(0); at < 0; seed++ {
+		require.Less(t, seed, uint32(100), "no run gives an account")
+		run, err = s.Simulate(world.Setup{Searching: true, Seed: seed})
+		require.NoError(t, err)
+		at = slices.IndexFunc(run, func(e trace.Event) bool { return e.Body.Kind() == "work_account" })
+	}
+	written, err := json.Marshal(run)
+	require.NoError(t, err)
+	var read trace.Trace
+	require.NoError(t, json.Unmarshal(written, &read))
+	require.NoError(t, json.Unmarshal(bytes.Replace(run[at].AppendJSON(nil), []byte(`"records":`), []byte(`"records":9`), 1), &read[at]))
+
+	judged, err := s.Judge(read)
+	require.NoError(t, err)
+	_, violated := judged.Violated("true-report")
+	assert.True(t, violated, "the account claims too many records")
+	_, err = s.Judges.Judge(read)
+	assert.ErrorContains(t, err, "was read without its type")
 }
 
 func TestEveryScenarioHasARubricThatItsVerdictsFit(t *testing.T) {
