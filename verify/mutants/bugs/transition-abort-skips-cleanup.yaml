@@ -6,6 +6,6 @@ edits:
       c := closing{view: view}
     replace: |
       if cause.Type == kernel.AbortRecord {
-        return p.end(cause, 0)
+        return p.end(view, cause, 0)
       }
       c := closing{view: view}

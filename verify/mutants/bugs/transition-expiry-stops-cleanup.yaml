@@ -6,6 +6,6 @@ edits:
       c.stuck = p.irreversible()
     replace: |
       if p.Trust.CheckTime(p.Grant, view.Now) != "" {
-        return p.end(cause, c.made)
+        return p.end(view, cause, c.made)
       }
       c.stuck = p.irreversible()

@@ -6,6 +6,6 @@ edits:
       c.stuck = p.irreversible()
     replace: |
       if cause.Reason == kernel.Withdrawn {
-        return p.end(cause, c.made)
+        return p.end(view, cause, c.made)
       }
       c.stuck = p.irreversible()
