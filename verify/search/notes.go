@@ -17,9 +17,8 @@ import (
 type note struct {
 	file     *os.File
 	scenario *world.Scenario
-	// head is all that runs with a drawn fixture have in common, or those with a fixed one. text is what the file holds.
-	head, text []byte
-	searching  bool
+	// drawnHead is all that runs with a drawn fixture have in common, and fixedHead those with a fixed one. text is what the file holds.
+	drawnHead, fixedHead, text []byte
 }
 
 // openNote returns nil where no note is wanted or none can be written, which is no reason not to search.
@@ -40,13 +39,16 @@ func (n *note) write(setup *world.Setup) {
 	if n == nil || !drawn {
 		return
 	}
-	if n.head == nil || n.searching != setup.Searching {
-		n.searching = setup.Searching
+	head := &n.fixedHead
+	if setup.Searching {
+		head = &n.drawnHead
+	}
+	if *head == nil {
 		f := failureOf(n.scenario, *setup, nil)
 		f.Violates, f.Detail, f.Faults = NoPanic, "the process ended while this run was being made, by this job or another", nil
-		n.head = bytes.Replace(f.Marshal(), []byte("\nfaults: []\n"), []byte("\n"), 1)
+		*head = bytes.Replace(f.Marshal(), []byte("\nfaults: []\n"), []byte("\n"), 1)
 	}
-	text := fmt.Appendf(append(n.text[:0], n.head...), "drawn_from: %d\nfaults:\n", seed)
+	text := fmt.Appendf(append(n.text[:0], *head...), "drawn_from: %d\nfaults:\n", seed)
 	for _, rule := range setup.Rules {
 		text = fmt.Appendf(text, "  - %s\n", rule)
 	}

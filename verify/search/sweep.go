@@ -1,6 +1,7 @@
 package search
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/morphsim/morphsim/faults"
@@ -38,6 +39,8 @@ type sweep struct {
 	pairs   [][]faults.Rule
 	// struck holds the runs with one fault whose pairs are still to be listed.
 	struck []struck
+	// faultsAt holds the faults at each offer of those runs, which have most of their offers in common.
+	faultsAt map[faults.Offer][]faults.Rule
 }
 
 // A single is a fault at the offer of some index.
@@ -107,7 +110,7 @@ func (s *sweep) listSingles(offers []faults.Offer) {
 		return
 	}
 	resolved := o.Scenario.Resolve(s.clean)
-	s.surface = o.Scenario.Surface(&resolved)
+	s.surface, s.faultsAt = o.Scenario.Surface(&resolved), map[faults.Offer][]faults.Rule{}
 	var all []single
 	for i, offer := range offers {
 		for _, rule := range s.surface.Each(offer) {
@@ -128,17 +131,34 @@ func (s *sweep) listSingles(offers []faults.Offer) {
 func (s *sweep) triedSingle(run struck) {
 	if s.SinglesTried++; s.pairing {
 		s.struck = append(s.struck, run)
-		s.Pairs += len(s.pairsOf(run))
+		for seconds := range s.following(run) {
+			s.Pairs += len(seconds)
+		}
 	}
 }
 
-// pairsOf lists a run's fault with each that can follow it, at its own moment or later.
-func (s *sweep) pairsOf(run struck) (pairs [][]faults.Rule) {
-	for i := run.offer; i < len(run.offers); i++ {
-		seconds := s.surface.Each(run.offers[i])
-		if i == run.offer {
-			seconds = seconds[slices.Index(seconds, run.rule)+1:]
+// following yields, for a run's own moment and each later one, the faults that can follow its fault there.
+func (s *sweep) following(run struck) iter.Seq[[]faults.Rule] {
+	return func(yield func([]faults.Rule) bool) {
+		for i := run.offer; i < len(run.offers); i++ {
+			seconds, known := s.faultsAt[run.offers[i]]
+			if !known {
+				seconds = s.surface.Each(run.offers[i])
+				s.faultsAt[run.offers[i]] = seconds
+			}
+			if i == run.offer {
+				seconds = seconds[slices.Index(seconds, run.rule)+1:]
+			}
+			if !yield(seconds) {
+				return
+			}
 		}
+	}
+}
+
+// pairsOf lists a run's fault with each that can follow it.
+func (s *sweep) pairsOf(run struck) (pairs [][]faults.Rule) {
+	for seconds := range s.following(run) {
 		for _, second := range seconds {
 			pairs = append(pairs, []faults.Rule{run.rule, second})
 		}
