@@ -132,7 +132,7 @@ tlc: build
 ## Long searches
 
 # Every target named soak-* or fuzz-*: the long searches, every mutant and the fuzzers.
-# It takes an hour or two.
+# It takes about four hours of processor time.
 soak: $(call targets,soak-) $(call targets,fuzz-)
 
 # 1,000,000 runs of contention and 100,000 of each other scenario. Every rare situation must be reached.
