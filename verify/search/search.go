@@ -142,6 +142,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	}
 	t, g := newTally(&options), newGuide(&options)
 	var unfinished *summary
+	var unread []summary // that run, and the rest of its block
 	for t.runs < limit && !t.found() && unfinished == nil && ctx.Err() == nil && (t.runs == 0 || searching.Err() == nil) {
 		options.progress(t.runs, limit)
 		orders := make([]order, min(max(t.runs, shortestBlock), longestBlock, limit-t.runs))
@@ -151,10 +152,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		runs := options.block(running, searching, t.runs, orders, g.known)
 		for i, run := range runs {
 			if run.err != nil && ctx.Err() == nil {
-				if unfinished = &run; errors.Is(run.err, running.Err()) {
-					run.err = fmt.Errorf("it or its repeat was still going %s after the search's time was up; if runs are that long, give the search more time", options.overtime())
-					t.salvage(runs[i:])
-				}
+				unfinished, unread = &run, runs[i:]
 			}
 			if run.err != nil {
 				break
@@ -164,6 +162,10 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 				break
 			}
 		}
+	}
+	if unfinished != nil && errors.Is(unfinished.err, running.Err()) {
+		unfinished.err = fmt.Errorf("it or its repeat was still going %s after the search's time was up; if runs are that long, give the search more time", options.overtime())
+		t.salvage(unread)
 	}
 	result := t.result()
 	g.report(result)

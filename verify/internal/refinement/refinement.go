@@ -51,7 +51,8 @@ func ask(spec string, model *tla.Model, from, to tla.State, class string) (Answe
 		action, _, _ = strings.Cut(action, "(")
 		hash := fnv.New64a()
 		fmt.Fprintln(hash, spec, action, class)
-		return Answer{Step: world.SpecStep{Spec: spec, Action: unique.Make(action).Value(), Class: hash.Sum64()}}, err
+		action = unique.Make(action).Value() // a search compares these names at every step, which is quick if they share their bytes
+		return Answer{Step: world.SpecStep{Spec: spec, Action: action, Class: hash.Sum64()}}, err
 	}
 	before, after := model.Format(from), model.Format(to)
 	var changes []string
